@@ -1,0 +1,3 @@
+from ludolog.cli import main
+
+main()

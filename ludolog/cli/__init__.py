@@ -1,0 +1,65 @@
+"""The command line. Each command is `command` in the module of its name, imported only when it runs."""
+
+import importlib
+import io
+import sys
+
+import click
+
+from ludolog import __version__
+from ludolog.errors import Cancelled, LudologError
+
+_COMMANDS = (
+    "gui",
+    "formalize",
+    "check",
+    "query",
+    "solve",
+    "convert",
+    "bench",
+    "models",
+    "reason",
+    "play",
+    "negotiate",
+    "tournament",
+    "doctor",
+)
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"ludolog.cli.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            click.echo(str(Cancelled()), err=True)
+            ctx.exit(Cancelled.exit_status)
+        except LudologError as error:
+            click.echo(f"Error: {error}", err=True)
+            ctx.exit(error.exit_status)
+
+
+@click.group(
+    cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(__version__, prog_name="ludolog")
+@click.pass_context
+def cli(ctx: click.Context) -> None:
+    """Turn an English story into a checked Prolog game. With no command, open the window."""
+    if ctx.invoked_subcommand is None:
+        ctx.invoke(importlib.import_module("ludolog.cli.gui").command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a name with accents must survive any locale
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    cli(prog_name="ludolog")

@@ -1,0 +1,20 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from ludolog import paths
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.null.Keyring"
+
+# Taken before any test moves the home: SWI-Prolog and the test model are fetched once, and kept.
+REAL_DATA = paths.data_dir()
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch) -> Path:
+    """Each test gets its own settings, models, history and logs."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("LUDOLOG_HOME", str(folder))
+    return folder
