@@ -1,0 +1,173 @@
+"""Small pieces that every page uses. Whatever text they are given stays text."""
+
+import html
+from collections.abc import Callable
+from typing import Literal
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMessageBox, QPushButton, QVBoxLayout, QWidget
+
+Tone = Literal["note", "warning", "error"]
+Offer = tuple[str, Callable[[], object]]
+"""A button's caption, and what it does."""
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    """Labels: muted, heading, title, success, warning, error. Buttons: primary. Frames: card."""
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    """A label that never reads its text as markup."""
+    result = QLabel()
+    result.setTextFormat(Qt.TextFormat.PlainText)
+    result.setText(text)
+    result.setWordWrap(wrap)
+    result.setProperty("role", role)
+    return result
+
+
+def tooltip(text: str) -> str:
+    """`text` made safe for `setToolTip`, which would otherwise guess at markup. It also wraps."""
+    return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""
+
+
+def caption(text: str) -> str:
+    """`text` made safe for a button, a tab or a menu, where an ampersand marks a shortcut."""
+    return text.replace("&", "&&")
+
+
+def button(text: str, on_click: Callable[[], object], *, primary: bool = False) -> QPushButton:
+    result = QPushButton(text)
+    result.setProperty("role", "primary" if primary else "")
+    result.clicked.connect(lambda: on_click())
+    return result
+
+
+def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.Warning, title, "", parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return box
+
+
+def show_error(parent: QWidget, title: str, error: Exception | str) -> None:
+    """Tell the user, without waiting for the answer."""
+    box = message_box(parent, title, str(error))
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+
+
+class ElidedLabel(QLabel):
+    """One line that gives way to its neighbours; the whole text is its tooltip."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(" ".join(text.split()))
+        self.setToolTip(tooltip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width() + 1)
+        with QPainter(self) as painter:
+            painter.drawText(area, int(self.alignment()), text)
+
+
+class EmptyState(QWidget):
+    """Fills a view that has nothing to show, and says what to do about it."""
+
+    def __init__(self, title: str = "", advice: str = "", *offers: Offer) -> None:
+        super().__init__()
+        self.title, self.advice = label(title, "heading", wrap=True), label(advice, "muted", wrap=True)
+        buttons = QHBoxLayout()
+        buttons.addStretch()
+        for text, action in offers:
+            buttons.addWidget(button(text, action))
+        buttons.addStretch()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(20, 4, 20, 4)
+        layout.addStretch()
+        for line in (self.title, self.advice):
+            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            layout.addWidget(line)
+        layout.addLayout(buttons)
+        layout.addStretch()
+
+    def set_text(self, title: str, advice: str = "") -> None:
+        self.title.setText(title)
+        self.advice.setText(advice)
+
+
+class Banner(QFrame):
+    """A message above a view, with buttons. It is hidden until `say` is called."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.message = label(wrap=True)
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.buttons: list[QPushButton] = []
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(10, 5, 6, 5)
+        self._row.addWidget(self.message, 1)
+        self.hide()
+
+    def say(self, text: str, tone: Tone = "note", *offers: Offer, closable: bool = True) -> None:
+        """Pressing any button hides the banner first."""
+        for old in self.buttons:
+            old.hide()
+            old.deleteLater()
+        dismiss: tuple[Offer, ...] = (("Dismiss", self.hide),) if closable else ()
+        self.buttons = [self._add_button(*offer) for offer in (*offers, *dismiss)]
+        self.message.setText(text)
+        self.setAccessibleName(text)
+        set_role(self, f"{tone}-banner")
+        self.show()
+
+    def _add_button(self, text: str, action: Callable[[], object]) -> QPushButton:
+        def press() -> None:
+            self.hide()
+            action()
+
+        result = button(caption(text), press)
+        self._row.addWidget(result)
+        return result
+
+
+class Lazy(QWidget):
+    """Stands in for a widget, and builds it when it is first shown or asked for."""
+
+    def __init__(self, build: Callable[[], QWidget]) -> None:
+        super().__init__()
+        self._build = build
+        self.built: QWidget | None = None
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+
+    def widget(self) -> QWidget:
+        if self.built is None:
+            self.built = self._build()
+            self._layout.addWidget(self.built)
+            self.setFocusProxy(self.built)
+        return self.built
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.widget()
+        super().showEvent(event)
+
+    def shut_down(self) -> None:
+        shut_down = getattr(self.built, "shut_down", None)
+        if shut_down:
+            shut_down()
