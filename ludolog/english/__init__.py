@@ -1,0 +1,24 @@
+"""What code can read from English without a model: words, sentences, numbers, signs and tables.
+
+Every span indexes the story as it was given.
+"""
+
+from ludolog.english.amounts import Amount, amounts
+from ludolog.english.sentences import sentences
+from ludolog.english.signs import less_is_better
+from ludolog.english.tables import Table, tables
+from ludolog.english.words import Word, plain, related, stem, words
+
+__all__ = [
+    "Amount",
+    "Table",
+    "Word",
+    "amounts",
+    "less_is_better",
+    "plain",
+    "related",
+    "sentences",
+    "stem",
+    "tables",
+    "words",
+]

@@ -1,0 +1,204 @@
+"""The numbers in a story: their values, units and signs, and whether they could be payoffs at all."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from ludolog.diagnostics import Span
+from ludolog.english.sentences import sentences
+from ludolog.english.signs import GAIN_WORDS, LOSS_WORDS, less_is_better, reads_as_loss, time_is_unwanted
+from ludolog.english.words import Word, word_set, words
+
+_SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+_TEENS = "sixteen seventeen eighteen nineteen"
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_SPELLED = {word: value for value, word in enumerate(f"{_SMALL} {_TEENS}".split())}
+_SPELLED |= {word: 20 + 10 * index for index, word in enumerate(_TENS.split())}
+_SCALES = {"thousand": 10**3, "k": 10**3, "million": 10**6, "m": 10**6, "billion": 10**9, "bn": 10**9}
+_CURRENCIES = word_set("$ £ € ¥ ₹")
+_UNITS = word_set(
+    "point points unit units util utils dollar dollars euro euros pound pounds cent cents coin coins token "
+    "tokens credit credits year years month months week weeks day days hour hours minute minutes % percent"
+)
+_MONTHS = word_set("january february march april june july august september october november december")
+_LABELS = word_set(
+    "question exercise problem lecture chapter section page figure table memo round stage step turn week day "
+    "player firm team country company agent option action choice strategy plan route room plot plots number "
+    "no # gate platform version level part example case item unit prisoner suspect driver bidder"
+)
+_VALUE_LEADS = GAIN_WORDS | LOSS_WORDS | word_set("pay pays paying worth minus plus only just")
+_AFTER_A_VALUE = word_set(
+    "and each apiece for to while whereas but from if when in with against respectively"
+)
+_MAX_DIGITS = 60
+
+
+@dataclass(frozen=True)
+class Amount:
+    span: Span
+    sentence: Span
+    value: Fraction
+    """As written, with its own sign if it has one: 4.5 for "4.5 million", 3 for "loses 3"."""
+    scale: int = 1
+    """A million for "4.5 million"."""
+    unit: str = ""
+    signed: bool = False
+    """Written with a plus or a minus."""
+    loss: bool = False
+    """Unsigned, but worded as a loss or a cost."""
+    spelled: bool = False
+    incidental: bool = False
+    """A date, a time, a label or a count of things; most likely no payoff."""
+
+    @property
+    def payoff(self) -> Fraction:
+        """The value as a payoff, without its scale: a loss is negative."""
+        return -self.value if self.loss else self.value
+
+
+def _text(tokens: Sequence[Word], index: int) -> str:
+    return tokens[index].text if 0 <= index < len(tokens) else ""
+
+
+def _digits(tokens: Sequence[Word], index: int) -> tuple[Fraction, int] | None:
+    text = tokens[index].text
+    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text):
+        text = text.replace(",", "")
+    if len(text) > _MAX_DIGITS or not re.fullmatch(r"[0-9]+(\.[0-9]+)?", text):
+        return None
+    below = _text(tokens, index + 2)
+    if _text(tokens, index + 1) == "/" and re.fullmatch(r"[1-9]\d?", below) and text.isdigit():
+        tight = tokens[index].end + 1 == tokens[index + 2].start
+        in_a_cell = any(token.text == "|" for token in tokens)
+        if tight and not in_a_cell and 0 < int(text) < int(below):
+            return Fraction(int(text), int(below)), index + 3
+    return Fraction(text), index + 1
+
+
+def _spelled(tokens: Sequence[Word], index: int) -> tuple[Fraction, int] | None:
+    text = tokens[index].text
+    if text == "nothing" or (text in ("break", "breaks", "breaking") and _text(tokens, index + 1) == "even"):
+        return Fraction(0), index + (1 if text == "nothing" else 2)
+    if text not in _SPELLED:
+        return None
+    value, end = _SPELLED[text], index + 1
+    for _ in range(4):
+        step = 2 if _text(tokens, end) == "-" or (_text(tokens, end) == "and" and value >= 100) else 1
+        following = _SPELLED.get(_text(tokens, end + step - 1), 0)
+        room = 100 if value % 100 == 0 else 10 if value % 10 == 0 and value % 100 > 10 else 0
+        if _text(tokens, end) == "hundred":
+            value, end = value * 100, end + 1
+        elif value and 0 < following < room:
+            value, end = value + following, end + step
+    return Fraction(value), end
+
+
+def _split_pairs(tokens: Sequence[Word]) -> list[Word]:
+    """ "(3,4)" holds two numbers, where "1,200" is one."""
+    result = []
+    for token in tokens:
+        thousands = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", token.text)
+        if "," in token.text and len(token.text) > 1 and not thousands:
+            for part in re.finditer(r"[^,]+|,", token.text):
+                result.append(Word(part[0], token.start + part.start(), token.start + part.end()))
+        else:
+            result.append(token)
+    return result
+
+
+def _is_incidental(tokens: Sequence[Word], first: int, end: int) -> bool:
+    """For a number with no sign and no currency."""
+    text, before, after = tokens[first].text, _text(tokens, first - 1), _text(tokens, end)
+    led = before in _VALUE_LEADS or (before == "of" and _text(tokens, first - 2) in _VALUE_LEADS)
+    if text == "nothing":
+        return (
+            first == 0
+            or after in ("beats", "is", "else", "about", "but")
+            or before in ("do", "does", "doing", "say", "says")
+        )
+    if text[0].isdigit():
+        is_year = (
+            re.fullmatch(r"(1[5-9]|20)\d\d", text)
+            and before in word_set("in since from a the of by until") | _MONTHS
+        )
+        is_label = before in _LABELS and re.fullmatch(r"\d{1,3}", text) and after not in _UNITS
+        is_date = after in _MONTHS | {"am", "pm", "marks", "x", "×"} or before in _MONTHS | {"x", "×"}
+        return bool(is_year or is_label or is_date) and not led
+    if text not in _SPELLED or after in _UNITS or after in _SCALES:
+        return False
+    ends_phrase = not after.isalpha() or after in _AFTER_A_VALUE
+    if text == "one":
+        named = first > 1 and (tokens[first - 1].capital or before in ("at", "him", "her", "them"))
+        return not ((led or named) and ends_phrase and after != "-") and not (
+            after == "for" and before in (",", "and")
+        )
+    return (
+        before in ("the", "these", "those", "all", "other") or before in _LABELS or not (ends_phrase or led)
+    )
+
+
+def _amounts_in(story: str, sentence: Span, minimising: bool, bad_time: bool) -> list[Amount]:
+    tokens = _split_pairs(words(story, sentence))
+    found, index = [], 0
+    while index < len(tokens):
+        number = _digits(tokens, index) or _spelled(tokens, index)
+        if not number:
+            index += 1
+            continue
+        (value, end), first, unit, sign = number, index, "", ""
+        for _ in range(2):
+            mark = _text(tokens, first - 1)
+            touches = first > 0 and tokens[first - 1].end == tokens[first].start
+            joins_words = (
+                first > 1
+                and tokens[first - 2].end == tokens[first - 1].start
+                and tokens[first - 2].text[-1].isalnum()
+            )
+            if mark in _CURRENCIES and not unit:
+                unit, first = mark, first - 1
+            elif not sign and (
+                (mark in ("-", "+") and touches and not joins_words) or mark in ("minus", "negative")
+            ):
+                sign, first = mark, first - 1
+        incidental = not (unit or sign) and _is_incidental(tokens, first, end)
+        scale = _SCALES.get(_text(tokens, end), 1)
+        end += scale > 1
+        if _text(tokens, end) in _UNITS | _CURRENCIES and not _text(tokens, end + 1)[:1].isdigit():
+            unit = unit or _text(tokens, end)
+        context = tokens[max(0, first - 60) : first], tokens[end : end + 4]
+        found.append(
+            Amount(
+                Span(tokens[first].start, tokens[end - 1].end),
+                sentence,
+                -value if sign not in ("", "+") else value,
+                scale,
+                unit,
+                signed=bool(sign),
+                loss=bool(value)
+                and not sign
+                and reads_as_loss(*context, minimising=minimising, bad_time=bad_time),
+                spelled=tokens[index].text.isalpha(),
+                incidental=incidental,
+            )
+        )
+        index = end
+    return found
+
+
+def _is_restated(story: str, amount: Amount, following: Amount) -> bool:
+    """As in "nothing (0 points)" or "nothing, a payoff of 0"."""
+    between = story[amount.span.end : following.span.start]
+    glossed = re.fullmatch(r"[^,;.()]{0,30}\(\s*|,\s*(?:\w+ing|for|or|with)?\s*(?:a \w+ of)?\s*", between)
+    return amount.spelled and not following.spelled and bool(glossed) and amount.value in (0, following.value)
+
+
+def amounts(story: str) -> list[Amount]:
+    """Every number in the story, in digits or in words, in order. "Nothing" counts as zero."""
+    minimising, bad_time = less_is_better(story), time_is_unwanted(story)
+    found = [a for sentence in sentences(story) for a in _amounts_in(story, sentence, minimising, bad_time)]
+    return [
+        amount
+        for amount, following in zip(found, [*found[1:], None], strict=False)
+        if not (following and _is_restated(story, amount, following))
+    ]

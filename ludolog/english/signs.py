@@ -1,0 +1,78 @@
+"""Whether the wording makes a number a gain or a loss."""
+
+import re
+from collections.abc import Sequence
+
+from ludolog.english.words import DETERMINERS, PREPOSITIONS, Word, plain, word_set
+
+LOSS_NOUNS = word_set(
+    "loss losses cost costs fine fines penalty penalties debt deficit damage damages bill bills fee fees "
+    "delay delays expense expenses toll prison jail sentence"
+)
+LOSS_WORDS = LOSS_NOUNS | word_set(
+    "lose loses losing lost costing fined penalised penalized owe owes owing spend spends spending serve "
+    "serves serving forfeit forfeits forfeiting down waste wastes wasting suffer suffers suffering incur "
+    "incurs incurring charged docked delayed sentenced jailed"
+)
+GAIN_WORDS = word_set(
+    "get gets getting got gain gains gaining earn earns earning receive receives receiving win wins winning "
+    "make makes making score scores scoring payoff payoffs profit profits reward rewards utility bonus "
+    "collect collects collecting keep keeps keeping net nets netting clear clears pocket pockets save saves "
+    "saving yield yields yielding bring brings bringing give gives giving benefit revenue paid value values"
+)
+_PAYING = word_set("pay pays paying")
+_TIME_UNITS = word_set("year years month months week weeks day days hour hours minute minutes min seconds")
+_LESS_IS_BETTER = re.compile(
+    r"as (?:low|few|little|small|short|cheap\w*|quick\w*|soon|fast)\b[^.]{0,40}as (?:possible|\w+ can)|minimi[sz]"
+    r"|(?:lower|less|fewer|smaller|shorter)\b[^.]{0,25}\b(?:is|are|being|the) better"
+    r"|(?:numbers|figures|entries|cells|amounts|table|cell)\b[^.]{0,25}\b(?:costs|losses|penalties|fines)\b",
+    re.IGNORECASE,
+)
+_UNWANTED_TIME = re.compile(
+    r"\b(?:prison|jail|sentence|confess|delay|wait|commut|queue|travel)", re.IGNORECASE
+)
+
+
+def less_is_better(story: str) -> bool:
+    """Whether the story says that its numbers are to be kept low."""
+    return bool(_LESS_IS_BETTER.search(" ".join(plain(story).split())))
+
+
+def time_is_unwanted(story: str) -> bool:
+    return bool(_UNWANTED_TIME.search(story))
+
+
+def _pays_out(before: Sequence[Word], verb: int) -> bool:
+    """ "Ann pays 3" is her loss; "sharing pays Ann 3" and "it pays 3" are gains."""
+    has_object = any(
+        w.text.isalpha() and w.text not in DETERMINERS | {"only", "just"} for w in before[verb + 1 :][:1]
+    )
+    subject = before[verb - 1].text if verb else ""
+    return not has_object and subject not in ("it", "this", "which", "that") and not subject.endswith("ing")
+
+
+def reads_as_loss(before: Sequence[Word], after: Sequence[Word], *, minimising: bool, bad_time: bool) -> bool:
+    """Judge an unsigned number by the words of its sentence `before` and `after` it."""
+    following = []
+    for word in after[:4]:
+        if not (word.text.isalpha() or word.text == "-") or word.text in ("and", "while", "but", "each"):
+            break
+        if word.text in (PREPOSITIONS - {"in", "of"}) | {"because", "due", "if", "when"}:
+            break
+        following.append(word.text)
+    if LOSS_NOUNS.intersection(following) or (bad_time and _TIME_UNITS.intersection(following)):
+        return True
+    for index in reversed(range(len(before))):
+        text = before[index].text
+        if text in _PAYING:
+            return minimising or _pays_out(before, index)
+        if text in GAIN_WORDS:
+            return minimising
+        if text in LOSS_WORDS:
+            # "Ann loses the sale, ending with 3": a loss in an earlier clause does not reach the number.
+            between = before[index + 1 :]
+            in_a_list = any(word.text[0].isdigit() for word in between)
+            ends_clause = any(word.text in (",", ";", "(", "with", "for", "at") for word in between)
+            names_heading = any(word.text == ":" for word in between) and text in LOSS_NOUNS
+            return minimising or in_a_list or names_heading or not ends_clause
+    return minimising
