@@ -1,0 +1,145 @@
+"""Find and replace, in a bar under an editor."""
+
+import re
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QToolButton, QWidget
+
+from ludolog.diagnostics import Span
+from ludolog.gui.editor.text import TextEditor
+from ludolog.gui.widgets import button, label, set_role
+
+
+class FindBar(QWidget):
+    def __init__(self, editor: TextEditor) -> None:
+        super().__init__()
+        self._editor = editor
+        self.needle, self.replacement = _field("Find"), _field("Replace with")
+        self.count = label(role="muted")
+        self.match_case, self.whole_words = _tool("Aa", "Match case"), _tool("W", "Whole words")
+        for option in (self.match_case, self.whole_words):
+            option.setCheckable(True)
+            option.toggled.connect(self._search)
+        previous, following, close = _tool("↑", "Previous"), _tool("↓", "Next"), _tool("×", "Close")
+        previous.clicked.connect(self.find_previous)
+        following.clicked.connect(self.find_next)
+        close.clicked.connect(self.dismiss)
+        self.needle.textChanged.connect(self._search)
+        editor.edited.connect(self._recount)
+
+        finding = QHBoxLayout()
+        for widget in (
+            self.needle,
+            self.count,
+            self.match_case,
+            self.whole_words,
+            previous,
+            following,
+            close,
+        ):
+            finding.addWidget(widget)
+        self._replacing = QWidget()
+        replacing = QHBoxLayout(self._replacing)
+        replacing.setContentsMargins(0, 0, 0, 0)
+        for part in (self.replacement, button("Replace", self.replace), button("All", self.replace_all)):
+            replacing.addWidget(part)
+        layout = QGridLayout(self)
+        layout.setContentsMargins(6, 4, 6, 4)
+        layout.setSpacing(3)
+        layout.addLayout(finding, 0, 0)
+        layout.addWidget(self._replacing, 1, 0)
+        self.setTabOrder(self.needle, self.replacement)
+        self.hide()
+
+    def open(self, *, replace: bool = False) -> None:
+        selected = self._editor.selection().of(self._editor.text())
+        self._replacing.setVisible(replace)
+        self.show()
+        if selected and "\n" not in selected:
+            self.needle.setText(selected)
+        self.needle.setFocus()
+        self.needle.selectAll()
+        self._recount()
+
+    def dismiss(self) -> None:
+        self.hide()
+        self._editor.highlight("find", [])
+        self._editor.setFocus()
+
+    def matches(self) -> list[Span]:
+        pattern = re.escape(self.needle.text())
+        if not pattern:
+            return []
+        if self.whole_words.isChecked():
+            pattern = rf"(?<!\w){pattern}(?!\w)"
+        flags = re.NOFLAG if self.match_case.isChecked() else re.IGNORECASE
+        return [Span(*match.span()) for match in re.finditer(pattern, self._editor.text(), flags)]
+
+    def find_next(self) -> None:
+        self._go_on_from(self._editor.selection().end)
+
+    def find_previous(self) -> None:
+        matches, start = self.matches(), self._editor.selection().start
+        if matches:
+            before = [match for match in matches if match.start < start]
+            self._editor.reveal((before or matches)[-1], select=True)
+        self._recount()
+
+    def replace(self) -> None:
+        selection = self._editor.selection()
+        if selection in self.matches():
+            self._editor.apply_edits([(selection, self.replacement.text())])
+        self.find_next()
+
+    def replace_all(self) -> None:
+        matches = self.matches()
+        self._editor.apply_edits((match, self.replacement.text()) for match in matches)
+        self.count.setText(f"{len(matches)} replaced")
+        set_role(self.count, "muted")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.dismiss()
+        elif event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif self.replacement.hasFocus():
+            self.replace()
+        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            self.find_previous()
+        else:
+            self.find_next()
+
+    def _search(self) -> None:
+        self._go_on_from(self._editor.selection().start)
+
+    def _go_on_from(self, offset: int) -> None:
+        matches = self.matches()
+        if matches:
+            self._editor.reveal(next((m for m in matches if m.start >= offset), matches[0]), select=True)
+        self._recount()
+
+    def _recount(self) -> None:
+        if self.isHidden():
+            return
+        matches, selection = self.matches(), self._editor.selection()
+        self._editor.highlight("find", matches)
+        place = f"{matches.index(selection) + 1} of " if selection in matches else ""
+        self.count.setText(f"{place}{len(matches) or 'None'}" if self.needle.text() else "")
+        set_role(self.count, "muted" if matches else "error")
+
+
+def _field(name: str) -> QLineEdit:
+    field = QLineEdit()
+    field.setPlaceholderText(name)
+    field.setAccessibleName(name)
+    return field
+
+
+def _tool(text: str, name: str) -> QToolButton:
+    tool = QToolButton()
+    tool.setText(text)
+    tool.setToolTip(name)
+    tool.setAccessibleName(name)
+    tool.setAutoRaise(True)
+    return tool
