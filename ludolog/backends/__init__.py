@@ -1,1 +1,21 @@
-"""backends"""
+"""Language models behind one call: hosted ones through litellm, GGUF files through llama.cpp.
+
+backend = open_backend("smollm2-1.7b")
+reply = backend.complete(Request((Message("user", "Name a game."),)))
+backend.close()
+"""
+
+from ludolog.backends.opening import open_backend
+from ludolog.backends.protocol import Backend, Choices, Grammar, JsonSchema, Message, Reply, Request, Usage
+
+__all__ = [
+    "Backend",
+    "Choices",
+    "Grammar",
+    "JsonSchema",
+    "Message",
+    "Reply",
+    "Request",
+    "Usage",
+    "open_backend",
+]

@@ -1,0 +1,167 @@
+"""A GGUF model as a back end: the parent's side of the llama.cpp worker."""
+
+import importlib.util
+import os
+import time
+from dataclasses import asdict
+from pathlib import Path
+
+from ludolog import paths
+from ludolog.backends.library.header import read_header
+from ludolog.backends.protocol import Choices, Grammar, JsonSchema, Reply, Request, Usage
+from ludolog.errors import BackendError
+from ludolog.settings import LocalOptions
+from ludolog.tasks import NEVER, CancelToken, Event, Listener, Notice, Progress, Text, ignore
+from ludolog.worker import Json, Worker, WorkerCrashed, python_command
+
+_EVENTS: dict[str, type[Event]] = {kind.__name__: kind for kind in (Notice, Progress, Text)}
+_ALL_LAYERS = -1
+# A thread that spins while it waits takes the core from the one that it waits for, on a busy machine.
+_ENVIRONMENT = {"GOMP_SPINCOUNT": "3000", "KMP_BLOCKTIME": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+def llama_installed() -> bool:
+    return importlib.util.find_spec("llama_cpp") is not None
+
+
+def require_llama() -> None:
+    if not llama_installed():
+        raise BackendError(
+            "Local models need llama-cpp-python, which is not installed. Run `pip install "
+            '"ludolog[local]"`, or choose a hosted model such as gpt-4o.',
+            "setup",
+        )
+
+
+def llama_worker() -> Worker:
+    return Worker(
+        "The local model",
+        python_command("ludolog.backends.llama.server"),
+        environment={name: os.environ.get(name, value) for name, value in _ENVIRONMENT.items()},
+        cancel_grace=1.2,
+    )
+
+
+def default_threads() -> int:
+    """One for each physical core that this process may use: more only get in each other's way."""
+    import psutil
+
+    logical = os.cpu_count() or 1
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else logical
+    physical = psutil.cpu_count(logical=False) or logical
+    return max(min(physical, usable, 16), min(usable, 2))
+
+
+class LlamaBackend:
+    """Loads its model on first use, and keeps it until `close()`."""
+
+    local = True
+
+    def __init__(self, name: str, path: Path, options: LocalOptions | None = None) -> None:
+        self.name = name
+        self.path = path
+        self.device = ""
+        """Where the model runs, once it has been loaded."""
+        self.evaluated_tokens = 0
+        """How many tokens the last call had to evaluate; the rest of its prompt was remembered."""
+        options = options or LocalOptions()
+        self._setup: Json = {
+            "path": str(path.absolute()),
+            "states": str(paths.cache_dir() / "prompt-states"),
+            "threads": options.threads or default_threads(),
+            "context": options.context,
+            "gpu_layers": _ALL_LAYERS if options.gpu_layers is None else options.gpu_layers,
+            "thinking": options.thinking,
+        }
+        self._worker = llama_worker()
+
+    @property
+    def pid(self) -> int | None:
+        return self._worker.pid
+
+    def load(self, *, cancel: CancelToken = NEVER, on_event: Listener = ignore) -> None:
+        """Load the model now, so that the first call need not."""
+        self._ask({}, cancel, on_event)
+
+    def complete(
+        self, request: Request, *, cancel: CancelToken = NEVER, on_event: Listener = ignore
+    ) -> Reply:
+        if self.pid is None:
+            self.load(cancel=cancel, on_event=on_event)
+        started = time.perf_counter()
+        result = self._ask({"request": _as_json(request)}, cancel, on_event)
+        self.evaluated_tokens = result["evaluated"]
+        return Reply(
+            result["text"],
+            result["finish"],
+            Usage(result["prompt_tokens"], result["tokens"], 0.0, time.perf_counter() - started),
+            self.name,
+            scores=tuple(result["scores"]) if "scores" in result else None,
+            temperature=request.temperature,
+            device=self.device,
+            tokens_per_second=result.get("speed"),
+        )
+
+    def close(self) -> None:
+        self._worker.close()
+
+    def _ask(self, message: Json, cancel: CancelToken, on_event: Listener) -> Json:
+        try:
+            return self._ask_once(message, cancel, on_event)
+        except BackendError as error:
+            if error.kind not in ("memory", "crashed") or self.device == "CPU" or not self._uses_gpu():
+                raise
+        on_event(Notice(f"{self.name} does not fit on the GPU, or failed there. It runs on the CPU instead."))
+        self._setup["gpu_layers"] = 0
+        return self._ask_once(message, cancel, on_event)
+
+    def _uses_gpu(self) -> bool:
+        from ludolog.backends.hardware import llama_build
+
+        build = llama_build() if self._setup["gpu_layers"] else None
+        return bool(build and build.gpu)
+
+    def _ask_once(self, message: Json, cancel: CancelToken, on_event: Listener) -> Json:
+        if self.pid is None:
+            require_llama()
+            read_header(self.path)  # a damaged file gets its own message, and never reaches llama.cpp
+            on_event(Progress(f"Loading {self.name}"))
+        try:
+            result = self._worker.request(
+                {"setup": self._setup, **message},
+                timeout=None,
+                cancel=cancel,
+                on_event=lambda event: on_event(_EVENTS[event["kind"]](**event["fields"])),
+            )
+        except WorkerCrashed as error:
+            last_words = error.log.strip().rpartition("\n")[2][:200]
+            raise BackendError(
+                f"llama.cpp stopped while running {self.name}{f' ({last_words})' if last_words else ''}. "
+                "It may have run out of memory. Try again, or choose a smaller model.",
+                "crashed",
+            ) from error
+        if "error" in result:
+            if result["kind"] not in ("context", "bad-request"):
+                self.close()
+            raise BackendError(result["error"], result["kind"])
+        self.device = result["device"]
+        return result
+
+
+def _as_json(request: Request) -> Json:
+    constraint = request.constraint
+    if isinstance(constraint, Choices) and not constraint.options:
+        raise BackendError("There are no options to choose from.", "bad-request")
+    return {
+        "messages": [asdict(message) for message in request.messages],
+        "temperature": request.temperature,
+        "max_tokens": request.max_tokens,
+        "seed": request.seed,
+        "stop": request.stop,
+        "prefill": request.prefill,
+        "fixed_messages": request.fixed_messages,
+        "copies_prompt": request.copies_prompt,
+        "options": constraint.options if isinstance(constraint, Choices) else None,
+        "gbnf": constraint.gbnf if isinstance(constraint, Grammar) else None,
+        "schema": dict(constraint.schema) if isinstance(constraint, JsonSchema) else None,
+    }

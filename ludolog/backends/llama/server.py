@@ -1,0 +1,59 @@
+"""The worker that holds one GGUF model. A crash of llama.cpp ends this process and no other."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from ludolog.errors import BackendError
+from ludolog.tasks import CancelToken, Event, Listener
+from ludolog.worker import Json, serve
+
+if TYPE_CHECKING:
+    from ludolog.backends.llama.engine import Engine
+
+
+class _Server:
+    def __init__(self) -> None:
+        self._engine: Engine | None = None
+
+    def handle(self, message: Json, emit: Callable[[Json], None], cancel: CancelToken) -> Json:
+        def tell(event: Event) -> None:
+            emit({"kind": type(event).__name__, "fields": asdict(event)})
+
+        try:
+            if "probe" in message:
+                return _probe()
+            engine = self._engine = self._engine or self._load(message["setup"], cancel, tell)
+            result = engine.complete(message["request"], cancel, tell) if "request" in message else {}
+        except BackendError as error:
+            return {"error": str(error), "kind": error.kind}
+        return {**result, "device": engine.model.device}
+
+    def _load(self, setup: Json, cancel: CancelToken, tell: Listener) -> "Engine":
+        _start_library()
+        from ludolog.backends.llama.engine import Engine
+        from ludolog.backends.llama.model import Log
+
+        self._log = Log()  # llama.cpp holds a bare pointer to its callback
+        return Engine(setup, self._log, cancel, tell)
+
+
+def _start_library() -> None:
+    try:
+        import llama_cpp
+    except (ImportError, OSError, RuntimeError) as error:
+        raise BackendError(
+            f"llama-cpp-python is installed but does not start ({error}). Run `ludolog doctor`.", "setup"
+        ) from error
+    llama_cpp.llama_backend_init()
+
+
+def _probe() -> Json:
+    _start_library()
+    import llama_cpp
+
+    return {"version": llama_cpp.__version__, "gpu": bool(llama_cpp.llama_supports_gpu_offload())}
+
+
+if __name__ == "__main__":
+    serve(_Server().handle)
