@@ -1,1 +1,64 @@
-"""analysis"""
+"""Exact analysis of a game. Each function returns its working as well as its answer.
+
+`solve(game)` does everything. The functions on a `Matrix` take `as_matrix(game)`, or
+`strategic_form(game).matrix` for a tree. `read_back` and `wording` put a game into English, and
+`story.check_story` compares it with the story that it came from.
+"""
+
+from ludolog.analysis.dominance import Dominance, Elimination, iterated_dominance
+from ludolog.analysis.equilibrium import Choice, Equilibria, Equilibrium
+from ludolog.analysis.families import Family, family
+from ludolog.analysis.pareto import Pareto, pareto_optimal
+from ludolog.analysis.readback import Line, outcome_sentence, read_back
+from ludolog.analysis.replies import (
+    BestReply,
+    Level,
+    Mix,
+    PureNash,
+    action_values,
+    best_replies,
+    best_reply,
+    expected_payoffs,
+    level_k,
+    pure_nash,
+    regret,
+)
+from ludolog.analysis.solution import Solution, solve
+from ludolog.analysis.strategic import StrategicForm, strategic_form
+from ludolog.analysis.subgames import InductionStep, SubgamePerfect, subgame_perfect
+from ludolog.analysis.threats import Threat
+
+__all__ = [
+    "BestReply",
+    "Choice",
+    "Dominance",
+    "Elimination",
+    "Equilibria",
+    "Equilibrium",
+    "Family",
+    "InductionStep",
+    "Level",
+    "Line",
+    "Mix",
+    "Pareto",
+    "PureNash",
+    "Solution",
+    "StrategicForm",
+    "SubgamePerfect",
+    "Threat",
+    "action_values",
+    "best_replies",
+    "best_reply",
+    "expected_payoffs",
+    "family",
+    "iterated_dominance",
+    "level_k",
+    "outcome_sentence",
+    "pareto_optimal",
+    "pure_nash",
+    "read_back",
+    "regret",
+    "solve",
+    "strategic_form",
+    "subgame_perfect",
+]
