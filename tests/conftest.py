@@ -18,3 +18,18 @@ def home(tmp_path_factory, monkeypatch) -> Path:
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("LUDOLOG_HOME", str(folder))
     return folder
+
+
+def pytest_sessionstart(session):
+    from ludolog.solver.runtime import ensure_swipl
+
+    os.environ["LUDOLOG_SWIPL"] = str(ensure_swipl())
+
+
+@pytest.fixture(scope="session")
+def solver():
+    """One warm solver for every test: nothing of one program is left for the next."""
+    from ludolog.solver import Solver
+
+    with Solver() as shared:
+        yield shared

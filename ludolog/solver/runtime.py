@@ -1,0 +1,120 @@
+"""Finding SWI-Prolog, and fetching conda-forge's build where there is none.
+
+`python -m ludolog.solver.runtime` prints the path of `swipl`, fetching it first if need be.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+from ludolog import paths
+from ludolog.errors import LudologError, SetupError
+from ludolog.tasks import Event, Listener, Notice, ignore
+
+OLDEST_VERSION = (9, 1, 12)
+_PACKAGE = "swi-prolog >=9.2,<10"
+_LOCK_SECONDS = 900
+_MACOS_APP = Path("/Applications/SWI-Prolog.app/Contents/MacOS/swipl")
+_BY_HAND = (
+    "Install SWI-Prolog 9.2 or later from https://www.swi-prolog.org and put `swipl` on the path,"
+    " or name it in LUDOLOG_SWIPL."
+)
+
+
+def find_swipl() -> Path | None:
+    """The `swipl` to use: LUDOLOG_SWIPL, then the one fetched earlier, then a recent one on the system."""
+    if chosen := os.environ.get("LUDOLOG_SWIPL"):
+        if found := shutil.which(Path(chosen).expanduser()):
+            return Path(found).absolute()
+        raise SetupError(f"LUDOLOG_SWIPL names {chosen}, which is not a program. Correct it or unset it.")
+    if fetched := _fetched():
+        return fetched
+    program_files = Path(os.environ.get("PROGRAMFILES", os.devnull))
+    for candidate in ("swipl", _MACOS_APP, program_files / "swipl" / "bin" / "swipl.exe"):
+        found = shutil.which(str(candidate))
+        if found and swipl_version(Path(found)) >= OLDEST_VERSION:
+            return Path(found).absolute()
+    return None
+
+
+def ensure_swipl(on_event: Listener = ignore) -> Path:
+    """The path of a usable `swipl`, fetched into the data folder if there is none."""
+    return find_swipl() or _fetch(on_event)
+
+
+@cache
+def swipl_version(swipl: Path) -> tuple[int, ...]:
+    """Such as (9, 2, 9); empty if the program does not run."""
+    try:
+        banner = subprocess.run([swipl, "--version"], capture_output=True, timeout=30, check=False).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return ()
+    match = re.search(rb"version (\d+)\.(\d+)\.(\d+)", banner)
+    return tuple(map(int, match.groups())) if match else ()
+
+
+def _prefix() -> Path:
+    return paths.data_dir() / "swi-prolog"
+
+
+def _executable() -> Path | None:
+    places = ("bin/swipl", "Library/bin/swipl.exe", "bin/swipl.exe")
+    return next((_prefix() / place for place in places if (_prefix() / place).is_file()), None)
+
+
+# A conda environment has its own path written into its files, so it cannot be built elsewhere and then
+# renamed. This mark is written last instead, and a folder without it counts as absent.
+def _mark() -> Path:
+    return _prefix() / "complete"
+
+
+def _fetched() -> Path | None:
+    return _executable() if _mark().exists() else None
+
+
+def _fetch(on_event: Listener) -> Path:
+    from filelock import FileLock
+
+    on_event(Notice(f"Getting SWI-Prolog from conda-forge into {_prefix()}. This happens once."))
+    try:
+        _prefix().parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(_prefix().with_suffix(".lock"), timeout=_LOCK_SECONDS):
+            if fetched := _fetched():  # by whoever held the lock
+                return fetched
+            shutil.rmtree(_prefix(), ignore_errors=True)
+            _install(_prefix())
+            swipl = _executable()
+            if swipl and swipl_version.__wrapped__(swipl) >= OLDEST_VERSION:
+                _mark().touch()
+                return swipl
+    except Exception as error:  # rattler's errors share no base class
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        raise SetupError(f"SWI-Prolog could not be fetched: {cause}. {_BY_HAND}") from error
+    raise SetupError(f"The SWI-Prolog fetched from conda-forge does not run on this system. {_BY_HAND}")
+
+
+def _install(prefix: Path) -> None:
+    """In a child process, because rattler's threads can crash Python as it exits."""
+    command = [sys.executable, "-P", "-m", "ludolog.solver.conda", _PACKAGE, str(prefix)]
+    done = subprocess.run(command, capture_output=True, timeout=_LOCK_SECONDS, check=False)
+    if done.returncode:
+        raise SetupError(done.stderr.decode("utf-8", "replace").strip().rpartition("\n")[2])
+
+
+def _main() -> None:
+    def tell(event: Event) -> None:
+        if isinstance(event, Notice):
+            sys.stderr.write(event.message + "\n")
+
+    try:
+        sys.stdout.write(f"{ensure_swipl(tell)}\n")
+    except LudologError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    _main()
