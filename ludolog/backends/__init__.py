@@ -5,11 +5,12 @@ reply = backend.complete(Request((Message("user", "Name a game."),)))
 backend.close()
 """
 
-from ludolog.backends.opening import open_backend
+from ludolog.backends.opening import BackendChoice, available_backends, default_model, open_backend
 from ludolog.backends.protocol import Backend, Choices, Grammar, JsonSchema, Message, Reply, Request, Usage
 
 __all__ = [
     "Backend",
+    "BackendChoice",
     "Choices",
     "Grammar",
     "JsonSchema",
@@ -17,5 +18,7 @@ __all__ = [
     "Reply",
     "Request",
     "Usage",
+    "available_backends",
+    "default_model",
     "open_backend",
 ]

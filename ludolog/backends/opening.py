@@ -1,12 +1,24 @@
 """Turns the name of a model into a back end."""
 
+import os
+from dataclasses import dataclass
 from pathlib import Path
 
-from ludolog import paths
-from ludolog.backends.llama.backend import LlamaBackend
+from ludolog.backends.library.catalog import CATALOG, DEFAULTS, installed_default, size_text
 from ludolog.backends.protocol import Backend
-from ludolog.settings import load_settings
+from ludolog.errors import InputError
+from ludolog.settings import Settings, load_settings
 from ludolog.tasks import NEVER, CancelToken, Listener, ignore
+
+SUGGESTED_HOSTED = "gpt-4o"
+
+
+@dataclass(frozen=True)
+class BackendChoice:
+    name: str
+    local: bool
+    detail: str
+    needs_download: bool = False
 
 
 def open_backend(
@@ -16,6 +28,73 @@ def open_backend(
     cancel: CancelToken = NEVER,
     on_event: Listener = ignore,
 ) -> Backend:
-    name = name or "smollm2-1.7b"
-    path = Path(name) if name.lower().endswith(".gguf") else paths.models_dir() / f"{name}.gguf"
-    return LlamaBackend(name, path, load_settings(on_event).local)
+    """`name` is a saved back end, a library model, a .gguf file or a litellm name; None is the default.
+
+    A library model that is missing is downloaded now. A local model is loaded by its first call.
+    """
+    settings = load_settings(on_event)
+    name = (name or "").strip()
+    if api_base and not name:
+        raise InputError("A server's address needs a model too. Add --model openai/NAME.")
+    saved = next((saved for saved in settings.backends if saved.name == name), None)
+    if not saved and not (api_base and name.lower() not in CATALOG):
+        local = _open_local(name, settings, cancel, on_event)
+        if local:
+            return local
+    from ludolog.backends.hosted.backend import open_hosted
+
+    return open_hosted(name, saved, api_base, cancel, on_event)
+
+
+def _open_local(name: str, settings: Settings, cancel: CancelToken, on_event: Listener) -> Backend | None:
+    from ludolog.backends.library.fetch import get_default, get_model
+    from ludolog.backends.library.shelf import find_model
+    from ludolog.backends.llama.backend import LlamaBackend, require_llama
+
+    if not name or name.lower() in CATALOG:
+        require_llama()  # before gigabytes are fetched for it
+        name = name.lower() or get_default(cancel=cancel, on_event=on_event).name
+        path: Path | None = get_model(name, cancel=cancel, on_event=on_event)
+    elif name.lower().endswith(".gguf") or os.path.isabs(name):  # noqa: PTH117
+        path = Path(os.path.expanduser(name))  # noqa: PTH111 (an unknown ~user must not raise)
+        if not os.path.isfile(path):  # noqa: PTH113
+            raise InputError(f"There is no model file {name}. Check the name and its folder.")
+    else:
+        path = find_model(name, settings)
+    return LlamaBackend(name, path, settings.local) if path else None
+
+
+def default_model() -> str:
+    """The name of the model that `open_backend()` tries first."""
+    installed = installed_default()
+    return installed.name if installed else DEFAULTS[0]
+
+
+def available_backends(*, search: bool = True) -> list[BackendChoice]:
+    """What to offer in a list: local models, saved back ends, GPT-4o. Nothing touches the network.
+
+    Without `search` it is instant, and leaves out the local models that are not in the catalog.
+    """
+    settings = load_settings()
+    choices = {
+        name: BackendChoice(name, True, offer.summary)
+        if offer.installed
+        else BackendChoice(
+            name, True, f"{offer.summary}. A download of {size_text(offer.download_size)}", True
+        )
+        for name, offer in CATALOG.items()
+    }
+    if search:
+        from ludolog.backends.library.shelf import list_models
+
+        for model in list_models(settings):
+            detail = f"{model.source}, {size_text(model.size)} {model.quantization}"
+            choices.setdefault(model.name, BackendChoice(model.name, True, detail))
+    for saved in settings.backends:
+        choices[saved.name] = BackendChoice(
+            saved.name, False, f"{saved.model} {saved.api_base or ''}".strip()
+        )
+    choices.setdefault(
+        SUGGESTED_HOSTED, BackendChoice(SUGGESTED_HOSTED, False, "Hosted by OpenAI. It needs a key")
+    )
+    return sorted(choices.values(), key=lambda choice: (choice.needs_download, not choice.local))

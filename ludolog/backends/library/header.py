@@ -3,7 +3,9 @@
 The `gguf` package's reader builds an array for every token, which takes seconds a file; this skips them.
 """
 
+import glob
 import mmap
+import re
 import struct
 from dataclasses import dataclass
 from functools import lru_cache
@@ -26,17 +28,22 @@ class Header:
     quantization: str
     context: int
     size: int
-    """Of the file, in bytes."""
+    """Of its files, in bytes."""
     bytes_per_token: int
     """What one token of context takes in memory."""
     is_chat_model: bool
     """False for a vision projector, an adapter, an embedding model or a later part of a split file."""
     thinks: bool
+    parameters: int
 
     @property
     def memory(self) -> int:
-        """Roughly what it takes to run, in bytes."""
-        return self.size + self.bytes_per_token * min(self.context, _TYPICAL_CONTEXT) + _OVERHEAD_BYTES
+        return memory_needed(self.size, self.bytes_per_token, self.context)
+
+
+def memory_needed(size: int, bytes_per_token: int, context: int) -> int:
+    """Roughly what a model takes to run, in bytes."""
+    return size + bytes_per_token * min(context, _TYPICAL_CONTEXT) + _OVERHEAD_BYTES
 
 
 class _Reader:
@@ -94,8 +101,8 @@ def _read(path: Path, size: int, _modified: int) -> Header:
             )
         with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
             try:
-                fields, end = _parse(_Reader(data))
-                header = _describe(fields, size)
+                fields, parameters, end = _parse(_Reader(data))
+                header = _describe(fields, parameters, size + _later_parts(path))
             except (struct.error, OverflowError):
                 end = size + 1
             except (KeyError, ValueError, TypeError, ZeroDivisionError) as error:
@@ -105,28 +112,29 @@ def _read(path: Path, size: int, _modified: int) -> Header:
                 ) from error
     if end > size:
         raise BackendError(
-            f"{path.name} is cut off: it ends after {size:,} bytes, before the model does. Download it again.",
+            f"{path.name} is cut off: it ends after {size:,} bytes, too early. Download it again.",
             "bad-file",
         )
     return header
 
 
-def _parse(reader: _Reader) -> tuple[dict[str, Any], int]:
-    """The metadata, and the offset at which the last tensor ends."""
+def _parse(reader: _Reader) -> tuple[dict[str, Any], int, int]:
+    """The metadata, the number of parameters, and the offset at which the last tensor ends."""
     if reader.number("I") not in (2, 3):
         raise ValueError("version")
     tensor_count, field_count = reader.number("Q"), reader.number("Q")
     fields = {reader.text(): reader.value(reader.number("I")) for _ in range(field_count)}
-    end = 0
+    end = parameters = 0
     for _ in range(tensor_count):
         reader.text()
         elements = 1
         for _ in range(min(reader.number("I"), 4)):
             elements *= reader.number("Q")
         kind, offset = reader.number("I"), reader.number("Q")
+        parameters += elements
         end = max(end, offset + _tensor_bytes(kind, elements))
     alignment = int(fields.get("general.alignment", 32))
-    return fields, (reader.at + -reader.at % alignment + end) if tensor_count else reader.at
+    return fields, parameters, (reader.at + -reader.at % alignment + end) if tensor_count else reader.at
 
 
 def _tensor_bytes(kind: int, elements: int) -> int:
@@ -136,7 +144,14 @@ def _tensor_bytes(kind: int, elements: int) -> int:
     return int(elements // block * block_bytes)
 
 
-def _describe(fields: dict[str, Any], size: int) -> Header:
+def _later_parts(path: Path) -> int:
+    """The size of the other files of a split model."""
+    split = re.fullmatch(r"(.*)-00001-of-(\d{5})\.gguf", path.name)
+    parts = path.parent.glob(f"{glob.escape(split[1])}-*-of-{split[2]}.gguf") if split else ()
+    return sum(part.stat().st_size for part in parts if part != path)
+
+
+def _describe(fields: dict[str, Any], parameters: int, size: int) -> Header:
     from gguf.constants import LlamaFileType
 
     architecture = str(fields.get("general.architecture", ""))
@@ -161,4 +176,5 @@ def _describe(fields: dict[str, Any], size: int) -> Header:
         and not number("pooling_type")
         and bool(fields.get(f"{architecture}.attention.causal", True)),
         thinks="enable_thinking" in template or "<think>" in template.rpartition("add_generation_prompt")[2],
+        parameters=parameters * int(fields.get("split.count") or 1),
     )

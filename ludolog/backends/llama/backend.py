@@ -1,27 +1,21 @@
 """A GGUF model as a back end: the parent's side of the llama.cpp worker."""
 
-import importlib.util
-import os
 import time
 from dataclasses import asdict
 from pathlib import Path
 
 from ludolog import paths
+from ludolog.backends.hardware import default_threads, llama_build, llama_installed, llama_worker
 from ludolog.backends.library.header import read_header
+from ludolog.backends.library.shelf import require_chat_model
 from ludolog.backends.protocol import Choices, Grammar, JsonSchema, Reply, Request, Usage
 from ludolog.errors import BackendError
 from ludolog.settings import LocalOptions
 from ludolog.tasks import NEVER, CancelToken, Event, Listener, Notice, Progress, Text, ignore
-from ludolog.worker import Json, Worker, WorkerCrashed, python_command
+from ludolog.worker import Json, WorkerCrashed
 
 _EVENTS: dict[str, type[Event]] = {kind.__name__: kind for kind in (Notice, Progress, Text)}
 _ALL_LAYERS = -1
-# A thread that spins while it waits takes the core from the one that it waits for, on a busy machine.
-_ENVIRONMENT = {"GOMP_SPINCOUNT": "3000", "KMP_BLOCKTIME": "1", "OPENBLAS_NUM_THREADS": "1"}
-
-
-def llama_installed() -> bool:
-    return importlib.util.find_spec("llama_cpp") is not None
 
 
 def require_llama() -> None:
@@ -31,25 +25,6 @@ def require_llama() -> None:
             '"ludolog[local]"`, or choose a hosted model such as gpt-4o.',
             "setup",
         )
-
-
-def llama_worker() -> Worker:
-    return Worker(
-        "The local model",
-        python_command("ludolog.backends.llama.server"),
-        environment={name: os.environ.get(name, value) for name, value in _ENVIRONMENT.items()},
-        cancel_grace=1.2,
-    )
-
-
-def default_threads() -> int:
-    """One for each physical core that this process may use: more only get in each other's way."""
-    import psutil
-
-    logical = os.cpu_count() or 1
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else logical
-    physical = psutil.cpu_count(logical=False) or logical
-    return max(min(physical, usable, 16), min(usable, 2))
 
 
 class LlamaBackend:
@@ -78,6 +53,10 @@ class LlamaBackend:
     @property
     def pid(self) -> int | None:
         return self._worker.pid
+
+    @property
+    def parameters(self) -> int:
+        return read_header(self.path).parameters
 
     def load(self, *, cancel: CancelToken = NEVER, on_event: Listener = ignore) -> None:
         """Load the model now, so that the first call need not."""
@@ -116,15 +95,13 @@ class LlamaBackend:
         return self._ask_once(message, cancel, on_event)
 
     def _uses_gpu(self) -> bool:
-        from ludolog.backends.hardware import llama_build
-
         build = llama_build() if self._setup["gpu_layers"] else None
         return bool(build and build.gpu)
 
     def _ask_once(self, message: Json, cancel: CancelToken, on_event: Listener) -> Json:
         if self.pid is None:
             require_llama()
-            read_header(self.path)  # a damaged file gets its own message, and never reaches llama.cpp
+            require_chat_model(self.path)  # a damaged file gets its own message, and no crash
             on_event(Progress(f"Loading {self.name}"))
         try:
             result = self._worker.request(

@@ -1,0 +1,112 @@
+"""What this machine has to run a model on, and what the installed llama.cpp can use of it."""
+
+import importlib.util
+import os
+import platform
+import shutil
+import subprocess
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from ludolog.errors import LudologError
+from ludolog.worker import Worker, python_command
+
+Fit = Literal["fits", "tight", "too large"]
+
+_PCI_VENDORS = {"0x10de": "NVIDIA", "0x1002": "AMD", "0x8086": "Intel"}
+# A thread that spins while it waits takes the core from the one that it waits for, on a busy machine.
+_WORKER_ENVIRONMENT = {"GOMP_SPINCOUNT": "3000", "KMP_BLOCKTIME": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+@dataclass(frozen=True)
+class Gpu:
+    name: str
+    api: Literal["CUDA", "Metal", "Vulkan"]
+    """What llama.cpp should be built with to use it."""
+
+
+@dataclass(frozen=True)
+class LlamaBuild:
+    version: str
+    gpu: bool
+    """Whether it can put layers on a GPU of this machine."""
+
+
+def llama_installed() -> bool:
+    return importlib.util.find_spec("llama_cpp") is not None
+
+
+def llama_worker() -> Worker:
+    return Worker(
+        "The local model",
+        python_command("ludolog.backends.llama.server"),
+        environment={name: os.environ.get(name, value) for name, value in _WORKER_ENVIRONMENT.items()},
+        cancel_grace=1.2,
+    )
+
+
+@cache
+def llama_build() -> LlamaBuild | None:
+    """None if llama-cpp-python is missing or does not start. It is asked in a child process."""
+    if llama_installed():
+        with closing(llama_worker()) as worker, suppress(LudologError):
+            answer = worker.request({"probe": True}, timeout=60)
+            if "version" in answer:
+                return LlamaBuild(answer["version"], answer["gpu"])
+    return None
+
+
+def find_gpu() -> Gpu | None:
+    if platform.system() == "Darwin":
+        return Gpu("Apple silicon", "Metal") if platform.machine() == "arm64" else None
+    if name := _first_line("nvidia-smi", "--query-gpu=name", "--format=csv,noheader"):
+        return Gpu(name, "CUDA")
+    if platform.system() == "Windows":
+        name = _first_line(
+            "powershell", "-NoProfile", "-Command", "(Get-CimInstance Win32_VideoController).Name"
+        )
+        return Gpu(name, "Vulkan") if any(maker in name for maker in _PCI_VENDORS.values()) else None
+    for vendor in sorted(Path("/sys/class/drm").glob("renderD*/device/vendor")):
+        with suppress(OSError, KeyError):
+            return Gpu(f"{_PCI_VENDORS[vendor.read_text('ascii').strip()]} graphics", "Vulkan")
+    return None
+
+
+def _first_line(program: str, *arguments: str) -> str:
+    if path := shutil.which(program):
+        with suppress(OSError, subprocess.SubprocessError):
+            output = subprocess.run(
+                [path, *arguments],
+                capture_output=True,
+                timeout=10,
+                check=True,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            ).stdout
+            return output.decode("utf-8", "replace").strip().partition("\n")[0].strip()
+    return ""
+
+
+def default_threads() -> int:
+    """One for each physical core that this process may use: more only get in each other's way."""
+    import psutil
+
+    logical = os.cpu_count() or 1
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else logical
+    physical = psutil.cpu_count(logical=False) or logical
+    return max(min(physical, usable, 16), min(usable, 2))
+
+
+def total_memory() -> int:
+    import psutil
+
+    return int(psutil.virtual_memory().total)
+
+
+def fit(needed: int, total: int) -> Fit:
+    """Judged by the whole memory, not by what is free now: the model that is loaded would count twice."""
+    if needed <= 0.6 * total:
+        return "fits"
+    return "tight" if needed <= 0.9 * total else "too large"

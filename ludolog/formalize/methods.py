@@ -1,0 +1,69 @@
+"""Picks the method, and runs it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ludolog.backends.metering import MeteredBackend
+from ludolog.backends.protocol import Backend
+from ludolog.errors import InputError
+from ludolog.formalize.result import Formalization
+from ludolog.tasks import NEVER, CancelToken, Listener, ignore
+
+if TYPE_CHECKING:
+    from ludolog.solver import Solver
+
+METHODS = {
+    "auto": "Guided for a local model, repair for a hosted one",
+    "paper": "The published method: one example, and load errors fed back",
+    "zero-shot": "The published method without its example",
+    "repair": "Several examples, and what playing the game out found is fed back",
+    "guided": "The model answers short questions about the story, and Ludolog writes the program",
+}
+"""Each method's name, and a line about it."""
+MAX_ATTEMPTS = 50
+MAX_STORY_LENGTH = 100_000
+
+
+def validate_story(story: str) -> None:
+    if not story.strip():
+        raise InputError("The story is empty. Say who plays, what each can do, and what each then gets.")
+    if len(story) > MAX_STORY_LENGTH:
+        raise InputError(
+            f"The story has {len(story):,} characters, and the limit is {MAX_STORY_LENGTH:,}. "
+            "Keep the part that describes the game."
+        )
+
+
+def formalize(
+    story: str,
+    backend: Backend,
+    solver: Solver,
+    *,
+    method: str = "auto",
+    attempts: int | None = None,
+    seed: int | None = None,
+    cancel: CancelToken = NEVER,
+    on_event: Listener = ignore,
+) -> Formalization:
+    """A poor answer is a result like any other. A call that fails raises `BackendError`."""
+    from ludolog.formalize.loop import write_and_check
+
+    validate_story(story)
+    if method not in METHODS:
+        raise InputError(f"There is no method called {method!r}. Choose one of {', '.join(METHODS)}.")
+    if attempts is not None and not 1 <= attempts <= MAX_ATTEMPTS:
+        raise InputError(f"The number of attempts must be from 1 to {MAX_ATTEMPTS}.")
+    if method == "auto":
+        method = "guided" if backend.local else "repair"
+    metered = MeteredBackend(backend)
+    result: Formalization | None = None
+    if method == "guided":
+        from ludolog.formalize.guided import formalize_guided
+
+        result = formalize_guided(story, metered, solver, seed=seed, cancel=cancel, on_event=on_event)
+        method = "repair"
+    if result is None:
+        result = write_and_check(story, metered, solver, method, attempts, seed, cancel, on_event)
+    return replace(result, usage=metered.usage)
