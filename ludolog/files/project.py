@@ -31,6 +31,8 @@ class PayoffSource:
     words: str = ""
     assumed: bool = False
     unsure: bool = False
+    start: int | None = None
+    """Where `words` stood in the story when the program was written."""
 
 
 @dataclass(frozen=True)
