@@ -16,11 +16,13 @@ from ludolog.textfiles import write_atomically
 
 REPORT_VERSION = 1
 
+_NOTHING_BUT_STYLES = "default-src 'none'; style-src 'unsafe-inline'"
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1d2330; background: #fff;
        max-width: 70rem; margin: 2rem auto; padding: 0 1rem; }
 h1 { font-size: 1.6rem; } h2 { font-size: 1.15rem; margin: 2rem 0 .5rem; } h3 { font-size: 1rem; }
-.table { overflow-x: auto; } .note { color: #5f6878; font-size: .9rem; } svg { max-width: 100%; height: auto; }
+.table { overflow-x: auto; } .note { color: #5f6878; font-size: .9rem; }
+svg { max-width: 100%; height: auto; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { text-align: left; padding: .3rem .8rem; border-bottom: 1px solid #d5d9e0; }
 th { background: #f7f8fa; } mark { background: #fff0b3; font-weight: 600; padding: .15rem .3rem; }
@@ -96,7 +98,7 @@ def report_html(report: Report) -> str:
     lines = [
         '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">""",
+        f'<meta http-equiv="Content-Security-Policy" content="{_NOTHING_BUT_STYLES}">',
         f"<title>{title}</title>\n<style>{_STYLE}</style>\n</head>\n<body>\n<h1>{title}</h1>",
         *(f"<p>{xml_text(sentence)}</p>" for sentence in report.summary),
     ]

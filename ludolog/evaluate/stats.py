@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 _Z = statistics.NormalDist().inv_cdf(0.975)
-_STUDENT_T = (12.706, 4.303, 3.182, 2.776, 2.571)
-"""The 97.5% points for 1 to 5 degrees of freedom, where the series in `_student_t` is too coarse."""
+_STUDENT_T = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262)
+"""The 97.5% points for 1 to 9 degrees of freedom, where the series in `_student_t` is too coarse."""
 
 
 @dataclass(frozen=True)
