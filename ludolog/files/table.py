@@ -75,7 +75,8 @@ def payoff_table(game: Game, *, cancel: CancelToken = NEVER) -> PayoffTable:
 def _form(game: Game, cancel: CancelToken) -> StrategicForm:
     if game.outcome_count > MAX_UNFOLDED_NODES:
         raise TooLargeError(
-            f"With {game.outcome_count:,} outcomes, the game is too large to write as a matrix. Keep it as a tree."
+            f"With {game.outcome_count:,} outcomes, the game is too large to write as a matrix. "
+            "Keep it as a tree."
         )
     return strategic_form(game, cancel=cancel)
 

@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from string import ascii_lowercase
 
 from ludolog.game.numbers import show
@@ -177,7 +178,7 @@ def _links(nodes: list[Placed]) -> tuple[Link, ...]:
     links = [
         Link(first, second, above[second] is first)
         for members in shared
-        for first, second in zip(members, members[1:], strict=False)
+        for first, second in pairwise(members)
     ]
     if not all(link.direct for link in links):
         for number, members in enumerate(shared):

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolButton, QWidget
 
-from ludolog.game import Chance, Decision, Game, History, Outcome
-from ludolog.game.drawing import Play
+from ludolog.files.pictures import play_of
+from ludolog.game import Chance, Game, History, Outcome
 from ludolog.game.layout import Placed, first_levels, leaf_counts
 from ludolog.gui import theme
 from ludolog.gui.views.base import DrawnView, colored
@@ -172,7 +171,7 @@ class TreeView(DrawnView):
     def _redraw(self) -> None:
         if self.game:
             found = self._equilibrium()
-            self.canvas.show_tree(self.game, self.opened, _play_of(found) if found else None)
+            self.canvas.show_tree(self.game, self.opened, play_of(found) if found else None)
             self._update_legend()
 
     def _redraw_around(self, history: History) -> None:
@@ -205,20 +204,6 @@ class TreeView(DrawnView):
             self.input.start_editing(history)
         else:
             self._refuse_read_only()
-
-
-def _play_of(equilibrium: Equilibrium) -> Play:
-    at_history = {choice.history: choice.probabilities for choice in equilibrium.choices}
-    at_set: dict[tuple[int, str | None], tuple[Fraction, ...]] = {
-        (choice.player, choice.information_set): choice.probabilities
-        for choice in equilibrium.choices
-        if choice.information_set is not None
-    }
-
-    def play(history: History, node: Decision) -> tuple[Fraction, ...] | None:
-        return at_history.get(history) or at_set.get((node.player, node.information_set))
-
-    return play
 
 
 def _tool(text: str, name: str, action: Callable[[], object]) -> QToolButton:

@@ -94,7 +94,7 @@ class TreeCanvas(Camera):
                 paint_badge(painter, QPointF(placed.x + placed.width + BADGE_SIZE - 1, placed.y), kind)
 
     def _paint_selection(self, painter: QPainter, tree: TreeLayout) -> None:
-        """A ring round the selected node, and a dotted one round those that its player cannot tell from it."""
+        """A ring round the selected node, and a dotted one round the rest of its information set."""
         selected = None if self.selected is None else self.shown_for(self.selected)
         if selected is None:
             return

@@ -1,0 +1,40 @@
+"""Turns SVG into PNG, with or without a window or a display."""
+
+import sys
+from math import sqrt
+
+from PySide6.QtCore import QBuffer, QByteArray, QIODevice, Qt
+from PySide6.QtGui import QGuiApplication, QImage, QImageWriter, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+from ludolog.errors import LudologError
+
+_SCALE = 2.0
+_LONGEST_SIDE = 32_000
+_MOST_PIXELS = 60_000_000
+_DOTS_PER_METRE = 96 / 0.0254
+
+
+def svg_to_png(svg: str) -> bytes:
+    """At twice the size, so that it stays sharp on a slide, unless that would be enormous."""
+    if QGuiApplication.instance() is None:
+        # Fonts need an application. Windows and macOS always have a screen, and no fonts without it.
+        headless = [] if sys.platform in ("win32", "darwin") else ["-platform", "offscreen"]
+        QGuiApplication(["ludolog", *headless])
+    renderer = QSvgRenderer(QByteArray(svg.encode("utf-8", "replace")))
+    size = renderer.defaultSize()
+    if not renderer.isValid() or size.isEmpty():
+        raise LudologError("The picture could not be drawn as PNG. Write it as .svg instead.")
+    longest, pixels = max(size.width(), size.height()), size.width() * size.height()
+    scale = min(_SCALE, _LONGEST_SIDE / longest, sqrt(_MOST_PIXELS / pixels))
+    image = QImage(size * scale, QImage.Format.Format_RGB32)
+    image.fill(Qt.GlobalColor.white)
+    with QPainter(image) as painter:
+        renderer.render(painter)
+    image.setDotsPerMeterX(round(_DOTS_PER_METRE * scale))
+    image.setDotsPerMeterY(round(_DOTS_PER_METRE * scale))
+    buffer = QBuffer()
+    buffer.open(QIODevice.OpenModeFlag.WriteOnly)
+    if not QImageWriter(buffer, QByteArray(b"png")).write(image):
+        raise LudologError("The picture is too large for PNG. Write it as .svg instead.")
+    return bytes(buffer.data().data())
