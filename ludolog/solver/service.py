@@ -7,7 +7,9 @@ from typing import Literal, Self
 from ludolog.diagnostics import Diagnostic
 from ludolog.errors import InputError
 from ludolog.solver import wording
+from ludolog.solver.answers import as_clause, query_result
 from ludolog.solver.engine import Engine, EngineName, Overrun
+from ludolog.solver.faults import fault_words
 from ludolog.solver.graph import Graph, legal_move
 from ludolog.solver.limits import MAX_ANSWERS, MAX_PROGRAM_CHARACTERS, MAX_QUERY_STEPS, PLAY_LIMITS
 from ludolog.solver.reading import load_diagnostics, program_too_large
@@ -83,13 +85,16 @@ class Solver:
         cancel: CancelToken = NEVER,
     ) -> list[QueryResult]:
         """One result for each goal, from one load. Each goal may take `max_steps` inferences."""
-        request = {"do": "query", "goals": list(goals), "max_answers": max_answers, "max_steps": max_steps}
+        goals = [as_clause(goal) for goal in goals]
+        request = {"do": "query", "goals": goals, "max_answers": max_answers, "max_steps": max_steps}
         reply = self._load(program, request, cancel)
         if isinstance(reply, Diagnostic):
             return [QueryResult("limit", message=f"{reply.message} {reply.hint}")] * len(goals)
         if "results" not in reply:
             return [QueryResult("error", message=_why_not_loaded(program, reply))] * len(goals)
-        return [wording.query_result(goal, r, reply) for goal, r in zip(goals, reply["results"], strict=True)]
+        return [
+            query_result(goal, r, reply["defined"]) for goal, r in zip(goals, reply["results"], strict=True)
+        ]
 
     def situation(self, program: str, moves: Sequence[str] = (), *, cancel: CancelToken = NEVER) -> Situation:
         """What holds and what is legal after `moves`, each the `term` of a `LegalMove`.
@@ -103,7 +108,7 @@ class Solver:
             raise InputError(_why_not_loaded(program, reply))
         found = reply["situation"]
         if "fault" in found:
-            raise InputError(wording.step_fault(found))
+            raise InputError(" ".join(fault_words(found)[2:]))
         return Situation(
             found["term"],
             found["final"],

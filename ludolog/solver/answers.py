@@ -1,0 +1,30 @@
+"""A user's goal on its way to Prolog, and the result on its way back."""
+
+from ludolog.solver.reading import load_diagnostics
+from ludolog.solver.results import QueryResult
+from ludolog.solver.tokens import tokens
+from ludolog.solver.wording import LIMIT_ERRORS, error_words
+from ludolog.worker import Json
+
+
+def as_clause(goal: str) -> str:
+    """With or without `?-` and a full stop, as people type it."""
+    goal = goal.replace("\0", "\ufffd").strip().removeprefix("?-")
+    found = list(tokens(goal))
+    return goal if not found or found[-1].kind == "end" else f"{goal}\n."
+
+
+def query_result(clause: str, result: Json, defined: list[Json]) -> QueryResult:
+    if "issues" in result:
+        first = load_diagnostics(clause, {"issues": result["issues"], "defined": defined})[0]
+        return QueryResult("error", message=f"{first.message} {first.hint}")
+    variables = tuple(result["variables"])
+    answers = tuple(dict(zip(variables, row, strict=True)) for row in result["answers"])
+    if "error" not in result:
+        return QueryResult("answers" if answers else "none", variables, answers)
+    if result["error"] == "answers":
+        message = f"There are more than {len(answers):,} answers. Ask a narrower question to see the rest."
+    else:
+        did, hint = error_words(result)
+        message = f"The query {did}. {hint}"
+    return QueryResult("limit" if result["error"] in LIMIT_ERRORS else "error", variables, answers, message)

@@ -1,0 +1,104 @@
+:- module(ludolog_payoffs, [outcome/6, exact_number/2, unused_facts/3]).
+
+/** <module> What each player gets in a final situation, and what is wrong with that.
+*/
+
+:- use_module(library(apply), [maplist/3, maplist/4]).
+:- use_module(library(lists), [append/2, member/2]).
+:- use_module(library(ordsets), [ord_subtract/3]).
+:- use_module(origin, [payoff_origin/5, missing_fact/4, numeric_fact/3]).
+:- use_module(state, [ask/6, history/2, fault/4]).
+:- use_module(text, [name_text/2, term_text/2]).
+
+%!  exact_number(+Term, -Number) is semidet.
+%   A number, or a fraction written as 1/3.
+exact_number(Term, Number) :-
+    (   rational(Term) -> Number = Term
+    ;   float(Term) -> float_class(Term, Class), \+ memberchk(Class, [nan, infinite]), Number is rationalize(Term)
+    ;   var(Term) -> fail
+    ;   Term = -Inner -> exact_number(Inner, Size), Number is -Size
+    ;   Term = A/B, exact_number(A, N), exact_number(B, D), D =\= 0, Number is N rdiv D
+    ).
+
+%!  outcome(+Program, +Players, +State, +Line, -Result, -Origins) is det.
+%   Result is paid(Rows) or broken(Fault). A row is [Numerator, Denominator] and then the places of the
+%   clause and of the number. Origins say which clauses were used, for unused_facts/3.
+outcome(Program, Players, State, Line, Result, Origins) :-
+    maplist(amounts(Program, State), Players, Amounts),
+    (   maplist(single_number, Amounts, Numbers)
+    ->  (   Line == main
+        ->  maplist(payoff_origin(Program, State), Players, Numbers, Origins),
+            maplist(row, Numbers, Origins, Rows)
+        ;   Origins = aside,
+            maplist(row, Numbers, Rows)
+        ),
+        Result = paid(Rows)
+    ;   Line == aside
+    ->  Result-Origins = broken(none)-aside
+    ;   maplist(account(Program, State), Players, Amounts, Accounts, Nested),
+        append(Nested, Found),
+        Origins = [unpaid|Found],
+        history(State, History),
+        fault(payoffs, History, _{accounts: Accounts}, Fault),
+        Result = broken(Fault)
+    ).
+
+amounts(Program, State, Player, Amounts) :-
+    ask(Program, State, U, finally(goal(Player, U), S), S, Terms),
+    maplist(as_number, Terms, Values),
+    sort(Values, Amounts).
+
+as_number(Term, Value) :-
+    (   exact_number(Term, Number) -> Value = Number ; Value = Term ).
+
+single_number([Number], Number) :-
+    rational(Number).
+
+row(Number, [Numerator, Denominator]) :-
+    rational(Number, Numerator, Denominator).
+
+row(Number, origin(_, Places, _), [Numerator, Denominator|Places]) :-
+    rational(Number, Numerator, Denominator).
+
+%   All that is known of one player's payoff where an outcome has a fault.
+account(Program, State, Player, Amounts, Account, Origins) :-
+    first_few(Amounts, Few),
+    maplist(payoff_origin(Program, State, Player), Few, Origins),
+    maplist(amount_json, Few, Origins, Values),
+    name_text(Player, Name),
+    (   Amounts == [], missing_fact(Program, State, Player, Fact) -> true ; Fact = null ),
+    Account = _{player: Name, values: Values, fact: Fact}.
+
+first_few(Amounts, Few) :-
+    (   Amounts = [A, B, C, D|_] -> Few = [A, B, C, D] ; Few = Amounts ).
+
+amount_json(Amount, origin(_, Places, _), _{text: Text, number: IsNumber, places: Places}) :-
+    term_text(Amount, Text),
+    (   rational(Amount) -> IsNumber = true ; IsNumber = false ).
+
+%!  unused_facts(+Program, +OriginsOfOutcomes, -Places) is det.
+%   The payoff facts that pay no outcome. Where an outcome is wholly computed, a fact may have been used
+%   out of sight, so none is reported.
+unused_facts(Program, Outcomes, Places) :-
+    (   member(Origins, Outcomes), Origins \== aside,
+        \+ memberchk(unpaid, Origins), \+ memberchk(origin(written(_), _, _), Origins)
+    ->  Places = []
+    ;   findall(Origin, (member(Origins, Outcomes), is_list(Origins), member(Origin, Origins)), All),
+        findall(Table, payoff_table(Program, All, Table), Found),
+        sort(Found, Tables),
+        findall(N, (numeric_fact(Program, N, Table-_), memberchk(Table, Tables)), Facts),
+        findall(N, (member(origin(_, _, Used), All), member(N, Used)), UsedFacts),
+        sort(UsedFacts, Sorted),
+        ord_subtract(Facts, Sorted, Unused),
+        findall([From, To], (member(N, Unused), numeric_fact(Program, N, _-(From-To))), Places)
+    ).
+
+payoff_table(Program, Origins, Table) :-
+    member(origin(written(Number), _, _), Origins),
+    numeric_fact(Program, Number, Table-_),
+    Table \== finally/2.
+payoff_table(Program, Origins, Name/Arity) :-
+    \+ memberchk(origin(_, _, _), Origins),
+    memberchk(unpaid, Origins),
+    numeric_fact(Program, _, Name/Arity-_),
+    sub_atom(Name, 0, _, _, payoff).
