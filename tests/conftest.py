@@ -5,6 +5,8 @@ import pytest
 
 from ludolog import paths
 
+pytest_plugins = ["tests.backends.fixtures"]
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.null.Keyring"
 

@@ -37,7 +37,9 @@ def open_backend(
     if api_base and not name:
         raise InputError("A server's address needs a model too. Add --model openai/NAME.")
     saved = next((saved for saved in settings.backends if saved.name == name), None)
-    if not saved and not (api_base and name.lower() not in CATALOG):
+    # A server may name its model after a file. An address given for other models leaves local ones local.
+    served_file = api_base and name.lower().endswith(".gguf") and not os.path.isfile(name)  # noqa: PTH113
+    if not saved and not served_file:
         local = _open_local(name, settings, cancel, on_event)
         if local:
             return local

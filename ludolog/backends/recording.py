@@ -37,6 +37,10 @@ class RecordingBackend:
         return self._backend.local
 
     @property
+    def parameters(self) -> int | None:
+        return getattr(self._backend, "parameters", None)
+
+    @property
     def calls(self) -> int:
         return self._answered.total()
 

@@ -1,0 +1,1 @@
+"""Hosted models and OpenAI-style servers, through litellm. Only `client` imports it, and on first use."""

@@ -1,0 +1,130 @@
+"""All that Ludolog asks of litellm."""
+
+import difflib
+import logging
+import os
+import threading
+import warnings
+from collections.abc import Generator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from ludolog.errors import BackendError
+
+_IMPORT_LOCK = threading.Lock()
+_BEFORE_IMPORT = {
+    "LITELLM_OFFLINE_MODE": "true",
+    "LITELLM_LOCAL_MODEL_COST_MAP": "True",  # or it fetches a price table
+    "LITELLM_MODE": "PRODUCTION",  # or it reads a .env file
+}
+
+
+@dataclass(frozen=True)
+class Ending:
+    """What is known of a reply once its text is over."""
+
+    finish_reason: str | None
+    model: str | None
+    prompt_tokens: int | None
+    completion_tokens: int | None
+
+
+def library() -> Any:
+    """Importing litellm takes seconds, so it waits until a hosted model is asked for."""
+    with _IMPORT_LOCK:
+        for name, value in _BEFORE_IMPORT.items():
+            os.environ.setdefault(name, value)
+        import litellm
+
+        if not litellm.suppress_debug_info:
+            litellm.suppress_debug_info = True  # it prints advice on standard output
+            litellm.telemetry = False
+            litellm.disable_hf_tokenizer_download = True
+            warnings.filterwarnings("ignore", message="Pydantic serializer warnings")
+            for name in ("LiteLLM", "LiteLLM Router", "LiteLLM Proxy"):
+                logging.getLogger(name).disabled = True  # its error logs quote the server, and so keys
+        return litellm
+
+
+def route(model: str, has_address: bool) -> tuple[str, str] | None:
+    """The model's full litellm name and its provider; None if litellm knows of no such provider."""
+    litellm = library()
+    prefix, _, rest = model.partition("/")
+    if rest and prefix in litellm.provider_list:
+        return model, prefix
+    if has_address:
+        return f"openai/{model}", "openai"
+    with suppress(Exception):
+        return model, litellm.get_llm_provider(model)[1]
+    return None
+
+
+def similar_names(model: str, others: list[str]) -> list[str]:
+    known = [name for name, facts in library().model_cost.items() if facts.get("mode") == "chat"]
+    return difflib.get_close_matches(model.lower(), [*others, *known], 1, 0.75)
+
+
+def supports_schema(model: str) -> bool:
+    with suppress(Exception):
+        return bool(library().supports_response_schema(model))
+    return False
+
+
+def applied_temperature(model: str, provider: str, temperature: float) -> float | None:
+    """None where litellm drops it, since the model takes none."""
+    with suppress(Exception):
+        applied = library().utils.get_optional_params(
+            model=model.removeprefix(f"{provider}/"),
+            custom_llm_provider=provider,
+            temperature=temperature,
+            drop_params=True,
+        )
+        return temperature if "temperature" in applied else None
+    return temperature
+
+
+def facts_of(model: str) -> Mapping[str, Any]:
+    """The model's row in the price table that comes with litellm, which has no row for most servers."""
+    table = library().model_cost
+    return table.get(model) or table.get(model.partition("/")[2]) or {}
+
+
+def price(model: str, prompt_tokens: int, completion_tokens: int) -> float | None:
+    facts = facts_of(model)
+    rates = facts.get("input_cost_per_token"), facts.get("output_cost_per_token")
+    if rates[0] is None or rates[1] is None:
+        return None
+    return float(prompt_tokens * rates[0] + completion_tokens * rates[1])
+
+
+def call(arguments: Mapping[str, Any]) -> Generator[str | Ending, None, None]:
+    """The pieces of the reply's text, then its ending. It raises whatever litellm raises."""
+    response = library().completion(**arguments, max_retries=0, drop_params=True)
+    if arguments["stream"]:
+        yield from _streamed(response)
+        return
+    if not response.choices:
+        raise BackendError("The server's answer holds no reply.", "bad-reply")
+    choice, usage = response.choices[0], getattr(response, "usage", None)
+    yield choice.message.content or ""
+    yield Ending(choice.finish_reason, response.model, *_counts(usage))
+
+
+def _streamed(stream: Any) -> Generator[str | Ending, None, None]:
+    model = usage = None
+    try:
+        for chunk in stream:
+            model, usage = chunk.model or model, getattr(chunk, "usage", None) or usage
+            if chunk.choices:
+                yield chunk.choices[0].delta.content or ""
+    finally:
+        with suppress(Exception):
+            stream.completion_stream.close()  # so that the provider stops writing, and charging
+    # The last chunk says "stop" even if the connection just ended; this is what the server said.
+    reason = stream.received_finish_reason or getattr(stream, "intermittent_finish_reason", None)
+    yield Ending(reason, model, *_counts(usage))
+
+
+def _counts(usage: Any) -> tuple[int | None, int | None]:
+    return getattr(usage, "prompt_tokens", None), getattr(usage, "completion_tokens", None)
