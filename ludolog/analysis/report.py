@@ -1,0 +1,243 @@
+"""A solution in the game's own words, as sections that the command line and the window both show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from ludolog.analysis.dominance import Dominance, Elimination
+from ludolog.analysis.equilibrium import Choice, Equilibria, Equilibrium
+from ludolog.analysis.families import Family
+from ludolog.analysis.readback import outcome_sentence
+from ludolog.analysis.replies import Mix
+from ludolog.analysis.solution import Solution
+from ludolog.analysis.threats import Threat
+from ludolog.analysis.wording import (
+    action_name,
+    counted,
+    does,
+    history_phrase,
+    listed,
+    move_phrase,
+    move_phrases,
+    payoff_phrase,
+    player_name,
+    sentence,
+)
+from ludolog.game import Decision, Game, History, Matrix, show
+from ludolog.tasks import NEVER, CancelToken
+
+MAX_ENTRIES = 100
+_MAX_DETAILS = 12
+_MAX_NODES_SEARCHED = 1_000
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One result. `outcomes` are the leaves that it is about, for a view to highlight."""
+
+    text: str
+    details: tuple[str, ...] = ()
+    outcomes: tuple[History, ...] = ()
+
+
+@dataclass(frozen=True)
+class Section:
+    """`total` counts the results, of which at most `MAX_ENTRIES` are worded; None where there is no list."""
+
+    title: str
+    note: str
+    entries: tuple[Entry, ...]
+    total: int | None = None
+    complete: bool = True
+
+    @property
+    def heading(self) -> str:
+        if self.total is None:
+            return self.title
+        return f"{self.title} ({self.total:,}{'' if self.complete else ' found, may be incomplete'})"
+
+    @property
+    def left_out(self) -> str:
+        hidden = (self.total or 0) - len(self.entries)
+        return f"And {hidden:,} more, listed by ludolog solve --json." if hidden > 0 else ""
+
+
+def overview(solution: Solution) -> str:
+    game = solution.game
+    names = listed([player_name(name) for name in game.players])
+    return f"{counted(len(game.players), 'player')} ({names}), {counted(game.outcome_count, 'outcome')}."
+
+
+def sections(solution: Solution, *, cancel: CancelToken = NEVER) -> tuple[Section, ...]:
+    game, found = solution.game, []
+    if solution.family and solution.matrix:
+        found.append(_family(solution.family, solution.matrix))
+    nash = _equilibria("Nash equilibria", solution.nash, solution, cancel)
+    if solution.simultaneous:
+        found.append(nash)
+    else:
+        found.append(_equilibria("Subgame-perfect equilibria", solution.subgame_perfect, solution, cancel))
+        if solution.threats:
+            threats = tuple(Entry(threat_sentence(game, t)) for t in solution.threats[:MAX_ENTRIES])
+            note = "Some Nash equilibria rest on these, and so are not subgame-perfect."
+            found.append(Section("Threats that are not credible", note, threats, len(solution.threats)))
+        borrowed = solution.nash.equilibria is solution.subgame_perfect.equilibria
+        found.append(Section(nash.title, nash.note, (), complete=False) if borrowed else nash)
+    if solution.dominance and solution.matrix:
+        found.append(_dominance(solution.dominance, solution.matrix, cancel))
+    found.append(_pareto(solution, cancel))
+    return tuple(found)
+
+
+def _equilibria(title: str, found: Equilibria, solution: Solution, cancel: CancelToken) -> Section:
+    entries = []
+    for equilibrium in found.equilibria[:MAX_ENTRIES]:
+        cancel.check()
+        entries.append(_equilibrium(solution.game, equilibrium, solution.simultaneous))
+    return Section(title, found.note, tuple(entries), len(found.equilibria), found.complete)
+
+
+def _equilibrium(game: Game, equilibrium: Equilibrium, simultaneous: bool) -> Entry:
+    outcomes = tuple(history for history, _ in equilibrium.plays)
+    paid = payoff_phrase(game.players, equilibrium.payoffs)
+    if len(outcomes) == 1 and outcomes[0]:
+        play = outcomes[0]
+        unplayed = [choice for choice in equilibrium.choices if choice.history != play[: len(choice.history)]]
+        asides = [c for c in unplayed if not simultaneous and not _is_on(game, c, play)]
+        return Entry(sentence(f"{history_phrase(game, play)}: {paid}"), _plans(game, asides), outcomes)
+    if simultaneous:
+        mixes = tuple(sentence(_choice(game, choice)) for choice in equilibrium.choices)
+        return Entry(f"Mixed: on average {paid}.", mixes, outcomes)
+    return Entry(
+        sentence(f"on average {paid}" if outcomes != ((),) else paid),
+        _plans(game, equilibrium.choices),
+        outcomes,
+    )
+
+
+def _is_on(game: Game, choice: Choice, play: History) -> bool:
+    """Whether the play passes through the choice's information set, at any of its nodes."""
+    nodes = (game.node_at(play[:depth]) for depth in range(len(play)))
+    return choice.information_set is not None and any(
+        isinstance(node, Decision)
+        and (node.player, node.information_set) == (choice.player, choice.information_set)
+        for node in nodes
+    )
+
+
+def _plans(game: Game, choices: Sequence[Choice]) -> tuple[str, ...]:
+    lines = [sentence(_when(game, choice) + _choice(game, choice)) for choice in choices[:_MAX_DETAILS]]
+    if len(choices) > _MAX_DETAILS:
+        lines.append(f"And {counted(len(choices) - _MAX_DETAILS, 'more choice')}.")
+    return tuple(lines)
+
+
+def _when(game: Game, choice: Choice) -> str:
+    """The moves before the choice, less those that its player cannot see."""
+    ways = [choice.history]
+    if choice.information_set is not None:
+        ways = [
+            history
+            for history, node in islice(game.walk(), _MAX_NODES_SEARCHED)
+            if isinstance(node, Decision)
+            and (node.player, node.information_set) == (choice.player, choice.information_set)
+        ] or ways
+    told = [move_phrases(game, way) for way in ways[:_MAX_DETAILS]]
+    known = [
+        phrase for i, phrase in enumerate(told[0]) if all(other[i : i + 1] == [phrase] for other in told)
+    ]
+    if len(ways) > 1 and _has_chance(game, choice.history):
+        seen = f"seeing {choice.information_set}"
+        return f"{seen}, " if not known else f"if {listed(known)} ({seen}), "
+    return f"if {listed(known)}, " if known else ""
+
+
+def _has_chance(game: Game, history: History) -> bool:
+    return any(move.player is None for move in game.moves(history))
+
+
+def _choice(game: Game, choice: Choice) -> str:
+    player = game.players[choice.player]
+    if choice.action is not None:
+        return move_phrase(player, choice.actions[choice.action], choice.actions)
+    return f"{does(player, 'choose')} {_mix(choice.actions, choice.probabilities)}"
+
+
+def _mix(actions: Sequence[str], mix: Mix) -> str:
+    shares = [(action_name(action), share) for action, share in zip(actions, mix, strict=True) if share]
+    first, *rest = shares
+    return listed(
+        [f"{first[0]} with probability {first[1]}", *(f"{name} with {share}" for name, share in rest)]
+    )
+
+
+def threat_sentence(game: Game, threat: Threat) -> str:
+    return (
+        f"{player_name(game.players[threat.player])}'s threat to choose {action_name(threat.action)} "
+        f"if {history_phrase(game, threat.history)} is not credible: it would pay {show(threat.payoff)}, "
+        f"and {action_name(threat.better)} pays {show(threat.better_payoff)}."
+    )
+
+
+def elimination_sentence(matrix: Matrix, step: Elimination) -> str:
+    actions = matrix.actions[step.player]
+    by = (
+        f"a mix of {_mix(actions, step.by)}"
+        if step.by_action is None
+        else action_name(actions[step.by_action])
+    )
+    how = "always pays more" if step.strict else "never pays less"
+    dropped = f"{does(matrix.players[step.player], 'drop')} {action_name(actions[step.action])}"
+    return f"Round {step.round}: {dropped}, because {by} {how}."
+
+
+def _dominance(dominance: Dominance, matrix: Matrix, cancel: CancelToken) -> Section:
+    entries = []
+    for step in dominance.steps[:MAX_ENTRIES]:
+        cancel.check()
+        pairs = [f"{show(a)} against {show(b)}" for a, b in zip(step.better, step.worse, strict=True)]
+        details = (sentence(listed(pairs)),) if len(pairs) <= _MAX_DETAILS else ()
+        entries.append(Entry(elimination_sentence(matrix, step), details))
+    if not dominance.steps:
+        note = "Nothing is strictly dominated." if dominance.complete else "No single action beats another."
+    elif sum(map(len, dominance.remaining)) > _MAX_DETAILS:
+        note = (
+            f"Strict dominance leaves {' by '.join(str(len(left)) for left in dominance.remaining)} choices."
+        )
+    else:
+        left = [
+            f"{listed([action_name(names[a]) for a in own], 'or')} for {player_name(player)}"
+            for player, names, own in zip(matrix.players, matrix.actions, dominance.remaining, strict=True)
+        ]
+        note = f"Strict dominance {'solves the game, leaving' if dominance.solution else 'leaves'} {listed(left)}."
+    if not dominance.complete:
+        note += " The game is too large to try every mix."
+    return Section("Dominated choices", note, tuple(entries), len(dominance.steps), dominance.complete)
+
+
+def _pareto(solution: Solution, cancel: CancelToken) -> Section:
+    game, pareto, entries = solution.game, solution.pareto, []
+    for history in pareto.optimal[:MAX_ENTRIES]:
+        cancel.check()
+        entries.append(Entry(outcome_sentence(game, history), outcomes=(history,)))
+    note = "No other outcome is better for someone and as good for everyone else."
+    if not pareto.complete:
+        note += " The game is large, so these are examples."
+    elif not pareto.improved_by:
+        note = "Every outcome is one: nobody can gain unless someone loses."
+        entries = entries if len(pareto.optimal) <= _MAX_DETAILS else []
+    total = len(pareto.optimal) if entries else None
+    return Section("Pareto-optimal outcomes", note, tuple(entries), total, pareto.complete)
+
+
+def _family(family: Family, matrix: Matrix) -> Section:
+    def cell(profile: tuple[int, ...]) -> str:
+        return f"({', '.join(action_name(own[a]) for own, a in zip(matrix.actions, profile, strict=True))})"
+
+    entries = tuple(
+        Entry(
+            sentence(f"{does(player, 'rank')} {' > '.join(' = '.join(map(cell, tied)) for tied in ordering)}")
+        )
+        for player, ordering in zip(matrix.players, family.orderings, strict=True)
+    )
+    return Section(f"Family: {family.name}", family.reason, entries)
