@@ -1,0 +1,125 @@
+"""Puts a problem to a back end by one of the methods, and grades what comes back."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from ludolog.agents.reasoning.checking import TextChecker, step_fault
+from ludolog.agents.reasoning.demonstrations import demonstrations
+from ludolog.agents.reasoning.exact import Exact
+from ludolog.agents.reasoning.factored import Context, Session, Step, Writer
+from ludolog.agents.reasoning.forms import ExactFiller, Form
+from ludolog.agents.reasoning.one_context import SHOWN, read_answer, request_for
+from ludolog.agents.reasoning.problem import Problem
+from ludolog.agents.reasoning.suites import Suite, suite_like
+from ludolog.agents.reasoning.wording import question
+from ludolog.agents.reasoning.writers import Channel, FreeWriter, ModelFiller
+from ludolog.backends.protocol import Backend
+from ludolog.errors import InputError
+from ludolog.tasks import NEVER, CancelToken, Event, Listener, ignore
+
+METHODS = ("factored", *SHOWN)
+EXACT = "exact"
+"""Stands where a model's name would, for the working that needs no model."""
+
+
+@dataclass(frozen=True)
+class TraceLine(Event):
+    """A finished line of reasoning. It takes the place of the `Text` that was streamed since the last."""
+
+    text: str
+    depth: int = 0
+    """How many searches deep it stands."""
+    is_question: bool = False
+    fault: str | None = None
+    """What the exact working has instead, where the two disagree."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    move: str | None
+    """None where the model gave no answer."""
+    correct: bool
+    best: tuple[str, ...]
+    chance: Fraction
+    """How often a random move is a best reply."""
+    trace: tuple[TraceLine, ...]
+    cut_off: bool = False
+
+    @property
+    def first_fault(self) -> TraceLine | None:
+        return next((line for line in self.trace if line.fault), None)
+
+
+def ask(
+    problem: Problem,
+    backend: Backend | None,
+    method: str = "factored",
+    *,
+    examples: Suite | None = None,
+    cancel: CancelToken = NEVER,
+    on_event: Listener = ignore,
+) -> Answer:
+    """With no `backend`, give the exact working. `on_event` gets `Text` and `TraceLine`.
+
+    Two-shot and compiled prompts draw their games from `examples`, or from the suite most like the problem.
+    """
+    if method not in METHODS:
+        raise InputError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
+    exact = Exact(problem, cancel)
+    best = exact.answer.best
+    trace: list[TraceLine] = []
+
+    def note(event: Event) -> None:
+        if isinstance(event, TraceLine):
+            trace.append(event)
+        on_event(event)
+
+    if backend is None:
+        move, cut_off = _factored(exact, Form(ExactFiller(exact)), cancel, note), False
+    else:
+        channel = Channel(backend, cancel, note)
+        if method == "factored":
+            shown = demonstrations(other_than=problem.game)
+            writer = Form(ModelFiller(channel, shown)) if backend.local else FreeWriter(channel, shown)
+            move = _factored(exact, writer, cancel, note)
+        else:
+            move = _in_one_context(exact, channel, method, examples or suite_like(problem))
+        cut_off = channel.cut_off and move is None
+    actions = problem.decision.actions
+    return Answer(
+        None if move is None else actions[move],
+        move in best,
+        tuple(actions[action] for action in best),
+        Fraction(len(best), len(actions)),
+        tuple(trace),
+        cut_off,
+    )
+
+
+def _factored(exact: Exact, writer: Writer, cancel: CancelToken, note: Listener) -> int | None:
+    def opened(context: Context) -> None:
+        note(TraceLine(question(context.frame), context.depth, is_question=True))
+
+    def stepped(context: Context, step: Step) -> None:
+        note(
+            TraceLine(str(step), context.depth, fault=step_fault(exact.working(context.frame), context, step))
+        )
+
+    moves = Session(writer, cancel=cancel, on_open=opened, on_step=stepped).solve(exact.root).moves
+    return moves[0] if moves else None
+
+
+def _in_one_context(exact: Exact, channel: Channel, method: str, examples: Suite) -> int | None:
+    request = request_for(exact.root, method, examples, local=channel.backend.local)
+    reply = request.prefill + channel.stream(request)
+    position, best = exact.root.setting.position, exact.answer.best
+    move = read_answer(reply, position.actions)
+    checker = TextChecker(exact)
+    lines = [line for line in reply.split("\n") if line.strip()]
+    stating = max((n for n, line in enumerate(lines) if "answer" in line.casefold()), default=len(lines) - 1)
+    for number, line in enumerate(lines):
+        wrong = number == stating and move is not None and move not in best
+        channel.on_event(
+            TraceLine(line, fault=f"{position.playing(best)}." if wrong else checker.fault(line))
+        )
+    return move

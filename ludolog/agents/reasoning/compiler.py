@@ -1,0 +1,102 @@
+"""The prompt compiler: a problem's exact working, written out as a demonstration for one context."""
+
+from dataclasses import dataclass
+
+from ludolog.agents.reasoning.exact import Exact, Working
+from ludolog.agents.reasoning.frames import Frame
+from ludolog.agents.reasoning.problem import Problem
+from ludolog.agents.reasoning.stages import Row
+from ludolog.agents.reasoning.wording import formula, goal, payoff_line, problem_text
+from ludolog.game import History, show
+from ludolog.prompts import render
+
+
+@dataclass(frozen=True)
+class Parts:
+    """What a demonstration shows. With all three off it holds the answer alone."""
+
+    search: bool = True
+    """The other players' decisions, the later stages, and the outcomes of each action."""
+    values: bool = True
+    """Whose points count, and what each outcome and action is worth."""
+    beliefs: bool = True
+    """Which hidden moves can happen, and whether an announcement is truthful."""
+
+
+ALL_PARTS = Parts()
+NO_PARTS = Parts(search=False, values=False, beliefs=False)
+
+
+@dataclass(frozen=True)
+class Demonstration:
+    question: str
+    answer: str
+
+
+def compile_demonstration(problem: Problem, parts: Parts = ALL_PARTS) -> Demonstration:
+    exact = Exact(problem)
+    root = exact.root
+    ways: dict[Frame, History] = {}
+
+    def visit(frame: Frame, way: History) -> None:
+        if frame in ways:
+            return
+        if parts.search:
+            for row, later in frame.continuations.items():
+                visit(later, way + row.history)
+            for other in frame.others.values():
+                visit(other, way)
+        ways[frame] = way
+
+    visit(root, root.setting.way_in)
+    paragraphs = [
+        _paragraph(exact.working(frame), way, parts) for frame, way in ways.items() if parts != NO_PARTS
+    ]
+    move = root.setting.position.actions[exact.answer.best[0]]
+    return Demonstration(problem_text(root), "\n".join([*paragraphs, f"Answer: {move}"]))
+
+
+def _paragraph(working: Working, way: History, parts: Parts) -> str:
+    frame, position = working.frame, working.frame.position
+    stages = frame.setting.stages
+    before = " ".join(stages.words(way))
+    shown = list(working.belief) if parts.beliefs or parts.values else list(frame.rows)
+
+    def outcome(row: Row) -> str:
+        label = " ".join(stages.words(way + row.history))
+        if not parts.values:
+            return label
+        entries = [
+            f"{label} {name}={show(paid)}"
+            for name, paid in zip(frame.names, working.payoffs[row], strict=True)
+        ]
+        uneven = len(set(working.belief.values())) > 1
+        return formula(frame.objective.weights, entries) + (
+            f" weight {working.belief[row]}" if uneven else ""
+        )
+
+    actions = [
+        {
+            "name": name,
+            "outcomes": [outcome(row) for row in shown if frame.action(row) == a],
+            "worth": show(worth),
+        }
+        for a, (name, worth) in enumerate(
+            zip(position.actions if position else (), working.values, strict=True)
+        )
+    ]
+    return render(
+        "reasoning/paragraph.j2",
+        parts=parts,
+        before=before,
+        position=position,
+        level=frame.level if len(frame.stage.positions) > 1 else None,
+        goal=goal(frame.objective, frame.names) if position else "",
+        hidden=len(frame.case_names) > 1,
+        seen=frame.seen,
+        expected=working.expected_cases if frame.needs_belief else (),
+        truthful=working.truthful if frame.is_root else None,
+        actions=actions,
+        conclusion=position.playing(working.best) if position else "",
+        paid=payoff_line(before, frame.names, working.paid) if frame.reports else "",
+    )

@@ -1,0 +1,135 @@
+"""A context that a model writes line by line in a given form, for the broker and the negotiator."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from ludolog.agents.deal import ITEMS
+from ludolog.agents.reasoning.writers import Channel, after_thinking
+from ludolog.backends.protocol import Choices, Message, Request
+from ludolog.errors import LudologError
+
+Piece = str | tuple[str, ...]
+"""Fixed text, or a blank with its options."""
+_REPLY_TOKENS = 2048
+
+
+class NoAnswer(LudologError):
+    """The model did not write the line that was due."""
+
+
+@dataclass
+class Page:
+    """A question, and each line written under it with the result that its tool gave, if any."""
+
+    question: str
+    lines: list[tuple[str, str]] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(f"{line} -> {result}" if result else line for line, result in self.lines)
+
+    def add(self, pieces: Sequence[Piece], filled: Sequence[str]) -> None:
+        blanks = iter(filled)
+        self.lines.append(
+            ("".join(piece if isinstance(piece, str) else next(blanks) for piece in pieces), "")
+        )
+
+    def give(self, result: str) -> None:
+        self.lines[-1] = (self.lines[-1][0], result)
+
+    def dialogue(self) -> list[Message]:
+        messages = [Message("user", self.question)]
+        for line, result in self.lines:
+            said = f"{messages.pop().content}\n" if messages[-1].role == "assistant" else ""
+            messages.append(Message("assistant", said + line))
+            if result:
+                messages.append(Message("user", f"-> {result}"))
+        return messages
+
+
+class Pen(Protocol):
+    def write(self, page: Page, *pieces: Piece) -> list[str]:
+        """Add a line to `page`, and return what fills its blanks. Raises `NoAnswer`."""
+
+
+class KnownPen:
+    """Fills the blanks with what has been worked out beforehand, in order."""
+
+    def __init__(self, fillings: Sequence[object]) -> None:
+        self._fillings = iter(map(str, fillings))
+
+    def write(self, page: Page, *pieces: Piece) -> list[str]:
+        filled = [next(self._fillings) for piece in pieces if not isinstance(piece, str)]
+        page.add(pieces, filled)
+        return filled
+
+
+class ModelPen:
+    """A local model picks among each blank's options. A hosted one writes the lines itself."""
+
+    def __init__(self, channel: Channel, instructions: str, shown: Sequence[Page]) -> None:
+        self._channel = channel
+        self._opening = [Message("system", instructions)]
+        for page in shown:
+            inline = [Message("user", page.question), Message("assistant", page.text)]
+            self._opening += inline if channel.backend.local else page.dialogue()
+        self._unread = ""
+
+    def write(self, page: Page, *pieces: Piece) -> list[str]:
+        filled = self._pick(page, pieces) if self._channel.backend.local else self._read(page, pieces)
+        page.add(pieces, filled)
+        return filled
+
+    def _pick(self, page: Page, pieces: Sequence[Piece]) -> list[str]:
+        messages = (*self._opening, Message("user", page.question))
+        text, filled = f"{page.text}\n".lstrip(), []
+        for piece in pieces:
+            if not isinstance(piece, str):
+                request = Request(
+                    messages, constraint=Choices(piece), prefill=text, fixed_messages=len(self._opening)
+                )
+                filled.append(piece[0] if len(piece) == 1 else self._channel.quietly(request))
+                if filled[-1] not in piece:
+                    raise NoAnswer("The model's reply is not one of the options.")
+            text += piece if isinstance(piece, str) else filled[-1]
+        return filled
+
+    def _read(self, page: Page, pieces: Sequence[Piece]) -> list[str]:
+        """A reply may hold several lines. Whatever it says after a tool's turn is made up, and is dropped."""
+        form = re.compile("".join(map(_pattern, pieces)), re.I)
+        found = form.search(self._unread) if page.lines and not page.lines[-1][1] else None
+        if not found:
+            messages = [*self._opening, *page.dialogue()]
+            if messages[-1].role == "assistant":
+                messages.append(Message("user", "Go on."))
+            request = Request(tuple(messages), max_tokens=_REPLY_TOKENS, fixed_messages=len(self._opening))
+            self._unread = after_thinking(self._channel.stream(request))
+            found = form.search(self._unread)
+        if not found:
+            raise NoAnswer("The model's reply is not in the form shown.")
+        self._unread = self._unread[found.end() :]
+        return [blank.casefold() for blank in found.groups()]
+
+
+def _pattern(piece: Piece) -> str:
+    if isinstance(piece, str):
+        return r"\s*".join(map(re.escape, re.findall(r"\w+|\S", piece))) + r"\s*"
+    return rf"({'|'.join(map(re.escape, piece))})\b\s*"
+
+
+def numbers(most: int, least: int = 0) -> tuple[str, ...]:
+    return tuple(map(str, range(least, most + 1)))
+
+
+def item_blanks(owner: str, most: Sequence[int]) -> list[Piece]:
+    """ "Ann book=_, Ann hat=_, Ann ball=_", each blank a number up to that item's `most`."""
+    pieces: list[Piece] = []
+    for item, limit in zip(ITEMS, most, strict=True):
+        pieces += [f"{', ' if pieces else ''}{owner}{' ' if owner else ''}{item}=", numbers(limit)]
+    return pieces
+
+
+def item_line(owner: str, amounts: Sequence[int]) -> str:
+    return ", ".join(f"{owner} {item}={n}".lstrip() for item, n in zip(ITEMS, amounts, strict=True))
