@@ -17,7 +17,7 @@ def as_clause(goal: str) -> str:
 def query_result(clause: str, result: Json, defined: list[Json]) -> QueryResult:
     if "issues" in result:
         first = load_diagnostics(clause, {"issues": result["issues"], "defined": defined})[0]
-        return QueryResult("error", message=f"{first.message} {first.hint}")
+        return QueryResult("error", message=f"{first.message} {first.hint}", bad_goal=True)
     variables = tuple(result["variables"])
     answers = tuple(dict(zip(variables, row, strict=True)) for row in result["answers"])
     if "error" not in result:

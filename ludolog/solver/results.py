@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -109,6 +109,10 @@ class Check:
         """Where each player's payoff at an outcome is written; empty for any other history."""
         return self.node_sources.get(self._game.node_at(history), ())
 
+    def place(self, histories: Iterable[History]) -> Span:
+        """Where to show a finding about these outcomes: the first one's payoff fact, else the start."""
+        return next((source.clause for history in histories for source in self.sources(history)), Span(0, 0))
+
     def uses(self, source: PayoffSource) -> int:
         """How many payoffs of the whole game are this one written number. Editing it changes them all."""
         return self._uses[source.number] if source.number else 0
@@ -145,6 +149,8 @@ class QueryResult:
     variables: tuple[str, ...] = ()
     answers: tuple[Mapping[str, str], ...] = ()
     message: str = ""
+    bad_goal: bool = False
+    """The error is in the goal as typed, so it was not run."""
 
     @property
     def complete(self) -> bool:

@@ -1,0 +1,150 @@
+"""`ludolog check`: read programs, play them out, and say what is wrong."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ludolog.cli.output import json_option, print_json, progress_listener
+from ludolog.diagnostics import Diagnostic, Span
+from ludolog.errors import InputError
+
+if TYPE_CHECKING:
+    from ludolog.analysis.story import StoryCheck
+    from ludolog.files import Project
+    from ludolog.solver import Check, Solver
+
+
+@dataclass(frozen=True)
+class _Report:
+    path: Path
+    diagnostics: tuple[Diagnostic, ...]
+    check: "Check | None" = None
+    story: "StoryCheck | None" = None
+
+    @property
+    def ok(self) -> bool:
+        return self.check is not None and self.check.playable
+
+    @property
+    def program(self) -> str:
+        return self.check.program if self.check else ""
+
+
+@click.command("check")
+@click.argument("games", metavar="GAME...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option(
+    "--story",
+    "story_path",
+    type=click.Path(path_type=Path),
+    metavar="STORY.txt",
+    help="Also warn where the game and this story disagree.",
+)
+@json_option
+def command(games: tuple[Path, ...], story_path: Path | None, as_json: bool) -> None:
+    """Check that each program is a playable game.
+
+    GAME is a Prolog program, a project, or a Gambit .efg or .nfg file. Warnings do not change the exit
+    status.
+    """
+    from ludolog.files import open_project
+    from ludolog.solver import Solver
+    from ludolog.textfiles import read_text
+
+    story = read_text(story_path) if story_path else None
+    if story is not None and not story.strip():
+        raise InputError(f"{story_path} is empty. Give the file that holds the story.")
+    reports = []
+    with progress_listener() as listener, Solver(on_event=listener) as solver:
+        for path in games:
+            try:
+                report = _report(path, open_project(path), story, solver)
+            except InputError as error:
+                if len(games) == 1:
+                    raise
+                report = _Report(path, (Diagnostic("error", "unreadable", Span(0, 0), str(error)),))
+            reports.append(report)
+            if not as_json:
+                _print(report)
+    if as_json:
+        print_json(_to_json(reports))
+    if any(report.check is None for report in reports):
+        raise click.exceptions.Exit(InputError.exit_status)
+    if not all(report.ok for report in reports):
+        raise click.exceptions.Exit(1)
+
+
+def _report(path: Path, project: "Project", story: str | None, solver: "Solver") -> _Report:
+    check = solver.check(project.program)
+    if check.game is None:
+        return _Report(path, check.diagnostics, check)
+    diagnostics, compared = [*check.diagnostics, *_saved_query_warnings(project, solver)], None
+    if story is not None:
+        from ludolog.analysis.story import check_story
+
+        compared = check_story(story, check.game)
+        for finding in compared.findings:
+            hint = f"A likely fix: {finding.fix.label}." if finding.fix else ""
+            diagnostics.append(
+                Diagnostic("warning", finding.code, check.place(finding.outcomes), finding.message, hint)
+            )
+    return _Report(path, tuple(diagnostics), check, compared)
+
+
+def _saved_query_warnings(project: "Project", solver: "Solver") -> list[Diagnostic]:
+    from ludolog.solver.saved import compare_answers
+
+    if not project.queries:
+        return []
+    results = solver.query_many(project.program, [query.goal for query in project.queries])
+    warnings = []
+    for query, result in zip(project.queries, results, strict=True):
+        comparison = compare_answers(query.expected, result)
+        if comparison.status != "passed":
+            message = f"The saved query `{query.name or query.goal}` does not give its expected answers."
+            warnings.append(Diagnostic("warning", "saved-query", Span(0, 0), message, comparison.message))
+    return warnings
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _print(report: _Report) -> None:
+    for diagnostic in report.diagnostics:
+        click.echo(f"{report.path}:{diagnostic.describe(report.program)}")
+    if report.check is None:
+        return
+    if game := report.check.game:
+        verdict = (
+            f"Playable: {_counted(len(game.players), 'player')}, {_counted(game.outcome_count, 'outcome')}"
+        )
+    else:
+        level = "Loads, but is not playable" if report.check.loads else "Does not load"
+        verdict = f"{level}: {_counted(len(report.check.errors), 'error')}"
+    click.echo(f"{report.path}: {verdict}. {report.story.summary if report.story else ''}".rstrip())
+
+
+def _to_json(reports: list[_Report]) -> dict[str, Any]:
+    return {
+        "ok": all(report.ok for report in reports),
+        "diagnostics": [
+            {"file": str(report.path), **diagnostic.to_json(report.program)}
+            for report in reports
+            for diagnostic in report.diagnostics
+        ],
+        "files": [_file_json(report) for report in reports],
+    }
+
+
+def _file_json(report: _Report) -> dict[str, Any]:
+    game = report.check.game if report.check else None
+    return {
+        "file": str(report.path),
+        "loads": report.check is not None and report.check.loads,
+        "playable": report.ok,
+        "players": game.players if game else None,
+        "outcomes": game.outcome_count if game else None,
+        "story": report.story.verdict if report.story else None,
+    }
