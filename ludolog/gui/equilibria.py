@@ -7,8 +7,8 @@ from PySide6.QtCore import QTimer, QUrl, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedLayout, QTextBrowser, QWidget
 
-from ludolog.analysis import read_back, solve
-from ludolog.analysis.report import MAX_ENTRIES, Entry, Section, sections
+from ludolog.analysis import solve
+from ludolog.analysis.report import Section, sections
 from ludolog.errors import Cancelled, LudologError
 from ludolog.game import Game
 from ludolog.gui import theme
@@ -39,12 +39,7 @@ class _Yielding(CancelToken):
 
 
 def _analyse(game: Game, cancel: CancelToken) -> tuple[Section, ...]:
-    lines = read_back(game, MAX_ENTRIES)
-    entries = tuple(Entry(line.text, (), () if line.history is None else (line.history,)) for line in lines)
-    words = Section(
-        "The game in words", "Written from the program by code. Compare it with the story.", entries
-    )
-    return (*sections(solve(game, cancel=cancel), cancel=cancel), words)
+    return sections(solve(game, cancel=cancel), cancel=cancel)
 
 
 class EquilibriaView(QWidget):

@@ -1,0 +1,205 @@
+"""Which outcomes a stretch of words is about."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from ludolog.analysis.story.names import What
+from ludolog.analysis.story.passages import Passage
+from ludolog.analysis.story.scene import Names, Outcomes, Scene
+from ludolog.english.words import word_set
+
+_MUTUAL = word_set("both two mutual mutually all neither everyone everybody nobody none joint")
+_OTHER = word_set("other others another rest opponent rival partner")
+_SAME = word_set("same match matches matched matching identical alike coincide")
+_DIFFERENT = word_set(
+    "different differ differs differently differing mismatch mismatches mismatched split disagree"
+)
+_DENIED = word_set("not n't no fail fails")
+_ALONE = word_set("alone only lone sole solely")
+_SWEEPING = word_set(
+    "whatever whenever whichever whoever regardless irrespective either any always matter however"
+)
+_ORDINALS = {
+    word: n for n, word in enumerate("first second third fourth fifth sixth seventh eighth".split(), 1)
+}
+_COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4}
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Each of `clues` holds the outcomes that fit one thing said, nearest the end of the words first.
+
+    `lasting` are the clues that still apply to later clauses of the sentence. A `sweeping` condition is
+    about every outcome that fits it. `halves` and `roles` are the words and actions of "if one ... and the
+    other ...". `loose` is an action that was named without saying who takes it.
+    """
+
+    clues: tuple[Outcomes, ...] = ()
+    lasting: tuple[Outcomes, ...] = ()
+    sweeping: bool = False
+    closed: bool = False
+    """It says what everyone does, so nothing is to be added from nearby words."""
+    mutual: bool = False
+    halves: tuple[range, ...] = ()
+    roles: tuple[Names, ...] = ()
+    loose: Names = frozenset()
+
+
+def best_fit(scene: Scene, clues: Sequence[Outcomes], hints: Iterable[Outcomes] = ()) -> Outcomes:
+    """The outcomes that fit most `clues`, narrowed by each of `hints` that does not rule them all out."""
+    fits = Counter(outcome for clue in clues for outcome in clue)
+    most = max(fits.values(), default=0)
+    chosen = frozenset(outcome for outcome, count in fits.items() if count == most) or scene.everything
+    for hint in hints:
+        chosen = chosen & hint or chosen
+    return chosen
+
+
+def is_sweeping(text: Passage, zone: range) -> bool:
+    return bool(text.find(_SWEEPING, zone))
+
+
+def read_condition(scene: Scene, text: Passage, zone: range, *, clause: bool = False) -> Condition:
+    """`clause` says that the words follow an "if", and so can be nothing but a condition."""
+    actions = text.actions_in(zone)
+    named = {what.names for what in actions}
+    if scene.matching():
+        found = _one_and_other(scene, text, zone) if scene.size == 2 else _counted(scene, text, zone)
+        found = found or _compared(scene, text, zone, actions)
+        if found:
+            return found
+        before = range(zone.start, actions[-1].first if actions else zone.stop)
+        together = text.find(_MUTUAL, before) or (clause and text.find(word_set("each both together"), zone))
+        if together and len(named) == 1 and scene.is_shared(actions[0].names):
+            return Condition((scene.everyone(actions[0].names),), closed=True, mutual=True)
+        if together and clause and (not named or not text.players_in(zone)):
+            return Condition((scene.matching(),), closed=True, mutual=True, halves=(zone,))
+    if not actions and _is_the_rest(text, zone):
+        return Condition((scene.everything,), sweeping=True, closed=True)
+    return _moves(scene, text, zone, actions)
+
+
+def _is_the_rest(text: Passage, zone: range) -> bool:
+    said = " ".join(text.texts(zone))
+    return any(
+        phrase in said for phrase in ("otherwise", "every other", "all other", "any other", "thing else")
+    )
+
+
+def _one_and_other(scene: Scene, text: Passage, zone: range) -> Condition | None:
+    ones = [i for i in text.find(word_set("one"), zone) if text.text(i - 1) not in ("the", "no")]
+    if not ones or any(who.first < ones[0] for who in text.players_in(zone)):
+        return None
+    others = text.find(_OTHER | {"one"}, range(ones[0] + 1, zone.stop))
+    alone = text.text(ones[0] - 1) in ("only", "just", "exactly")
+    if not (others or alone):
+        return None
+    middle = others[0] if others else zone.stop
+    halves = (range(ones[0] + 1, middle), range(middle + 1, zone.stop))
+    first, second = (_only_action(text, half) for half in halves)
+    if first == second or not scene.is_shared(first or second):
+        first = second = frozenset()
+    first, second = first or scene.alternatives(second), second or scene.alternatives(first)
+    unequal = scene.everything - scene.matching()
+    fitting = unequal & scene.someone(first) & scene.someone(second) or unequal
+    exact = len(fitting) == 2
+    return Condition((fitting,), sweeping=exact, closed=True, halves=halves, roles=(first, second))
+
+
+def _only_action(text: Passage, zone: range) -> Names:
+    """The first action named; what follows it is most often its object or its purpose."""
+    return next((what.names for what in text.actions_in(zone)), frozenset())
+
+
+def _counted(scene: Scene, text: Passage, zone: range) -> Condition | None:
+    """As in "if exactly two volunteer", among three or more players."""
+    for index in text.find(frozenset(_COUNTS), zone):
+        names = _only_action(text, range(index, min(index + 6, zone.stop)))
+        if not names or not scene.is_shared(names) or text.text(index - 1) in ("no", "all"):
+            continue
+        count, around = _COUNTS[text.text(index)], text.texts(range(max(index - 2, 0), index + 3))
+        if {"least", "more", "most", "fewer", "than"}.intersection(around):
+            return Condition()
+        return Condition(
+            (scene.exactly(count, names),), closed=True, roles=(names, scene.alternatives(names))
+        )
+    return None
+
+
+def _compared(scene: Scene, text: Passage, zone: range, actions: Sequence[What]) -> Condition | None:
+    """As in "if they choose the same" and "if their choices differ"."""
+    for index in text.find(_SAME | _DIFFERENT, zone):
+        if actions or text.text(index + 1) in ("time", "as", "instant", "moment", "way", "day"):
+            continue
+        denied = bool(text.find(_DENIED, range(zone.start, index)))
+        same = (text.text(index) in _SAME) != denied
+        clue = scene.matching() if same else scene.everything - scene.matching()
+        return Condition((clue,), sweeping=True, closed=True)
+    return None
+
+
+def _moves(scene: Scene, text: Passage, zone: range, actions: Sequence[What]) -> Condition:
+    clues, lasting, loose = [], [], []
+    alone = bool(text.find(_ALONE, range(zone.start, zone.stop - 1)))
+    actors = _actors(text, zone, actions)
+    for what, actor in zip(actions, actors, strict=True):
+        if not scene.is_shared(what.names):
+            lasting.append(scene.someone(what.names))
+        elif actor is not None and alone and len(actions) == 1:
+            clues.append(scene.only(actor, what.names))
+            continue
+        elif actor is not None:
+            lasting.append(scene.playing(actor, what.names))
+        else:
+            loose.append(what.names)
+            clues.append(
+                scene.exactly(1, what.names) if alone and len(actions) == 1 else scene.someone(what.names)
+            )
+            continue
+        clues.append(lasting[-1])
+    for who in text.players_in(zone):  # "... but Bo does not"
+        earlier = [what for what in actions if what.first < who.first]
+        denied = text.find(word_set("not n't"), range(who.end, min(who.end + 2, zone.stop)))
+        if denied and earlier and earlier[-1] is actions[-1]:
+            clues.append(scene.playing(who.player, scene.alternatives(earlier[-1].names)))
+    if not scene.simultaneous:
+        clues += _turns(scene, text, zone)
+    single = loose[0] if len(loose) == len(actions) == 1 and not alone else frozenset()
+    return Condition(tuple(reversed(clues)), tuple(reversed(lasting)), loose=single)
+
+
+def _actors(text: Passage, zone: range, actions: Sequence[What]) -> list[int | None]:
+    """Who takes each action: the player named just before it, or else just after it."""
+    free = [w for w in text.players_in(zone) if not any(a.first <= w.first < a.end for a in actions)]
+    actors: list[int | None] = []
+    for number, what in enumerate(actions):
+        floor = actions[number - 1].end if number else zone.start
+        ceiling = actions[number + 1].first if number + 1 < len(actions) else zone.stop
+        before = [w for w in free if floor <= w.first and 0 <= what.first - w.end <= 4]
+        before = [w for w in before if not text.find(word_set("and while but , ;"), range(w.end, what.first))]
+        # A name at the very end of the words is the owner of the number that follows.
+        after = [
+            w
+            for w in free
+            if what.end <= w.first < ceiling
+            and w.end < zone.stop
+            and text.texts(range(what.end, w.first))
+            in ([], ["by"], ["from"], ["by", "the"], ["from", "the"], ["for"])
+        ]
+        chosen = next(iter(before[-1:] + after), None)
+        actors.append(chosen.player if chosen else None)
+        if chosen:
+            free.remove(chosen)
+    return actors
+
+
+def _turns(scene: Scene, text: Passage, zone: range) -> list[Outcomes]:
+    """As in "on the third turn", where the same move can end the game at several points."""
+    return [
+        scene.of_length(_ORDINALS[text.text(index)])
+        for index in text.find(frozenset(_ORDINALS), zone)
+        if text.text(index + 1) in ("turn", "move", "step", ",")
+        and text.text(index - 1) in ("the", "that")
+        and len(scene.menus) < max(map(len, scene.moves))
+    ]

@@ -1,0 +1,85 @@
+"""Weighs all the statements against the game: which payoffs they bear out, and which they contradict."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ludolog.analysis.story.matching import Matcher
+from ludolog.analysis.story.statements import Statement
+
+
+@dataclass(frozen=True)
+class Breach:
+    """`statement` fails at `outcomes`. `certain` is false if it may be about only one of them."""
+
+    statement: Statement
+    outcomes: tuple[int, ...]
+    certain: bool
+    holds_elsewhere: bool
+    """It holds at another of the outcomes that it is about."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`confirmed` holds each (outcome, player) whose payoff the story gives in so many words."""
+
+    breaches: Sequence[Breach]
+    confirmed: set[tuple[int, int]]
+    sources: dict[int, Statement]
+
+
+def weigh(statements: Sequence[Statement], matcher: Matcher) -> Evidence:
+    scene = matcher.scene
+    narrowest_first = sorted(statements, key=lambda s: (not s.claims, len(s.outcomes), -len(s.claims)))
+    paying = [statement for statement in narrowest_first if statement.claims]
+    holding = [{o: met for o in sorted(s.outcomes) if (met := matcher.met(s, o))} for s in paying]
+
+    explained: dict[int, list[tuple[Statement, set[int]]]] = {}
+    confirmed: set[tuple[int, int]] = set()
+    sources: dict[int, Statement] = {}
+    for statement, places in zip(paying, holding, strict=True):
+        for outcome, met in places.items():
+            players = {player for assignment in met for player in assignment}
+            explained.setdefault(outcome, []).append((statement, players))
+            if statement.placed or len(statement.claims) == scene.size:
+                sources.setdefault(outcome, statement)
+            pinned = statement.sweeping or len(statement.outcomes) == 1
+            if statement.placed and pinned and len(met) == len(list(matcher.assignments(statement, outcome))):
+                confirmed.update((outcome, player) for player in players)
+
+    breaches: list[Breach] = []
+    blamed: set[int] = set()
+    for statement, places in zip(paying, holding, strict=True):
+        failing = [
+            outcome
+            for outcome in sorted(statement.outcomes - places.keys())
+            if not _is_excused(statement, explained.get(outcome, ()), scene.size)
+        ]
+        if places:  # then only an outcome that nothing else speaks of can be held against it
+            failing = [o for o in failing if o not in blamed] if _reaches_all(statement, scene.size) else []
+        elif not failing and not any(matcher.holds(statement, outcome) for outcome in scene.everything):
+            failing = sorted(statement.outcomes)
+        if failing and (statement.placed or len(statement.claims) > 1 or statement.claims[0].owner.known):
+            certain = bool(places) or statement.sweeping or len(failing) == 1
+            breaches.append(Breach(statement, tuple(failing), certain, bool(places)))
+            blamed.update(failing)
+    for breach in reversed(breaches):
+        sources.update(dict.fromkeys(breach.outcomes if breach.certain else (), breach.statement))
+    for statement in narrowest_first:
+        for outcome in statement.outcomes if statement.placed else ():
+            sources.setdefault(outcome, statement)
+    return Evidence(breaches, confirmed, sources)
+
+
+def _reaches_all(statement: Statement, size: int) -> bool:
+    return statement.sweeping
+
+
+def _is_excused(statement: Statement, others: Sequence[tuple[Statement, set[int]]], size: int) -> bool:
+    """Whether other statements give this outcome's payoffs: it is an exception, or was never meant."""
+    players: set[int] = set()
+    for other, paid in others:
+        if not statement.sweeping or len(other.outcomes) <= len(statement.outcomes) or other.placed:
+            players |= paid
+    named = {claim.owner.player for claim in statement.claims if claim.owner.player is not None}
+    needed = size if statement.claims[0].owner.everyone else len(statement.claims)
+    return players >= named and len(players) >= needed

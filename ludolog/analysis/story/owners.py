@@ -1,0 +1,129 @@
+"""Whose payoff a number is, from the words on either side of it."""
+
+from dataclasses import dataclass
+
+from ludolog.analysis.story.names import Who
+from ludolog.analysis.story.passages import Number, Passage
+from ludolog.analysis.story.scene import Names
+from ludolog.english.signs import GAIN_WORDS, LOSS_WORDS
+from ludolog.english.words import AUXILIARIES, DETERMINERS, word_set
+
+_EVERYONE = word_set("each both apiece everyone everybody either all neither nobody")
+_LINKING = (
+    GAIN_WORDS
+    | LOSS_WORDS
+    | AUXILIARIES
+    | DETERMINERS
+    | word_set(
+        "'s : = ( only just of with up end ends left take takes pay pays back still then also about mere"
+    )
+)
+_NOT_A_SUBJECT = word_set("against than from by versus vs of")
+_NEW_SUBJECT = word_set("while whereas and but ; ,")
+_PHRASE_ENDS = word_set("and but while whereas or , ; : . ( ) if when")
+
+
+@dataclass(frozen=True)
+class Owner:
+    """A `player`, `everyone`, whoever takes the action `role`, or unknown.
+
+    `sure` says that the name stood right beside the number. `subject` holds the words that may name
+    someone whom the program calls otherwise.
+    """
+
+    player: int | None = None
+    everyone: bool = False
+    role: Names = frozenset()
+    sure: bool = False
+    subject: range = range(0)
+
+    @property
+    def known(self) -> bool:
+        return self.player is not None or self.everyone or bool(self.role)
+
+
+def owner_of(text: Passage, before: range, number: Number, limit: int) -> tuple[Owner, int]:
+    """The owner, and where the words about this number end. `limit` is where the next number starts."""
+    earlier = _owner_before(text, before)
+    later, end = _owner_after(text, number, limit)
+    paid_out = number.amount.loss and earlier.sure and "to" in text.texts(range(number.end, end))
+    if later is None or paid_out or (not later.known and earlier.known and earlier.sure):
+        return earlier, number.end
+    return later, end
+
+
+def _owner_after(text: Passage, number: Number, limit: int) -> tuple[Owner | None, int]:
+    """As in "3 points each" and "$450 for them"."""
+    for index in range(number.end, min(limit, number.end + 5)):
+        word = text.text(index)
+        if word in ("each", "apiece") or (word, text.text(index + 1)) == ("per", "player"):
+            return Owner(everyone=True, sure=True), index + 1
+        if word in ("for", "to") and text.text(index - 1) not in ("due", "owing", "thanks"):
+            start = index + 1 + (text.text(index + 1) in DETERMINERS - {"her"})
+            if text.text(start) in _EVERYONE:
+                return Owner(everyone=True, sure=True), start + 1
+            stop = next(iter(text.find(_PHRASE_ENDS, range(start, limit))), limit)
+            named = text.players_in(range(start, min(stop, start + 2)))
+            if named and text.text(named[0].end) != "'s":
+                return Owner(named[0].player, sure=True), named[0].end
+            if named or text.text(start) == "" or text.text(stop - 1) == "'s":
+                break
+            if stop - start <= 3 and (start > index + 1 or text.tokens[start].capital or stop - start == 1):
+                return Owner(subject=range(start, stop)), stop
+            break
+        if word in _PHRASE_ENDS or not word.isalpha():
+            break
+    return None, number.end
+
+
+def _owner_before(text: Passage, zone: range) -> Owner:
+    """As in "Ann gets", "leaves Bo with" and "each receiving"."""
+    named = [who for who in text.players_in(zone) if _may_own(text, who, zone)]
+    start = named[-1].end if named else zone.start
+    for index in reversed(text.find(_EVERYONE, range(start, zone.stop))):
+        if text.text(index + 1) != "other" and not text.actions_in(
+            range(index + 1, min(index + 3, zone.stop))
+        ):
+            return Owner(everyone=True, sure=zone.stop - index <= 5)
+    if not named:
+        return Owner(subject=_subject(text, zone))
+    last, gap = named[-1], text.texts(range(start, zone.stop))
+    if len(named) > 1 and text.texts(range(named[-2].end, last.first)) in (["and"], ["and", "the"]):
+        joined_subject = gap and named[-2].player != last.player and text.text(named[-2].first - 1) != "than"
+        if joined_subject:
+            return Owner(everyone=True)
+    # One stray word is allowed, for the rest of a title or a verb that we do not know.
+    if sum(word not in _LINKING for word in gap) <= 1 and not {"and", ",", ";"}.intersection(gap):
+        return Owner(last.player, sure=True)
+    subject = _subject(text, zone)
+    if len({who.player for who in named}) == 1 and subject.start <= last.end:
+        return Owner(last.player)
+    return Owner(subject=subject)
+
+
+def _may_own(text: Passage, who: Who, zone: range) -> bool:
+    """Not so the player in "against Bo", nor in "Bo's threat"."""
+    lead = text.text(who.first - 1 - (text.text(who.first - 1) in DETERMINERS))
+    following = text.texts(range(who.end, zone.stop))
+    possesses = following[:1] == ["'s"] and not _LINKING.issuperset(following[1:3])
+    is_a_move = not _LINKING.issuperset(following) and lead in _NOT_A_SUBJECT
+    return not possesses and not is_a_move
+
+
+def _subject(text: Passage, zone: range) -> range:
+    """The last noun phrase in `zone` that opens a clause, such as "the taker" in "while the taker gains"."""
+    opening = [
+        index
+        for index in zone
+        if (text.text(index) in ("the", "whoever") or text.tokens[index].capital)
+        and (
+            index == zone.start
+            or text.text(index - 1) in _NEW_SUBJECT | GAIN_WORDS | {"leaving", "leaves", "then"}
+        )
+    ]
+    if not opening:
+        return range(zone.start, zone.start)
+    after_and = [i for i in opening if text.text(i - 1) not in GAIN_WORDS or zone.stop - i <= 4]
+    start = (after_and or opening)[-1]
+    verbs = text.find(GAIN_WORDS | LOSS_WORDS | _PHRASE_ENDS, range(start + 2, zone.stop))
+    return range(start, min([*verbs, zone.stop, start + 6]))

@@ -1,0 +1,99 @@
+"""One pass over the whole story, with one guess at who its words stand for."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ludolog.analysis.budget import Budget
+from ludolog.analysis.story.conditions import read_condition
+from ludolog.analysis.story.names import Cast, Lexicon
+from ludolog.analysis.story.passages import Passage, passage
+from ludolog.analysis.story.scene import Outcomes, Scene
+from ludolog.analysis.story.statements import Statement, read_statements
+from ludolog.analysis.story.tabular import table_statements
+from ludolog.diagnostics import Span
+from ludolog.english import amounts, sentences, tables, words
+from ludolog.english.words import word_set
+
+_NUMBER_NOUNS = word_set(
+    "payoff payoffs number numbers figure figures entry entries profit profits cell cells pair pairs score "
+    "scores amount amounts value values cost costs listed written given shown list lists"
+)
+_MOVING = word_set("move moves go goes choose chooses act acts decide decides pick picks play plays")
+
+
+class Story:
+    """What can be read from the text before looking at any game."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.amounts = amounts(text)
+        self.tables = tables(text)
+        self.sentences = [
+            span
+            for span in sentences(text)
+            if not any(t.span.start < span.end and span.start < t.span.end for t in self.tables)
+        ]
+        self.words = words(text)
+        self.vocabulary = frozenset(word.text for word in self.words if word.text[0].isalnum())
+
+
+@dataclass(frozen=True)
+class Reading:
+    cast: Cast
+    prose: Sequence[Passage]
+    statements: Sequence[Statement]
+
+    def named_players(self) -> list[int]:
+        """In the order in which the story first names them."""
+        return list({who.player: None for text in self.prose for who in text.players})
+
+
+def read_story(story: Story, scene: Scene, cast: Cast, budget: Budget) -> Reading:
+    lexicon = Lexicon(scene, story.vocabulary, cast)
+    starts = [amount.span.start for amount in story.amounts]
+    cost = sum(map(len, scene.menus)) + scene.size
+
+    def read(span: Span, label: bool = False) -> Passage:
+        budget.spend(cost * (1 + (span.end - span.start) // 20))
+        inside = story.amounts[bisect_left(starts, span.start) : bisect_left(starts, span.end)]
+        return passage(story.text, span, lexicon, inside, label=label)
+
+    prose = [read(span) for span in story.sentences]
+    declared = _declared_order(scene, prose)
+    named = Reading(cast, prose, ()).named_players()
+    order = declared or (named if len(named) == scene.size else cast.order)
+    statements: list[Statement] = []
+    heading: Sequence[Outcomes] = ()
+    for text in prose:
+        budget.spend(len(text.numbers) * (len(scene.histories) + len(text.tokens)) // 10)
+        statements += read_statements(scene, text, order, heading)
+        if text.text(len(text.tokens) - 1) == ":" and not text.numbers:  # "If Ann holds:" over a list
+            heading = (
+                read_condition(scene, text, text.whole, clause=True).lasting if len(text.actions) == 1 else ()
+            )
+        elif "\n" not in story.text[text.span.end : text.span.end + 2]:
+            heading = ()
+    for table in story.tables:
+        statements += table_statements(scene, table, read, prose, order, bool(declared))
+    return Reading(cast, prose, statements)
+
+
+def _declared_order(scene: Scene, prose: Sequence[Passage]) -> list[int]:
+    """From "payoffs are (Bo, Ann)", or "Bo's profit comes first"."""
+    for text in prose:
+        nouns = text.find(_NUMBER_NOUNS, text.whole)
+        if not nouns or not text.players:
+            continue
+        firsts = [i for i in text.find(word_set("first"), text.whole) if text.text(i - 1) not in _MOVING]
+        if firsts and scene.size == 2:
+            ahead = text.text(firsts[0] + 1) in _NUMBER_NOUNS
+            side = range(firsts[0], len(text.tokens)) if ahead else range(firsts[0])
+            nearest = min(text.players_in(side) or text.players, key=lambda who: abs(who.first - firsts[0]))
+            return [nearest.player, 1 - nearest.player]
+        listed = [who for who in text.players if who.first > nouns[0]][: scene.size]
+        if len({who.player for who in listed}) == scene.size:
+            between = range(listed[0].first, listed[-1].first)
+            if not text.actions_in(between) and not any(number.first in between for number in text.numbers):
+                return [who.player for who in listed]
+    return []

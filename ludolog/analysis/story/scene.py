@@ -1,0 +1,70 @@
+"""The game as the story check sees it: numbered outcomes, and which of them each move is part of."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from ludolog.game import Decision, Game, as_matrix
+
+Outcomes = frozenset[int]
+Names = frozenset[str]
+"""Actions of which a phrase means one."""
+
+
+class Scene:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.size = len(game.players)
+        self.simultaneous = as_matrix(game) is not None
+        self.histories = [history for history, _ in game.outcomes()]
+        self.payoffs = [payoffs for _, payoffs in game.outcomes()]
+        self.moves = [game.moves(history) for history in self.histories]
+        self.everything: Outcomes = frozenset(range(len(self.histories)))
+        self.magnitudes: set[Fraction] = {abs(paid) for payoffs in self.payoffs for paid in payoffs}
+        self.menus = list({n.actions: None for n in reversed(game.nodes) if isinstance(n, Decision)})
+        self._taking: dict[tuple[int, str], set[int]] = {}
+        for index, moves in enumerate(self.moves):
+            for move in moves:
+                if move.player is not None:
+                    self._taking.setdefault((move.player, move.action), set()).add(index)
+        self.has_chance = any(move.player is None for moves in self.moves for move in moves)
+
+    def movers(self, names: Iterable[str]) -> set[int]:
+        return {player for name in names for player in range(self.size) if (player, name) in self._taking}
+
+    def is_shared(self, names: Names) -> bool:
+        """Whether naming the action leaves open who takes it."""
+        return len(self.movers(names)) > 1
+
+    def alternatives(self, names: Names) -> Names:
+        return frozenset(name for menu in self.menus if names.intersection(menu) for name in menu) - names
+
+    def playing(self, player: int, names: Names) -> Outcomes:
+        return frozenset().union(*(self._taking.get((player, name), ()) for name in names))
+
+    def someone(self, names: Names) -> Outcomes:
+        return frozenset().union(*(self.playing(player, names) for player in range(self.size)))
+
+    def everyone(self, names: Names) -> Outcomes:
+        return self.everything.intersection(*(self.playing(player, names) for player in self.movers(names)))
+
+    def only(self, player: int, names: Names) -> Outcomes:
+        others = (self.playing(other, names) for other in range(self.size) if other != player)
+        return self.playing(player, names).difference(*others)
+
+    def exactly(self, count: int, names: Names) -> Outcomes:
+        return frozenset(index for index in self.everything if len(self.takers(index, names)) == count)
+
+    def takers(self, outcome: int, names: Names) -> frozenset[int]:
+        moves = self.moves[outcome]
+        return frozenset(move.player for move in moves if move.action in names and move.player is not None)
+
+    def matching(self) -> Outcomes:
+        """The outcomes in which all players do the same."""
+        return frozenset(
+            index
+            for index, moves in enumerate(self.moves)
+            if len(moves) > 1 and len({move.action for move in moves}) == 1
+        )
+
+    def of_length(self, length: int) -> Outcomes:
+        return frozenset(index for index, moves in enumerate(self.moves) if len(moves) == length)
