@@ -8,6 +8,7 @@ from ludolog.diagnostics import Diagnostic
 from ludolog.errors import InputError
 from ludolog.solver import wording
 from ludolog.solver.answers import as_clause, query_result
+from ludolog.solver.duel import Duel, read_duel
 from ludolog.solver.engine import Engine, EngineName, Overrun
 from ludolog.solver.faults import fault_words
 from ludolog.solver.graph import Graph, legal_move
@@ -117,17 +118,36 @@ class Solver:
             tuple((player, Fraction(value)) for player, value in found["payoffs"]),
         )
 
+    def duel(
+        self,
+        programs: Sequence[str],
+        actions: Sequence[Sequence[str]],
+        lucks: Sequence[Sequence[int]],
+        *,
+        cancel: CancelToken = NEVER,
+    ) -> Duel | None:
+        """Play two select/4 strategies for one round for each pair in `lucks`. `actions` are terms.
+
+        None if Prolog had to be stopped, which leaves open whose fault it was.
+        """
+        request = {"do": "duel", "opponent": _loadable(programs[1]), "actions": actions, "lucks": lucks}
+        reply = self._load(programs[0], request, cancel)
+        return None if isinstance(reply, Diagnostic) else read_duel(reply)
+
     def _load(self, program: str, request: Json, cancel: CancelToken) -> Json | Diagnostic:
         """Prolog's reply, or the reason why there is none."""
         if len(program) > MAX_PROGRAM_CHARACTERS:
             return program_too_large(program)
-        # Replaced one for one, so that offsets stay true: a byte-order mark, and what Prolog cannot hold.
-        text = program.replace("\ufeff", " ", program.startswith("\ufeff")).replace("\0", "\ufffd")
         try:
-            reply = self._engine.request({**request, **PLAY_LIMITS, "program": text}, cancel)
+            reply = self._engine.request({**request, **PLAY_LIMITS, "program": _loadable(program)}, cancel)
         except Overrun as overrun:
             return wording.overrun(overrun.resource)
         return wording.overrun(reply["overrun"]) if "overrun" in reply else reply
+
+
+def _loadable(program: str) -> str:
+    """Replaced one for one, so that offsets stay true: a byte-order mark, and what Prolog cannot hold."""
+    return program.replace("\ufeff", " ", program.startswith("\ufeff")).replace("\0", "\ufffd")
 
 
 def _why_not_loaded(program: str, reply: Json) -> str:

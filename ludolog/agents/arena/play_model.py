@@ -1,0 +1,102 @@
+"""A model at the table: it is told the rules and what was said, and it speaks and moves."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ludolog.agents.arena.mind import Mind
+from ludolog.agents.arena.play_referee import View, describe_moves
+from ludolog.errors import TooLargeError
+from ludolog.game import Chance, Decision, Game, as_matrix, show
+from ludolog.prompts import render
+
+MAX_MODEL_OUTCOMES = 400
+_REMEMBERED_ROUNDS = 20
+_MESSAGE_TOKENS = 24
+
+
+@dataclass(frozen=True)
+class Advice:
+    """What a workflow found: its steps in words, and the action that they point to, if any."""
+
+    steps: tuple[str, ...] = ()
+    action: str = ""
+
+
+@dataclass(frozen=True)
+class ModelPlayer:
+    """With `advise`, it works through the game first. The move is still the model's, so talk can sway it."""
+
+    mind: Mind
+    advise: Callable[[View], Advice] | None = None
+
+    def speak(self, view: View) -> str:
+        question = self._question(view, actions=())
+        opening = self.mind.opening("arena/play_system.j2", describe_rules(view.game))
+        return self.mind.write(opening, question, local_tokens=_MESSAGE_TOKENS, lead='"').strip('"')
+
+    def move(self, view: View) -> int:
+        actions = view.node.actions
+        opening = self.mind.opening("arena/play_system.j2", describe_rules(view.game))
+        question = self._question(view, actions)
+        return self.mind.choose(opening, question, "I choose", actions, complaint=view.complaint)
+
+    def _question(self, view: View, actions: tuple[str, ...]) -> str:
+        game = view.game
+        advice = self.advise(view) if self.advise else Advice()
+        names = game.players
+        return render(
+            "arena/play_turn.j2",
+            me=names[view.player],
+            talk=[(names[remark.player], remark.text) for remark in view.talk],
+            past=_recent_rounds(view),
+            known=describe_moves(game, view.known_moves()) if view.positions else "",
+            advice=advice,
+            actions=actions,
+        )
+
+
+def require_describable(game: Game) -> None:
+    if game.outcome_count > MAX_MODEL_OUTCOMES:
+        raise TooLargeError(
+            f"A model is told every outcome, and this game has more than {MAX_MODEL_OUTCOMES}. "
+            "Use a smaller game, or exact and random agents."
+        )
+
+
+def describe_rules(game: Game) -> str:
+    """Every outcome with its payoffs, then the odds of chance and what a player cannot see."""
+    matrix = as_matrix(game)
+    if matrix:
+        plays = [
+            ([names[index] for names, index in zip(matrix.actions, profile, strict=True)], payoffs)
+            for profile, payoffs in sorted(matrix.payoffs.items())
+        ]
+        outcomes = [(", ".join(actions), payoffs) for actions, payoffs in plays]
+    else:
+        outcomes = [(describe_moves(game, game.moves(way)), payoffs) for way, payoffs in game.outcomes()]
+    odds: list[tuple[str, list[tuple[str, str]]]] = []
+    alike: dict[tuple[str, str], list[str]] = {}
+    for history, node in () if matrix else game.walk():
+        after = describe_moves(game, game.moves(history))
+        if isinstance(node, Chance):
+            odds.append((after, list(zip(node.actions, map(str, node.probabilities), strict=True))))
+        elif isinstance(node, Decision) and node.information_set is not None:
+            alike.setdefault((game.players[node.player], node.information_set), []).append(after)
+    return render(
+        "arena/play_rules.j2",
+        players=game.players,
+        simultaneous=matrix is not None,
+        outcomes=[(way, [show(payoff) for payoff in payoffs]) for way, payoffs in outcomes],
+        odds=odds,
+        unseen=[(player, ways) for (player, _), ways in alike.items() if len(ways) > 1],
+    )
+
+
+def _recent_rounds(view: View) -> list[str]:
+    matrix = as_matrix(view.game) if view.past else None
+    if matrix is None:
+        return []
+    return [
+        ", ".join(names[index] for names, index in zip(matrix.actions, profile, strict=True))
+        for profile in view.past[-_REMEMBERED_ROUNDS:]
+    ]

@@ -1,0 +1,186 @@
+"""The workflows for games of complete information. The model answers every step, and nothing corrects it."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from ludolog.agents.arena.mind import Mind
+from ludolog.agents.arena.play_model import MAX_MODEL_OUTCOMES, Advice
+from ludolog.agents.arena.play_referee import View, describe_moves
+from ludolog.agents.arena.transcript import Seat, Unreadable
+from ludolog.analysis import best_replies, strategic_form
+from ludolog.errors import TooLargeError
+from ludolog.game import (
+    Chance,
+    Decision,
+    Game,
+    History,
+    Matrix,
+    Outcome,
+    Payoffs,
+    Profile,
+    as_matrix,
+    show,
+    with_action,
+)
+from ludolog.prompts import render
+
+Replies = Mapping[Profile, Sequence[int]]
+"""One player's best replies, keyed by the others' actions with 0 in the player's own place."""
+
+_NONE = "no action"
+
+
+class Workflow:
+    """One player's analysis of one game."""
+
+    def __init__(self, mind: Mind, seat: Seat) -> None:
+        self._mind, self._seat = mind, seat
+        self._complaint = ""
+        self._induced: dict[History, tuple[int, Payoffs]] = {}
+        self._solved: tuple[tuple[str, ...], int | None] | None = None
+
+    def advise(self, view: View) -> Advice:
+        self._complaint = view.complaint
+        try:
+            return self._advise(view)
+        except Unreadable:
+            if view.positions:
+                raise
+            return Advice()  # talk can go on without it, and the move will ask again
+
+    def _advise(self, view: View) -> Advice:
+        game = view.game
+        if _all_moves_are_seen(game):
+            return self._by_induction(view)
+        # Hidden moves leave no single node to look ahead from, so whole plans are compared instead.
+        form = strategic_form(game)
+        if len(form.matrix.payoffs) > MAX_MODEL_OUTCOMES:
+            raise TooLargeError(
+                f"The workflow would compare more than {MAX_MODEL_OUTCOMES} combinations of plans. "
+                "Use a smaller game, or a raw agent."
+            )
+        self._solved = self._solved or self._by_replies(form.matrix, view.player)
+        steps, plan = self._solved
+        if plan is None:
+            return Advice(steps)
+        if as_matrix(game):
+            return Advice(steps, form.matrix.actions[view.player][plan])
+        for index, action in form.strategies[view.player][plan].items():
+            if form.tree.sets[index].history in view.positions:
+                return Advice(steps, view.node.actions[action])
+        return Advice(steps)
+
+    def _by_induction(self, view: View) -> Advice:
+        here = view.positions[0] if view.positions else ()
+        game, node = view.game, view.game.node_at(here)
+        self._value(game, here)
+        if not isinstance(node, Decision) or node.player != view.player:
+            return Advice()
+        ahead = ", ".join(
+            f"{action} pays you {show(self._value(game, (*here, index))[view.player])}"
+            for index, action in enumerate(node.actions)
+        )
+        return Advice((f"Looking ahead, {ahead}.",), node.actions[self._induced[here][0]])
+
+    def _value(self, game: Game, history: History) -> Payoffs:
+        """The payoffs that the model expects from `history` on. `MAX_MODEL_OUTCOMES` bounds the work."""
+        node = game.node_at(history)
+        if isinstance(node, Outcome):
+            return node.payoffs
+        if history not in self._induced:
+            values = [self._value(game, (*history, index)) for index in range(len(node.actions))]
+            if isinstance(node, Chance):
+                return _expected(node.probabilities, values)
+            situation = f"After {describe_moves(game, game.moves(history))}" if history else "At the start"
+            own = [payoffs[node.player] for payoffs in values]
+            chosen = self._best(situation, game.players[node.player], node.actions, own)[0]
+            self._induced[history] = chosen, values[chosen]
+        return self._induced[history][1]
+
+    def _by_replies(self, matrix: Matrix, me: int) -> tuple[tuple[str, ...], int | None]:
+        players = range(len(matrix.players))
+        replies = [self._replies(matrix, player) for player in players]
+        dominant = [self._dominant(matrix, player, replies[player]) for player in players]
+        steps = tuple(
+            f"{matrix.actions[player][action]} is always best for {matrix.players[player]}."
+            for player, action in enumerate(dominant)
+            if action is not None
+        )
+        if dominant[me] is not None:
+            return steps, dominant[me]
+        stable = [
+            profile
+            for profile in matrix.profiles()
+            if all(
+                profile[player] in replies[player][with_action(profile, player, 0)]
+                if dominant[player] is None
+                else profile[player] == dominant[player]
+                for player in players
+            )
+        ]
+        names = [" and ".join(matrix.actions[p][profile[p]] for p in players) for profile in stable]
+        found = f"Everyone plays a best reply at: {'; '.join(names)}." if names else "No choice is stable."
+        self._seat.think(found)
+        if not stable:
+            return (*steps, found), None
+        payoffs = [matrix.payoff(me, profile) for profile in stable]
+        chosen = self._best("Among the equilibria", matrix.players[me], names, payoffs)[0]
+        return (*steps, found), stable[chosen][me]
+
+    def _replies(self, matrix: Matrix, player: int) -> Replies:
+        found = {}
+        for row in best_replies(matrix, player):  # only for the payoffs in each row; `row.best` is not read
+            others = " and ".join(
+                f"{name} plays {matrix.actions[other][row.against[other]]}"
+                for other, name in enumerate(matrix.players)
+                if other != player
+            )
+            situation = f"If {others}" if others else "Alone"
+            found[row.against] = self._best(
+                situation, matrix.players[player], matrix.actions[player], row.payoffs
+            )
+        return found
+
+    def _best(
+        self, situation: str, player: str, actions: Sequence[str], payoffs: Sequence[Fraction]
+    ) -> list[int]:
+        """The actions that pay what the model says is most."""
+        if len(set(payoffs)) == 1:
+            return list(range(len(actions)))
+        shown = [show(payoff) for payoff in payoffs]
+        options = list(dict.fromkeys(shown))
+        listed = list(zip(actions, shown, strict=True))
+        most = options[self._ask("best", options, situation=situation, player=player, payoffs=listed)]
+        best = [index for index, payoff in enumerate(shown) if payoff == most]
+        self._seat.think(
+            f"{situation}, {player} does best with {' or '.join(actions[i] for i in best)} ({most})."
+        )
+        return best
+
+    def _dominant(self, matrix: Matrix, player: int, replies: Replies) -> int | None:
+        name, actions = matrix.players[player], matrix.actions[player]
+        listed = [" or ".join(actions[index] for index in best) for best in replies.values()]
+        answer = self._ask("dominant", (*actions, _NONE), player=name, replies=listed)
+        self._seat.think(f"Best for {name} every time: {(*actions, _NONE)[answer]}.")
+        return answer if answer < len(actions) else None
+
+    def _ask(self, step: str, options: Sequence[str], **values: object) -> int:
+        question, _, lead = render("arena/play_step.j2", step=step, **values).rpartition("\n")
+        opening = self._mind.opening("arena/play_workflow.j2")
+        return self._mind.choose(opening, question, lead, options, complaint=self._complaint, sample=False)
+
+
+def _all_moves_are_seen(game: Game) -> bool:
+    keys = [
+        (node.player, node.information_set)
+        for _, node in game.walk()
+        if isinstance(node, Decision) and node.information_set is not None
+    ]
+    return len(set(keys)) == len(keys)
+
+
+def _expected(probabilities: Sequence[Fraction], values: Sequence[Payoffs]) -> Payoffs:
+    return tuple(
+        sum((p * payoff for p, payoff in zip(probabilities, own, strict=True)), Fraction(0))
+        for own in zip(*values, strict=True)
+    )

@@ -1,0 +1,100 @@
+"""Games of complete information as recorded trials."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from typing import Any
+
+from ludolog.agents.arena.mind import Memory
+from ludolog.agents.arena.play_exact import find_standard
+from ludolog.agents.arena.play_referee import Referee
+from ludolog.agents.arena.spec import AgentSpec
+from ludolog.agents.arena.transcript import Entry, GameSet
+from ludolog.agents.arena.variations import vary
+from ludolog.errors import InputError
+from ludolog.evaluate.arena.plan import Plan, Table, model_names, require_trials, seats_person
+from ludolog.evaluate.arena.play_report import Board, play_report
+from ludolog.evaluate.arena.seating import admit, seat_players
+from ludolog.evaluate.trials import Trial, TrialContext
+from ludolog.game import Game
+from ludolog.game.nested import label_from_game
+from ludolog.records import digest
+from ludolog.solver import Solver
+from ludolog.tasks import NEVER, CancelToken
+
+
+@dataclass(frozen=True)
+class PlayRules:
+    talk: int = 0
+    """Rounds of talk before the first move."""
+    first: int = 0
+    """The player who speaks first."""
+    temperature: float = 1.0
+    seed: int = 0
+
+
+def plan_plays(
+    games: Mapping[str, Game],
+    agents: Sequence[AgentSpec],
+    rules: PlayRules,
+    solver: Solver,
+    *,
+    trials: int = 10,
+    variations: Sequence[str] = ("classic",),
+    cancel: CancelToken = NEVER,
+) -> Plan:
+    """Play each game `trials` times in each variation. `agents` has one for each player, or one for all."""
+    require_trials(len(games) * len(variations) * trials)
+    memories: dict[str, Memory] = {}
+    boards, planned = [], []
+    for name, original in games.items():
+        players = len(original.players)
+        if len(agents) not in (1, players):
+            raise InputError(
+                f"{name} has {players} players. Name an agent for each, or one agent for them all."
+            )
+        if not 0 <= rules.first < players:
+            raise InputError(f"{name} has {players} players. Choose one of them to speak first.")
+        for variation in dict.fromkeys(variations):
+            game = vary(original, variation)
+            referee = Referee(game)
+            board = Board(name, variation, game, find_standard(game, cancel=cancel))
+            seated = admit([*agents] * (players // len(agents)), game, board.standard, solver, cancel)
+            settings = {
+                "kind": "play",
+                "board": board.title,
+                "payoffs": digest(label_from_game(game)),
+                "agents": [asdict(agent) for agent in seated],
+                **asdict(rules),
+            }
+            work = partial(_work, board, referee, seated, rules, solver, memories)
+            boards.append(board)
+            planned += [
+                Trial({**settings, "trial": number}, model_names(seated), partial(work, number))
+                for number in range(1, trials + 1)
+            ]
+    return Plan(planned, partial(play_report, boards, agents, rules.talk), memories, seats_person(agents))
+
+
+def _work(
+    board: Board,
+    referee: Referee,
+    agents: Sequence[AgentSpec],
+    rules: PlayRules,
+    solver: Solver,
+    memories: dict[str, Memory],
+    number: int,
+    context: TrialContext,
+) -> dict[str, Any]:
+    table = Table(agents, context, f"{rules.seed}/{board.title}/{number}", rules.temperature, memories)
+    table.hear(GameSet(board.game))
+    table.hear(Entry("start", None, "", f"{board.title}, play {number}."))
+    play = referee.play(
+        seat_players(table, board.game, board.standard, solver),
+        table.dice("chance"),
+        talk=rules.talk,
+        first=rules.first,
+        cancel=context.cancel,
+        on_event=table.hear,
+    )
+    return {**asdict(play), "transcript": table.written()}

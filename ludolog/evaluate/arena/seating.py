@@ -1,0 +1,58 @@
+"""Turns the agents that a user named into players of one game."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ludolog.agents.arena.person import Person
+from ludolog.agents.arena.play_exact import ExactPlayer, RandomPlayer, Standard
+from ludolog.agents.arena.play_model import ModelPlayer, require_describable
+from ludolog.agents.arena.play_referee import Player
+from ludolog.agents.arena.play_workflow import Workflow
+from ludolog.agents.arena.spec import AgentSpec
+from ludolog.agents.arena.strategies import StrategyPlayer, load_strategy, strategy_errors, two_player_matrix
+from ludolog.agents.arena.transcript import Seat
+from ludolog.errors import LudologError, TooLargeError
+from ludolog.evaluate.arena.plan import Table
+from ludolog.game import Game
+from ludolog.solver import Solver
+from ludolog.tasks import CancelToken
+
+
+def admit(
+    agents: Sequence[AgentSpec], game: Game, standard: Standard, solver: Solver, cancel: CancelToken
+) -> list[AgentSpec]:
+    """`agents` with their strategies read and vetted. Whoever cannot play `game` is refused at once."""
+    admitted = []
+    for agent in agents:
+        if agent.is_model:
+            require_describable(game)
+        elif agent.kind == "exact" and standard.focal is None:
+            raise TooLargeError(
+                "No equilibrium of this game was found for `exact` to play. Use another agent."
+            )
+        elif agent.kind == "strategy":
+            agent = replace(agent, program=agent.program or load_strategy(agent.name))
+            if errors := strategy_errors(agent.program, two_player_matrix(game), solver, cancel):
+                raise LudologError("\n".join([f"The strategy {agent.name} has errors:", *errors]))
+        admitted.append(agent)
+    return admitted
+
+
+def seat_players(table: Table, game: Game, standard: Standard, solver: Solver) -> list[Player]:
+    return [
+        _player(table, Seat(i, name, table.hear), standard, solver) for i, name in enumerate(game.players)
+    ]
+
+
+def _player(table: Table, seat: Seat, standard: Standard, solver: Solver) -> Player:
+    agent, dice, cancel = table.agents[seat.index], table.dice(seat.index), table.context.cancel
+    if agent.is_model:
+        mind = table.mind(seat.index)
+        return ModelPlayer(mind, Workflow(mind, seat).advise if agent.kind == "workflow" else None)
+    if agent.kind == "strategy":
+        return StrategyPlayer(agent.program, solver, dice, cancel)
+    if agent.kind == "person":
+        return Person(seat, cancel)
+    return (
+        ExactPlayer(standard.focal, dice) if agent.kind == "exact" and standard.focal else RandomPlayer(dice)
+    )

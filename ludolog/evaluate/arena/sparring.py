@@ -1,0 +1,76 @@
+"""Checks a strategy as a game is checked: it must load and play, and what it really does is read back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from ludolog.agents.arena.matches import Match, play_strategies
+from ludolog.agents.arena.strategies import load_strategy, strategy_errors
+from ludolog.backends.protocol import Backend
+from ludolog.formalize.strategy import WrittenStrategy, formalize_strategy
+from ludolog.game import Matrix
+from ludolog.solver import Solver
+from ludolog.solver.terms import comment, distinct_terms
+from ludolog.tasks import NEVER, CancelToken, Listener, ignore
+
+_PARTNERS = ("always-cooperate", "always-defect", "random")
+_ROUNDS = 60
+_ROUNDS_READ_BACK = 8
+
+
+@dataclass(frozen=True)
+class Sparring:
+    """No problems means that it loads and plays. Whether it is the strategy meant is for `habits` to show."""
+
+    problems: tuple[str, ...]
+    habits: tuple[str, ...] = ()
+
+
+def spar(program: str, matrix: Matrix, solver: Solver, cancel: CancelToken = NEVER) -> Sparring:
+    """Load `program`, and play it in both seats against three simple partners."""
+    if errors := strategy_errors(program, matrix, solver, cancel):
+        return Sparring(tuple(errors))
+    habits = []
+    for side in (0, 1):
+        for partner in _PARTNERS:
+            pair = [program, load_strategy(partner)][:: -1 if side else 1]
+            match = play_strategies(matrix, pair, ("0", "1"), _ROUNDS, solver, cancel=cancel)
+            if match.forfeit is not None:
+                place = f"In round {len(match.profiles) + 1} as {matrix.players[side]} against {partner}"
+                return Sparring((f"{place}: {match.reason}",))
+            if side == 0:
+                habits.append(f"Against {_opening(matrix, match, 1)}, it plays {_opening(matrix, match, 0)}.")
+    return Sparring((), tuple(habits))
+
+
+def _opening(matrix: Matrix, match: Match, side: int) -> str:
+    moves = (matrix.actions[side][profile[side]] for profile in match.profiles[:_ROUNDS_READ_BACK])
+    runs = [(action, len(list(repeats))) for action, repeats in groupby(moves)]
+    return " → ".join(action if count == 1 else f"{action} ×{count}" for action, count in runs)
+
+
+def write_strategy(
+    description: str,
+    matrix: Matrix,
+    backend: Backend,
+    solver: Solver,
+    *,
+    seed: int = 0,
+    cancel: CancelToken = NEVER,
+    on_event: Listener = ignore,
+) -> WrittenStrategy:
+    """The program begins with the description, as a comment."""
+    first, second = (", ".join(distinct_terms(actions)) for actions in matrix.actions)
+    facts = f"Actions: {first}."
+    if first != second:
+        facts = f"Actions: {first} in one seat; {second} in the other. It must play in both."
+
+    def check(program: str) -> Sequence[str]:
+        return spar(program, matrix, solver, cancel).problems
+
+    written = formalize_strategy(
+        description, facts, backend, check, seed=seed, cancel=cancel, on_event=on_event
+    )
+    if written.problems:  # their line numbers must stay true
+        return written
+    return WrittenStrategy(f"{comment(description.strip())}\n{written.program}", (), written.attempts)

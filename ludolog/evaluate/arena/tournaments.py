@@ -1,0 +1,122 @@
+"""Round-robin tournaments as recorded trials, one for each match."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from itertools import permutations
+from pathlib import Path
+from typing import Any
+
+from ludolog.agents.arena.matches import MAX_MATCH_ROUNDS, Match, play_match, play_strategies
+from ludolog.agents.arena.mind import Memory
+from ludolog.agents.arena.play_exact import Standard, find_standard
+from ludolog.agents.arena.spec import AgentSpec
+from ludolog.agents.arena.strategies import two_player_matrix
+from ludolog.agents.arena.transcript import Entry, GameSet
+from ludolog.errors import InputError
+from ludolog.evaluate.arena.plan import Plan, Table, model_names, numbered, require_trials, seats_person
+from ludolog.evaluate.arena.seating import admit, seat_players
+from ludolog.evaluate.arena.tournament_report import tournament_report
+from ludolog.evaluate.trials import Trial, TrialContext
+from ludolog.game import Game, Matrix, show
+from ludolog.game.nested import label_from_game
+from ludolog.records import digest
+from ludolog.solver import Solver
+from ludolog.tasks import NEVER, CancelToken
+
+_ROUNDS_SPELLED_OUT = 20
+
+
+@dataclass(frozen=True)
+class MatchRules:
+    rounds: int = 100
+    temperature: float = 0.0
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class _Ground:
+    """What every match of one tournament shares."""
+
+    matrix: Matrix
+    game: Game
+    standard: Standard
+    rules: MatchRules
+    solver: Solver
+    memories: dict[str, Memory]
+
+
+def plan_tournament(
+    name: str,
+    game: Game,
+    agents: Sequence[AgentSpec],
+    rules: MatchRules,
+    solver: Solver,
+    *,
+    repeats: int = 1,
+    cancel: CancelToken = NEVER,
+) -> Plan:
+    """Every two of `agents` meet `repeats` times in each seating."""
+    entrants = [AgentSpec("strategy", "random") if a.kind == "random" else a for a in agents]
+    if len(entrants) < 2:
+        raise InputError(
+            "A tournament takes at least two agents. Name another, or none for the shipped ones."
+        )
+    if not 1 <= rules.rounds <= MAX_MATCH_ROUNDS:
+        raise InputError(f"A match has 1 to {MAX_MATCH_ROUNDS:,} rounds. Choose a number in that range.")
+    require_trials(len(entrants) * (len(entrants) - 1) * repeats)
+    matrix = two_player_matrix(game)
+    game = matrix.to_game()  # so that a history is a profile, whoever moved first in the program
+    ground = _Ground(matrix, game, find_standard(game, cancel=cancel), rules, solver, {})
+    entrants = admit(entrants, game, ground.standard, solver, cancel)
+    labels = numbered([entrant_label(agent) for agent in entrants])
+    common = {"kind": "match", "payoffs": digest(label_from_game(game)), **asdict(rules)}
+    identities = [asdict(replace(agent, program=digest(agent.program))) for agent in entrants]
+    trials = []
+    for number in range(1, repeats + 1):
+        for places in permutations(range(len(entrants)), 2):
+            pair, names = [entrants[i] for i in places], [labels[i] for i in places]
+            settings = {**common, "names": names, "agents": [identities[i] for i in places], "repeat": number}
+            trials.append(Trial(settings, model_names(pair), partial(_work, ground, pair, names, number)))
+    report = partial(tournament_report, name, labels, rules.rounds)
+    return Plan(trials, report, ground.memories, seats_person(entrants))
+
+
+def entrant_label(agent: AgentSpec) -> str:
+    return Path(agent.name).name if agent.kind == "strategy" else agent.label
+
+
+def _work(
+    ground: _Ground, pair: Sequence[AgentSpec], names: Sequence[str], number: int, context: TrialContext
+) -> dict[str, Any]:
+    matrix, rules, cancel = ground.matrix, ground.rules, context.cancel
+    table = Table(pair, context, f"{rules.seed}/{names}/{number}", rules.temperature, ground.memories)
+    seats = " against ".join(
+        f"{name} as {player}" for name, player in zip(names, matrix.players, strict=True)
+    )
+    table.hear(GameSet(ground.game))
+    table.hear(Entry("start", None, "", f"{seats}."))
+    if all(agent.kind == "strategy" for agent in pair):
+        programs, seeds = [agent.program for agent in pair], [table.seed_of(side) for side in (0, 1)]
+        match = play_strategies(matrix, programs, seeds, rules.rounds, ground.solver, cancel=cancel)
+        for side, name in enumerate(names):
+            table.hear(Entry("move", side, name, _opening_moves(matrix, match, side)))
+    else:
+        players = seat_players(table, ground.game, ground.standard, ground.solver)
+        match = play_match(matrix, players, rules.rounds, cancel=cancel, on_event=table.hear)
+    totals = [sum(matrix.payoff(side, profile) for profile in match.profiles) for side in (0, 1)]
+    if match.forfeit is None:
+        verdict = (
+            ", ".join(f"{name} scores {show(total)}" for name, total in zip(names, totals, strict=True)) + "."
+        )
+    else:
+        verdict = (
+            f"{names[match.forfeit]} forfeits in round {len(match.profiles) + 1}. {match.reason}".strip()
+        )
+    table.hear(Entry("result", None, "", verdict))
+    return {**asdict(match), "totals": [str(total) for total in totals], "transcript": table.written()}
+
+
+def _opening_moves(matrix: Matrix, match: Match, side: int) -> str:
+    moves = [matrix.actions[side][profile[side]] for profile in match.profiles[:_ROUNDS_SPELLED_OUT]]
+    return ", ".join(moves) + (", …" if len(match.profiles) > len(moves) else "")

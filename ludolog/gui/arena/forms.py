@@ -1,0 +1,157 @@
+"""The forms for playing a game and for negotiating."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QFormLayout, QWidget
+
+from ludolog.agents.arena.belief import Learning
+from ludolog.agents.arena.deal_referee import DEFAULT_ROUNDS, MAX_ROUNDS, SIDES
+from ludolog.agents.arena.play_referee import MAX_TALK
+from ludolog.agents.arena.variations import VARIATIONS
+from ludolog.evaluate.arena.deals import DealRules, choose_scenarios, plan_deals, plan_meta_game
+from ludolog.evaluate.arena.plan import MAX_TRIALS, Plan
+from ludolog.evaluate.arena.plays import PlayRules, plan_plays
+from ludolog.gui.arena.fields import AgentField, GameField, combo, decimal, whole_number
+from ludolog.gui.context import AppContext
+from ludolog.gui.widgets import label, tooltip
+from ludolog.tasks import CancelToken
+
+Planner = Callable[[CancelToken], Plan]
+"""Made on the window's thread from what a form holds, and called on a job's."""
+
+_MOST_SEATS = 6
+_LONGEST_NAME = 12
+
+
+class Form(QWidget):
+    def __init__(self, context: AppContext) -> None:
+        super().__init__()
+        self.context = context
+        self.game: GameField | None = None
+        self.seed = whole_number("Seed", 0, 999_999, 0, "The same seed gives the same random choices.")
+        self.rows = QFormLayout(self)
+        self.rows.setContentsMargins(0, 10, 8, 4)
+        self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.rows.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
+
+    def planner(self) -> Planner:
+        raise NotImplementedError
+
+    def add(self, *fields: QWidget) -> None:
+        """Each field is captioned with its accessible name."""
+        for field in fields:
+            self.rows.addRow(field.accessibleName(), field)
+
+    def shut_down(self) -> None:
+        if self.game:
+            self.game.shut_down()
+
+
+class PlayForm(Form):
+    game: GameField
+
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
+        self.game = GameField(context, ten=True)
+        self.seats = [AgentField(context, f"Agent {n}", strategies=True) for n in range(1, _MOST_SEATS + 1)]
+        self._names = [label() for _ in self.seats]
+        self._seats_shown = 0
+        self.talk = whole_number("Talk", 0, MAX_TALK, 0, "Rounds of talk before the first move.")
+        self.talk.setSuffix(" rounds")
+        self.first = combo("Speaks first", [])
+        single = [(name.capitalize(), (name,)) for name in VARIATIONS]
+        self.variation = combo("Payoffs", [*single, ("All variations", VARIATIONS)])
+        self.variation.setToolTip(tooltip("Other payoffs that keep the equilibria."))
+        self.trials = whole_number("Plays", 1, MAX_TRIALS, 10)
+        self.temperature = decimal("Temperature", 2, PlayRules.temperature, "Of a model's talk and moves.")
+        self.add(self.game)
+        for name, seat in zip(self._names, self.seats, strict=True):
+            self.rows.addRow(name, seat)
+        self.add(self.talk, self.first, self.variation, self.trials, self.temperature, self.seed)
+        self.game.changed.connect(self._name_seats)
+        self._name_seats()
+
+    def planner(self) -> Planner:
+        load, solver = self.game.games(), self.context.solver
+        agents = [seat.agent() for seat in self.seats[: self._seats_shown]]
+        rules = PlayRules(
+            self.talk.value(), self.first.currentIndex(), self.temperature.value(), self.seed.value()
+        )
+        trials, variations = self.trials.value(), tuple(self.variation.currentData())
+        return lambda cancel: plan_plays(
+            load(cancel), agents, rules, solver, trials=trials, variations=variations, cancel=cancel
+        )
+
+    def _name_seats(self) -> None:
+        players = self.game.preview.players if self.game.preview else ("Player 1", "Player 2")
+        names = players if len(players) <= _MOST_SEATS else ("Everyone",)
+        self._seats_shown = len(names)
+        for index, seat in enumerate(self.seats):
+            self.rows.setRowVisible(seat, index < len(names))
+        for caption, name in zip(self._names, names, strict=False):
+            caption.setText(name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…")
+        first = self.first.currentIndex()
+        self.first.clear()
+        self.first.addItems(players)
+        self.first.setCurrentIndex(first if 0 <= first < len(players) else 0)
+
+
+class DealForm(Form):
+    def __init__(self, context: AppContext) -> None:
+        super().__init__(context)
+        self.source = combo("Scenarios", [("Generated", None), ("From a file…", "")])
+        self.source.activated.connect(self._source_picked)
+        self.count = whole_number("At most", 1, MAX_TRIALS, 10, "How many scenarios to negotiate.")
+        self.fair_only = QCheckBox("Only those with an envy-free split")
+        self.fair_only.setChecked(True)
+        self.seats = [AgentField(context, side) for side in SIDES]
+        self.rounds = whole_number("Most offers", 1, MAX_ROUNDS, DEFAULT_ROUNDS)
+        self.first = combo("Offers first", [(side, index) for index, side in enumerate(SIDES)])
+        self.weight = decimal("Lambda", 1, 1, "How far a belief moves from the old one to the posterior.")
+        self.gamma = decimal("Gamma", 1, 1, "The likelihood of refusing a fair offer for a better fair one.")
+        self.temperature = decimal("Temperature", 2, DealRules.temperature, "Of a model's talk and moves.")
+        self.chat = QCheckBox("Models add a sentence to each move")
+        self.meta_game = QCheckBox("Meta-game: workflow against raw")
+        self.meta_game.setToolTip(
+            tooltip("Play both models with and without the workflow, and solve that game.")
+        )
+        self.add(self.source, self.count)
+        self.rows.addRow(self.fair_only)
+        for side, seat in zip(SIDES, self.seats, strict=True):
+            self.rows.addRow(side, seat)
+        self.rows.addRow(self.meta_game)
+        self.rows.addRow(self.chat)
+        self.add(self.rounds, self.first, self.weight, self.gamma, self.temperature, self.seed)
+
+    def use_file(self, path: str) -> None:
+        self.source.insertItem(1, Path(path).name, path)
+        self.source.setCurrentIndex(1)
+
+    def planner(self) -> Planner:
+        path, count, fair_only = (
+            self.source.currentData() or None,
+            self.count.value(),
+            self.fair_only.isChecked(),
+        )
+        agents = [seat.agent() for seat in self.seats]
+        rules = DealRules(
+            self.rounds.value(),
+            self.first.currentIndex(),
+            Learning(self.weight.value(), self.gamma.value()),
+            self.chat.isChecked(),
+            self.temperature.value(),
+            self.seed.value(),
+        )
+        plan = plan_meta_game if self.meta_game.isChecked() else plan_deals
+        return lambda _: plan(
+            choose_scenarios(path, count=count, fair_only=fair_only, seed=rules.seed), agents, rules
+        )
+
+    def _source_picked(self, index: int) -> None:
+        if self.source.itemData(index) == "":
+            self.source.setCurrentIndex(0)
+            path, _ = QFileDialog.getOpenFileName(self, "Open scenarios", "", "Text (*.txt);;All files (*)")
+            if path:
+                self.use_file(path)

@@ -1,0 +1,143 @@
+"""Where the person at the window speaks, moves and makes offers."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QLineEdit, QSpinBox, QVBoxLayout, QWidget
+
+from ludolog.agents.arena.deal_referee import SIDES, DealMove
+from ludolog.agents.arena.person import TurnToDeal, TurnToMove, TurnToSpeak, YourTurn
+from ludolog.agents.arena.play_referee import describe_moves
+from ludolog.agents.arena.transcript import MAX_MESSAGE
+from ludolog.agents.deal import ITEMS, describe, worth
+from ludolog.gui.widgets import button, caption, label, set_role
+
+_MOST_BUTTONS = 4
+_LONGEST_CAPTIONS = 48
+
+
+class SeatPanel(QFrame):
+    """Hidden until it is the person's turn. It offers legal moves only."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        set_role(self, "card")
+        self.setAccessibleName("Your turn")
+        self.turn: YourTurn[Any] | None = None
+        self.prompt = label(role="heading", wrap=True)
+        self._layout = QVBoxLayout(self)
+        self._layout.addWidget(self.prompt)
+        self._controls: QWidget | None = None
+        self.hide()
+
+    def ask(self, turn: YourTurn[Any]) -> None:
+        self.dismiss()
+        self.turn, self._controls = turn, QWidget()
+        column = QVBoxLayout(self._controls)
+        column.setContentsMargins(0, 0, 0, 0)
+        if isinstance(turn, TurnToSpeak):
+            first = self._ask_to_speak(turn, column)
+        elif isinstance(turn, TurnToMove):
+            first = self._ask_to_move(turn, column)
+        else:
+            assert isinstance(turn, TurnToDeal)
+            first = self._ask_to_deal(turn, column)
+        self._layout.addWidget(self._controls)
+        self.show()
+        first.setFocus()
+
+    def dismiss(self) -> None:
+        if self._controls:
+            self._controls.setParent(None)
+            self._controls.deleteLater()
+        self.turn = self._controls = None
+        self.hide()
+
+    def _answering(self, answer: Callable[[], object]) -> Callable[[], None]:
+        def send() -> None:
+            if turn := self.turn:
+                value = answer()
+                self.dismiss()
+                turn.answer(value)
+
+        return send
+
+    def _ask_to_speak(self, turn: TurnToSpeak, column: QVBoxLayout) -> QWidget:
+        self.prompt.setText(f"You are {turn.view.game.players[turn.view.player]}. Talk binds nobody.")
+        message = _message_box("Say something, or nothing")
+        send = self._answering(message.text)
+        message.returnPressed.connect(send)
+        _add_row(column, message, button("Say", send, primary=True))
+        return message
+
+    def _ask_to_move(self, turn: TurnToMove, column: QVBoxLayout) -> QWidget:
+        view, actions = turn.view, turn.view.node.actions
+        known = describe_moves(view.game, view.known_moves())
+        so_far = f" So far: {known}." if known else ""
+        self.prompt.setText(f"You are {view.game.players[view.player]}.{so_far} Choose your move.")
+        if len(actions) <= _MOST_BUTTONS and sum(map(len, actions)) <= _LONGEST_CAPTIONS:
+            buttons = [button(caption(name), self._answering(_constant(i))) for i, name in enumerate(actions)]
+            _add_row(column, *buttons)
+            return buttons[0]
+        choice = QComboBox()
+        choice.setAccessibleName("Your move")
+        choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        choice.addItems(actions)
+        _add_row(column, choice, button("Play", self._answering(choice.currentIndex), primary=True))
+        return choice
+
+    def _ask_to_deal(self, turn: TurnToDeal, column: QVBoxLayout) -> QWidget:
+        view = turn.view
+        offered = view.on_table.offer.shares[view.side] if view.on_table else None
+        state = (
+            f"You are offered {describe(offered)}: {worth(offered, view.values)} points." if offered else ""
+        )
+        self.prompt.setText(f"You are {SIDES[view.side]}. {state or 'Make the first offer.'}")
+        boxes = [QSpinBox() for _ in ITEMS]
+        points = label(role="muted")
+
+        def kept() -> tuple[int, ...]:
+            return tuple(box.value() for box in boxes)
+
+        def show_points() -> None:
+            points.setText(f"{worth(kept(), view.values)} points")
+
+        for box, item, count, start in zip(boxes, ITEMS, view.counts, offered or view.counts, strict=True):
+            box.setRange(0, count)
+            box.setValue(start)
+            box.setPrefix(f"{item}s: ")
+            box.setAccessibleName(f"{item.capitalize()}s to keep")
+            box.setEnabled(view.offers_left > 0)
+            box.valueChanged.connect(show_points)
+        show_points()
+        message = _message_box("A message, if you like")
+        offer = button(
+            "Offer", self._answering(lambda: DealMove("offer", kept(), message.text())), primary=True
+        )
+        accept = button("Accept", self._answering(lambda: DealMove("accept", message=message.text())))
+        leave = button("Walk away", self._answering(lambda: DealMove("leave", message=message.text())))
+        offer.setEnabled(view.offers_left > 0)
+        accept.setEnabled(offered is not None)
+        _add_row(column, label("Keep"), *boxes, points)
+        column.addWidget(message)
+        _add_row(column, offer, accept, leave)
+        return boxes[0] if view.offers_left else accept
+
+
+def _constant(value: int) -> Callable[[], int]:
+    return lambda: value
+
+
+def _message_box(placeholder: str) -> QLineEdit:
+    box = QLineEdit()
+    box.setAccessibleName("Your message")
+    box.setPlaceholderText(placeholder)
+    box.setMaxLength(MAX_MESSAGE)
+    return box
+
+
+def _add_row(column: QVBoxLayout, *widgets: QWidget) -> None:
+    row = QHBoxLayout()
+    column.addLayout(row)
+    for widget in widgets:
+        row.addWidget(widget)

@@ -1,0 +1,3 @@
+% Constant: always play the action that holds the other player lowest.
+select(_, _, _, Action) :-
+    punishing(Action).
