@@ -50,9 +50,7 @@ def command(source: Path, target: Path, view: View, plain: bool, nfg_form: NfgFo
     project, game = _read(source, suffix)
     export(target, project, game, view=view, marks=not plain, nfg_form=nfg_form, png=png)
     if suffix == ".nfg" and game and as_matrix(game) is None:
-        say(
-            "The game is a tree, so this is its reduced strategic form. An .efg file keeps the order of moves."
-        )
+        say("The game is a tree, so this is its reduced strategic form. Write .efg to keep the tree.")
 
 
 def _read(source: Path, target_suffix: str) -> tuple[Project, Game | None]:

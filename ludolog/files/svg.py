@@ -50,14 +50,15 @@ def _element(shape: Shape) -> str:
     if isinstance(shape, Box):
         stroke = "" if shape.line is None else f' stroke="{_color(shape.line)}" stroke-width="{shape.weight}"'
         return (
-            f'<rect x="{shape.x:.1f}" y="{shape.y:.1f}" width="{shape.width:.1f}" height="{shape.height:.1f}" '
+            f'<rect x="{shape.x:.1f}" y="{shape.y:.1f}" '
+            f'width="{shape.width:.1f}" height="{shape.height:.1f}" '
             f'rx="{shape.radius:g}" fill="{_color(shape.fill, shape.tint)}"{stroke}/>'
         )
     if isinstance(shape, Curve):
         start, *rest = (f"{x:.1f},{y:.1f}" for x, y in shape.points)
         dashes = ' stroke-dasharray="4 4"' * shape.dashed
         return (
-            f'<path d="M{start} C{" ".join(rest)}" fill="none" stroke="{_color(shape.ink)}" '
+            f'<path d="M{start} C{" ".join(rest)}" fill="none" stroke="{_color(shape.ink, shape.tint)}" '
             f'stroke-width="{shape.weight}"{dashes}/>'
         )
     size = round(FONT_SIZE * shape.scale)

@@ -18,6 +18,8 @@ Play = Callable[[History, Decision], Sequence[Fraction] | None]
 """How likely each action of a node is in some equilibrium."""
 
 SMALL = 0.82
+# With more than this, they are drawn faint and the sets' letters do the work.
+_MOST_CROSSING_LINKS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,7 @@ class Curve:
     ink: Ink
     weight: float = 1
     dashed: bool = False
+    tint: float = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +114,8 @@ def tree_shapes(
         for placed in layout.nodes.values()
         if (placed.parent or placed).x <= right and placed.x + placed.width + sizes.FOLD_WIDTH >= left
     ]
-    yield from (_link(link) for link in layout.links if crosses(link.first, link.second))
+    many = sum(not link.direct for link in layout.links) > _MOST_CROSSING_LINKS
+    yield from (_link(link, many) for link in layout.links if crosses(link.first, link.second))
     for placed in sorted(in_columns, key=lambda placed: placed.history in emphasis.odds):
         if placed.parent and crosses(placed.parent, placed):
             yield _edge(placed.parent, placed, emphasis)
@@ -158,17 +162,20 @@ def _edge_labels(parent: Placed, child: Placed, emphasis: Emphasis) -> Iterator[
         yield Label(x, child.y + 10, str(odds), "muted" if by_chance else "success", "start", scale=SMALL)
 
 
-def _link(link: Link) -> Curve:
+def _link(link: Link, many: bool) -> Curve:
     first, second = sorted((link.first, link.second), key=lambda placed: placed.y)
     half = sizes.NODE_HEIGHT / 2
     x1, y1, x2, y2 = first.x + first.width / 2, first.y + half, second.x + second.width / 2, second.y - half
-    if y2 <= y1:  # side by side, as when a player forgets their own move: pass underneath
-        y2 = second.y + half
-        controls = ((x1, y1 + sizes.ROW_HEIGHT), (x2, y2 + sizes.ROW_HEIGHT))
+    if (
+        y2 - y1 < sizes.ROW_HEIGHT and first.x != second.x
+    ):  # side by side, as when a player forgets their own move: arch over
+        y1 = first.y - half
+        controls = ((x1, y1 - sizes.ROW_HEIGHT), (x2, y1 - sizes.ROW_HEIGHT))
     else:
         bow = 0 if link.direct else first.width / 2 + min((y2 - y1) / 12, 30)
         controls = ((x1 - bow, y1 + (y2 - y1) / 5), (x2 - bow, y2 - (y2 - y1) / 5))
-    return Curve(((x1, y1), *controls, (x2, y2)), _ink(first), 1.5 if link.direct else 1, dashed=True)
+    faint = many and not link.direct
+    return Curve(((x1, y1), *controls, (x2, y2)), _ink(first), 1 if faint else 1.5, True, 0.4 if faint else 1)
 
 
 def _mover(placed: Placed, outcomes: int | None, fill: Ink | None) -> Iterator[Shape]:

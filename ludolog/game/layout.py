@@ -12,7 +12,7 @@ from ludolog.game.tree import Chance, Decision, Game, History, Node, Outcome
 # Lengths are in pixels, for text that is FONT_SIZE high.
 FONT_SIZE = 13
 MARGIN = 16
-ROW_HEIGHT = 38
+ROW_HEIGHT = 42
 NODE_HEIGHT = 24
 NODE_PADDING = 10
 BEND = 26
@@ -105,9 +105,11 @@ def first_levels(game: Game, budget: int) -> set[History]:
     return opened
 
 
-def lay_out(game: Game, measure: Measure, opened: Collection[History] | None = None) -> TreeLayout:
-    """Place the nodes whose ancestors are all in `opened`; with None, the whole tree."""
-    nodes = _visible_nodes(game, measure, opened)
+def lay_out(
+    game: Game, measure: Measure, opened: Collection[History] | None = None, spell: Callable[[str], str] = str
+) -> TreeLayout:
+    """Place the nodes whose ancestors are all in `opened`, or the whole tree. `spell` words an action."""
+    nodes = _visible_nodes(game, measure, opened, spell)
     ends = [placed for placed in nodes if not placed.children]
     leaves = [placed.node.payoffs for placed in ends if isinstance(placed.node, Outcome)]
     payoff_widths = tuple(
@@ -127,13 +129,15 @@ def lay_out(game: Game, measure: Measure, opened: Collection[History] | None = N
     return TreeLayout(by_history, _links(nodes), payoff_widths, right + MARGIN, height)
 
 
-def _visible_nodes(game: Game, measure: Measure, opened: Collection[History] | None) -> list[Placed]:
+def _visible_nodes(
+    game: Game, measure: Measure, opened: Collection[History] | None, spell: Callable[[str], str]
+) -> list[Placed]:
     names = [shortened(player) for player in game.players]
 
     def place(history: History, node: Node, parent: Placed | None, action: str) -> Placed:
         text = names[node.player] if isinstance(node, Decision) else "chance" * isinstance(node, Chance)
         width = max(measure(text) + 2 * NODE_PADDING, NODE_HEIGHT)
-        return Placed(history, node, parent, shortened(action), text, width)
+        return Placed(history, node, parent, shortened(spell(action)), text, width)
 
     nodes, stack = [], [place((), game.root, None, "")]
     while stack:

@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QLabel, QStackedLayout, QVBoxLayout, QWidget
 
+from ludolog.analysis.wording import player_name
 from ludolog.errors import InputError
 from ludolog.game import Game, History, Outcome
 from ludolog.game.layout import shortened
@@ -133,7 +134,7 @@ class DrawnView(OutcomeView):
         if self.game is None:
             return
         colors = theme.colors()
-        players = self.game.players[:_PLAYERS_IN_LEGEND]
+        players = [player_name(name) for name in self.game.players[:_PLAYERS_IN_LEGEND]]
         names = [colored(shortened(name, 16), colors.player(index)) for index, name in enumerate(players)]
         order = "Payoffs: " + ", ".join(names) + ", …" * (len(self.game.players) > len(players))
         badges = [

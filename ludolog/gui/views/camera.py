@@ -4,6 +4,8 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
 
+from ludolog.gui.views.painting import blank_corner
+
 ZOOM_STEP = 1.25
 _ZOOM_RANGE = (0.2, 4.0)
 _SMALLEST_AUTOMATIC_ZOOM = 0.72
@@ -21,20 +23,27 @@ class Camera(QAbstractScrollArea):
     def __init__(self) -> None:
         super().__init__()
         self.zoom = 1.0
+        self.untouched = True
         self._automatic = True
         self._picture = QSizeF(1, 1)
         self._pressed_at: QPoint | None = None
         self._scroll_at_press = QPoint()
         self._dragged = False
         self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setCornerWidget(blank_corner())
+        for bar in (self.horizontalScrollBar(), self.verticalScrollBar()):
+            bar.actionTriggered.connect(self.touch)
 
     def set_picture_size(self, width: float, height: float) -> None:
         self._picture = QSizeF(width, height)
         self._refresh()
 
     def reset(self) -> None:
-        self._automatic = True
-        self._scroll_to(QPoint())
+        self._automatic = self.untouched = True
+
+    def touch(self) -> None:
+        """The user has chosen what to look at."""
+        self.untouched = False
 
     def transform(self) -> QTransform:
         """From the picture to the viewport. A picture with room to spare is centred."""
@@ -52,7 +61,7 @@ class Camera(QAbstractScrollArea):
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
         about = QRectF(self.viewport().rect()).center() if about is None else about
         fixed = self.to_picture(about)
-        self._automatic = False
+        self._automatic = self.untouched = False
         self.zoom = min(max(self.zoom * factor, _ZOOM_RANGE[0]), _ZOOM_RANGE[1])
         self._refresh()
         self.pin(fixed, about)
@@ -135,7 +144,7 @@ class Camera(QAbstractScrollArea):
             return
         shift = event.position().toPoint() - self._pressed_at
         if self._dragged or shift.manhattanLength() >= QApplication.startDragDistance():
-            self._dragged = True
+            self._dragged, self.untouched = True, False
             self.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
             self._scroll_to(self._scroll_at_press - shift)
 

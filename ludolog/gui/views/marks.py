@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from ludolog.analysis.wording import action_name, payoff_phrase, player_name, sentence
 from ludolog.errors import InputError
 from ludolog.game import Game, History, Payoffs, exact, show
 
@@ -50,14 +51,15 @@ class Marks:
 
 def moves_in_words(game: Game, history: History) -> str:
     moves = [
-        f"{'chance' if move.player is None else game.players[move.player]}: {move.action}"
+        f"{'chance' if move.player is None else player_name(game.players[move.player])}: "
+        f"{action_name(move.action)}"
         for move in game.moves(history)
     ]
     return " → ".join(moves if len(moves) <= _MOVES_SHOWN else ["…", *moves[-_MOVES_SHOWN:]])
 
 
 def payoffs_in_words(players: Sequence[str], payoffs: Payoffs) -> str:
-    return ", ".join(f"{name} gets {show(value)}" for name, value in zip(players, payoffs, strict=True)) + "."
+    return sentence(payoff_phrase(players, payoffs))
 
 
 def payoffs_as_typed(payoffs: Payoffs) -> str:
@@ -69,5 +71,6 @@ def parse_payoffs(text: str, players: Sequence[str]) -> Payoffs:
     tidy = re.sub(r"\s*/\s*", "/", text.replace("–", "-")).strip().strip("()[]")
     parts = re.findall(r"[^\s,;]+", tidy)
     if len(parts) != len(players):
-        raise InputError(f"Type one number for each player, in this order: {', '.join(players)}.")
+        order = ", ".join(map(player_name, players))
+        raise InputError(f"Type one number for each player, in this order: {order}.")
     return tuple(map(exact, parts))

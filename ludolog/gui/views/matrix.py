@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QModelIndex, QObject, QSize, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
 
+from ludolog.analysis.wording import action_name, player_name
 from ludolog.errors import LudologError
 from ludolog.files.table import PayoffTable, payoff_table
 from ludolog.game import Game, History, Profile, as_matrix
@@ -13,8 +14,9 @@ from ludolog.game.layout import leaf_counts, shortened
 from ludolog.gui import theme
 from ludolog.gui.jobs import Job
 from ludolog.gui.views.base import DrawnView, colored
+from ludolog.gui.views.matrix_headers import NAME_THICKNESS, PlayerName
 from ludolog.gui.views.matrix_model import MatrixModel
-from ludolog.gui.views.matrix_table import NAME_THICKNESS, STAR, MatrixTable, PlayerName
+from ludolog.gui.views.matrix_table import STAR, MatrixTable
 from ludolog.gui.widgets import label
 
 # Up to these sizes a table takes a few milliseconds, and is made at once instead of in the background.
@@ -44,6 +46,8 @@ class MatrixView(DrawnView):
         self._plans_note = label(role="muted", wrap=True)
         self._plans_note.setAlignment(Qt.AlignmentFlag.AlignHCenter)
         self._slices = QFormLayout()
+        self._slices.setHorizontalSpacing(8)
+        self._slices.setVerticalSpacing(4)
         centred = QHBoxLayout()
         centred.addStretch()
         centred.addLayout(self._slices)
@@ -149,14 +153,14 @@ class MatrixView(DrawnView):
             box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
             box.setAccessibleName(f"Action of {name}")
             box.currentIndexChanged.connect(self._slice_picked)
-            self._slices.addRow(label(f"When {shortened(name)} plays", "heading"), box)
+            self._slices.addRow(label(f"{shortened(player_name(name))} plays", "heading"), box)
             self.slice_boxes.append(box)
 
     def _label_slices(self, table: PayoffTable) -> None:
         """A star on each action that is part of an equilibrium, so that none hides in another slice."""
         for player, box in enumerate(self.slice_boxes, 2):
             starred = {profile[player] for profile in table.equilibria}
-            for index, action in enumerate(table.matrix.actions[player]):
+            for index, action in enumerate(map(action_name, table.matrix.actions[player])):
                 box.setItemText(index, f"{action}  {STAR}" if index in starred else action)
 
     def _arrange(self) -> None:
@@ -177,13 +181,11 @@ class MatrixView(DrawnView):
         x = (self._stage.width() - size.width() + edge) // 2
         y = edge + (room.height() - size.height()) * 2 // 5
         self.table.setGeometry(x, y, size.width(), size.height())
-        players = table.matrix.players
+        players = [player_name(name) for name in table.matrix.players]
         self._names[0].setGeometry(x - edge, y, edge, size.height())
         self._names[0].set_name(players[0], self.table.horizontalHeader().height())
         self._names[1].setGeometry(x, y - edge, size.width(), edge)
-        self._names[1].set_name(
-            players[-1] if len(players) == 1 else players[1], self.table.verticalHeader().width()
-        )
+        self._names[1].set_name(players[:2][-1], self.table.verticalHeader().width())
         self._names[1].setVisible(len(players) > 1)
 
     def _legend_entries(self) -> list[str]:

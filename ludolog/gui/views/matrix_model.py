@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
 
+from ludolog.analysis.wording import action_name, player_name
 from ludolog.files.table import PayoffTable
 from ludolog.game import History, Profile
 from ludolog.gui.views.marks import Marks, payoffs_as_typed, payoffs_in_words
@@ -52,7 +53,7 @@ class MatrixModel(QAbstractTableModel):
         if self.table is None or role not in (_Role.DisplayRole, _Role.ToolTipRole):
             return None
         names = self.table.rows if orientation == Qt.Orientation.Vertical else self.table.columns
-        name = names[section] if 0 <= section < len(names) else ""
+        name = action_name(names[section]) if 0 <= section < len(names) else ""
         return name if role == _Role.DisplayRole else tooltip(name)
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
@@ -72,10 +73,10 @@ class MatrixModel(QAbstractTableModel):
         return history is not None
 
     def _description(self, table: PayoffTable, index: Index) -> list[str]:
-        profile, players = self.profile(index), table.matrix.players
+        profile, players = self.profile(index), [player_name(name) for name in table.matrix.players]
         moves = zip(players, table.matrix.actions, profile, strict=True)
         lines = [
-            ", ".join(f"{player}: {actions[chosen]}" for player, actions, chosen in moves),
+            ", ".join(f"{player}: {action_name(actions[chosen])}" for player, actions, chosen in moves),
             payoffs_in_words(players, table.matrix.payoffs[profile]),
         ]
         content = [name for name, best in zip(players, table.best, strict=True) if profile in best]

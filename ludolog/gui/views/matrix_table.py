@@ -1,13 +1,12 @@
 """How the matrix looks: its cells, its headers and the players' names beside them."""
 
-from collections.abc import Sequence
+from itertools import islice
 
-from PySide6.QtCore import QModelIndex, QPointF, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QModelIndex, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QFrame,
-    QHeaderView,
     QLineEdit,
     QStyle,
     QStyledItemDelegate,
@@ -16,75 +15,26 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ludolog.analysis.wording import action_name
 from ludolog.files.table import PayoffTable
 from ludolog.game import Profile, show
-from ludolog.game.layout import FONT_SIZE, shortened
+from ludolog.game.layout import FONT_SIZE
 from ludolog.gui import theme
+from ludolog.gui.views.matrix_headers import ActionHeader, widest
 from ludolog.gui.views.matrix_model import Index, MatrixModel
-from ludolog.gui.views.painting import color, paint_badge, paint_selection, sized
+from ludolog.gui.views.painting import blank_corner, color, paint_badge, paint_selection, sized
 
 STAR = "★"
-NAME_THICKNESS = 24
-
 _SEPARATOR = ", "
 _RADIUS = 7
 _LARGEST_CELL = QSize(156, 100)
 _LOWEST_CELL = 40
 _NUMBER_SIZES = (21, 18, 16, 14, 13)
+_WIDEST_CELL = 360
+_ROOMY_COLUMN = 84
 _ROOMY = 62
-_CELLS_MEASURED = 1_000
+_CELLS_MEASURED = 400
 _CENTRED = Qt.AlignmentFlag.AlignCenter
-
-
-class PlayerName(QWidget):
-    """A player's name over a rule that spans their actions: above the columns, or turned beside the rows."""
-
-    def __init__(self, player: int) -> None:
-        super().__init__()
-        self._player, self._name, self._indent = player, "", 0
-        (self.setFixedHeight if player else self.setFixedWidth)(NAME_THICKNESS)
-
-    def set_name(self, name: str, indent: int) -> None:
-        self._name, self._indent = shortened(name, 80), indent
-        self.setAccessibleName(f"{'Columns' if self._player else 'Rows'}: {name}")
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            if self._player:
-                area = QRectF(self._indent + 4, 0, self.width() - self._indent - 8, self.height())
-            else:
-                painter.translate(0, self.height())
-                painter.rotate(-90)
-                area = QRectF(4, 0, self.height() - self._indent - 8, self.width())
-            painter.fillRect(area.adjusted(0, area.height() - 2, 0, 0), color(self._player, 0.45))
-            painter.setPen(color(self._player))
-            painter.setFont(sized(self.font(), FONT_SIZE + 1, bold=True))
-            name = painter.fontMetrics().elidedText(
-                self._name, Qt.TextElideMode.ElideRight, int(area.width())
-            )
-            painter.drawText(area.adjusted(0, 0, 0, -3), _CENTRED, name)
-
-
-class _Header(QHeaderView):
-    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
-        across = self.orientation() == Qt.Orientation.Horizontal
-        current = self.selectionModel().currentIndex()
-        chosen = self.selectionModel().hasSelection() and section == (
-            current.column() if across else current.row()
-        )
-        painter.fillRect(rect, color("base"))
-        painter.setFont(sized(self.font(), FONT_SIZE, bold=chosen))
-        painter.setPen(color(int(across) if chosen else "text"))
-        area = rect.adjusted(2, 0, -2 if across else -8, 0)
-        name = shortened(str(self.model().headerData(section, self.orientation())), 80)
-        name = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, area.width() + 1)
-        painter.drawText(
-            area, _CENTRED if across else Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, name
-        )
-
-    def sectionSizeFromContents(self, section: int) -> QSize:
-        return QSize(1, 1)  # the table sets every size, and asking each section is slow in a large one
 
 
 class _Cells(QStyledItemDelegate):
@@ -106,7 +56,7 @@ class _Cells(QStyledItemDelegate):
         badge = marks.badge(history)
         self._paint_payoffs(painter, area, table, profile, italic=badge == "assumed")
         if badge:
-            inset = 13 if area.height() >= _ROOMY else 6
+            inset = 13 if area.height() >= _ROOMY else 5
             paint_badge(painter, area.topRight() + QPointF(-inset, inset), badge)
         if option.state & QStyle.StateFlag.State_Selected:
             paint_selection(painter, area.adjusted(-1, -1, 1, 1), _RADIUS + 1, focused=self._view.hasFocus())
@@ -177,14 +127,13 @@ class MatrixTable(QTableView):
     def __init__(self, model: MatrixModel) -> None:
         super().__init__()
         self.number_size = _NUMBER_SIZES[0]
-        self.setHorizontalHeader(_Header(Qt.Orientation.Horizontal, self))
-        self.setVerticalHeader(_Header(Qt.Orientation.Vertical, self))
+        self._top = ActionHeader(Qt.Orientation.Horizontal, self)
+        self._left = ActionHeader(Qt.Orientation.Vertical, self)
+        self.setHorizontalHeader(self._top)
+        self.setVerticalHeader(self._left)
         self.setModel(model)
         self.setItemDelegate(_Cells(self, model))
-        for header in (self.horizontalHeader(), self.verticalHeader()):
-            header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-            header.setHighlightSections(True)
-        self.horizontalHeader().setFixedHeight(28)
+        self.setCornerWidget(blank_corner())
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setShowGrid(False)
         self.setCornerButtonEnabled(False)
@@ -202,26 +151,35 @@ class MatrixTable(QTableView):
 
     def fit(self, table: PayoffTable, room: QSize) -> QSize:
         """Size the cells to suit `room`, and return the size that the whole table then wants."""
-        header_font = sized(self.font(), FONT_SIZE, bold=True)
-        left = min(_widest(header_font, table.rows) + 18, max(room.width() // 3, 60))
-        cells = zip(range(_CELLS_MEASURED), table.matrix.payoffs.values(), strict=False)
-        texts = [_SEPARATOR.join(map(show, payoffs)) for _, payoffs in cells]
-        width = (room.width() - left) // len(table.columns)
-        height = (room.height() - self.horizontalHeader().height()) // len(table.rows)
-        width = min(width, max(_LARGEST_CELL.width(), _widest(header_font, table.columns) + 12))
-        height = max(min(height, _LARGEST_CELL.height(), width * 3 // 4), _LOWEST_CELL)
+        rows, columns = [*map(action_name, table.rows)], [*map(action_name, table.columns)]
+        crowded = room.width() < _ROOMY_COLUMN * (len(columns) + 1)
+        self._left.text_size = self._top.text_size = FONT_SIZE - 1 if crowded else FONT_SIZE
+        least = min(self._left.widest_word(rows) + 16, room.width() // 3)
+        spare = min(room.width() - _ROOMY_COLUMN * len(columns), room.width() // 3)
+        left = min(self._left.widest(rows) + 16, max(spare, least, self._left.widest(rows) // 3 + 24))
+        width = min((room.width() - left) // len(columns), _LARGEST_CELL.width())
+        row_room = (room.height() - self._top.height_for(columns, width)) // len(rows)
+        needed = self._choose_number_size(table, width, row_room)
+        width = max(width, min(needed, _WIDEST_CELL), min(self._top.widest_word(columns) + 4, 130), 48)
+        top = self._top.height_for(columns, width)
+        height = min((room.height() - top) // len(rows), _LARGEST_CELL.height(), width * 9 // 10)
+        height = max(height, _LOWEST_CELL, self._left.height_for(rows, left - 8))
+        self._left.setFixedWidth(left)
+        self._left.setDefaultSectionSize(height)
+        self._top.setFixedHeight(top)
+        self._top.setDefaultSectionSize(width)
+        return QSize(left + width * len(columns), top + height * len(rows))
+
+    def _choose_number_size(self, table: PayoffTable, width: int, height: int) -> int:
+        """Take the largest that suits a cell of this size, and return the width that it needs."""
+        cells = islice(table.matrix.payoffs.values(), _CELLS_MEASURED)
+        texts = [_SEPARATOR.join(map(show, payoffs)) for payoffs in cells]
         for size in _NUMBER_SIZES:
-            needed = _widest(sized(self.font(), size, bold=True), texts) + size
+            needed = widest(sized(self.font(), size, bold=True), texts) + size
             if needed <= width - size // 2 and size * 3 <= height:
                 break
         self.number_size = size
-        width = max(width, min(needed, 360), min(_widest(header_font, table.columns) - 8, 110), 50)
-        self.verticalHeader().setFixedWidth(left)
-        self.horizontalHeader().setDefaultSectionSize(width)
-        self.verticalHeader().setDefaultSectionSize(height)
-        return QSize(
-            left + width * len(table.columns), self.horizontalHeader().height() + height * len(table.rows)
-        )
+        return needed
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         again = self.selectionModel().isSelected(self.indexAt(event.position().toPoint()))
@@ -239,8 +197,3 @@ class MatrixTable(QTableView):
     def keyboardSearch(self, search: str) -> None:
         """Typing on a cell that cannot be edited should say so, not jump to another."""
         self.edit_wanted.emit(self.currentIndex())
-
-
-def _widest(font: QFont, texts: Sequence[str]) -> int:
-    longest = sorted(set(texts), key=len)[-8:]
-    return round(max(QFontMetricsF(font).horizontalAdvance(shortened(text, 80)) for text in longest))

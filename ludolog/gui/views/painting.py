@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPalette, QPen, QPolygonF
+from PySide6.QtWidgets import QWidget
 
 from ludolog.game.drawing import Box, Curve, Ink, Label, Shape
 from ludolog.game.layout import FONT_SIZE
@@ -59,7 +60,7 @@ def _paint_curve(painter: QPainter, curve: Curve) -> None:
     path = QPainterPath(points[0])
     for start in range(1, len(points), 3):
         path.cubicTo(points[start], points[start + 1], points[start + 2])
-    pen = QPen(color(curve.ink), curve.weight, c=Qt.PenCapStyle.FlatCap)
+    pen = QPen(color(curve.ink, curve.tint), curve.weight, c=Qt.PenCapStyle.FlatCap)
     if curve.dashed:
         pen.setDashPattern([4 / curve.weight, 4 / curve.weight])
     painter.strokePath(path, pen)
@@ -70,6 +71,14 @@ def _paint_label(painter: QPainter, label: Label, font: QFont, metrics: QFontMet
     painter.setFont(font)
     painter.setPen(color(label.ink))
     painter.drawText(QPointF(label.x - shift, label.y + metrics.capHeight() / 2), label.text)
+
+
+def blank_corner() -> QWidget:
+    """For where two scroll bars meet, which the style would otherwise draw as a grey box."""
+    corner = QWidget()
+    corner.setBackgroundRole(QPalette.ColorRole.Base)
+    corner.setAutoFillBackground(True)
+    return corner
 
 
 def badge_color(kind: NoteKind) -> str:

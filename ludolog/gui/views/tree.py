@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolButton, QWidget
 
+from ludolog.analysis.wording import player_name
 from ludolog.files.pictures import play_of
 from ludolog.game import Chance, Game, History, Outcome
 from ludolog.game.layout import Placed, first_levels, leaf_counts
@@ -42,7 +43,7 @@ class TreeView(DrawnView):
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
         self.equilibrium_box.hide()
-        self.equilibrium_box.activated.connect(self._show_equilibrium)
+        self.equilibrium_box.activated.connect(self._redraw)
         self._column.insertLayout(0, self._toolbar())
         self._column.insertWidget(1, self.canvas, 1)
         self.input = TreeInput(self.canvas, self.describe)
@@ -78,7 +79,7 @@ class TreeView(DrawnView):
             box.addItem(f"Equilibrium {number} of {len(self._equilibria)}: {payoffs_as_typed(found.payoffs)}")
         box.setCurrentIndex(chosen if chosen < box.count() else 0)
         box.setVisible(box.count() > 1)
-        self._show_equilibrium()
+        self._redraw()
 
     def set_highlighted(self, histories: Iterable[History]) -> None:
         super().set_highlighted(histories)
@@ -110,7 +111,7 @@ class TreeView(DrawnView):
             links = self.canvas.tree.links if self.canvas.tree else ()
             unsure = any(placed in (link.first, link.second) for link in links)
             lines.append(
-                self.game.players[node.player]
+                player_name(self.game.players[node.player])
                 + (" moves, and cannot tell this point from those joined to it." if unsure else " moves.")
             )
         if placed.history in self.canvas.emphasis.reached:
@@ -136,6 +137,7 @@ class TreeView(DrawnView):
             self.input.stop_editing()
             self.canvas.reset()
         self._redraw()
+        self.canvas.settle()
         self._show_picture()
 
     def _marks_changed(self) -> None:
@@ -161,13 +163,6 @@ class TreeView(DrawnView):
     def _equilibrium(self) -> Equilibrium | None:
         return self._equilibria[max(self.equilibrium_box.currentIndex(), 0)] if self._equilibria else None
 
-    def _show_equilibrium(self) -> None:
-        found = self._equilibrium()
-        if found and len(found.plays) == 1:
-            history = found.plays[0][0]
-            self.opened.update(history[:depth] for depth in range(min(len(history), _OPEN_AT_FIRST)))
-        self._redraw()
-
     def _redraw(self) -> None:
         if self.game:
             found = self._equilibrium()
@@ -175,6 +170,7 @@ class TreeView(DrawnView):
             self._update_legend()
 
     def _redraw_around(self, history: History) -> None:
+        self.canvas.touch()
         before = self.canvas.placed(history)
         on_screen = before and self.canvas.transform().map(box_of(before).center())
         self._redraw()
@@ -194,6 +190,7 @@ class TreeView(DrawnView):
             self.canvas.reveal(placed)
 
     def _pick(self, history: History) -> None:
+        self.canvas.touch()
         self.select(history)
         if placed := self.canvas.placed(history):
             self.input.announce(self.describe(placed))

@@ -4,8 +4,9 @@ from collections.abc import Collection
 from functools import cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QPen, QResizeEvent
 
+from ludolog.analysis.wording import action_name, player_name
 from ludolog.game import Decision, Game, History, Node, Outcome
 from ludolog.game.drawing import Emphasis, Ink, Play, emphasis_of, tree_shapes
 from ludolog.game.layout import FOLD_WIDTH, FONT_SIZE, NODE_HEIGHT, ROW_HEIGHT, Placed, TreeLayout, lay_out
@@ -28,7 +29,8 @@ class TreeCanvas(Camera):
 
     def show_tree(self, game: Game, opened: Collection[History], play: Play | None) -> None:
         metrics = QFontMetricsF(sized(self.font(), FONT_SIZE, bold=True))
-        self.tree = lay_out(game, cache(metrics.horizontalAdvance), opened)
+        spoken = Game(tuple(map(player_name, game.players)), game.root)
+        self.tree = lay_out(spoken, cache(metrics.horizontalAdvance), opened, cache(action_name))
         self.emphasis = emphasis_of(self.tree, play)
         self.set_picture_size(self.tree.width, self.tree.height)
 
@@ -56,6 +58,18 @@ class TreeCanvas(Camera):
                 return placed if placed and placed.folded else None
             placed = placed.children[index]
         return placed
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.settle()
+
+    def settle(self) -> None:
+        """Until the user moves the picture, keep the selection in view, or else the root."""
+        root = self.placed(())
+        if root and self.untouched:
+            self.pin(QPointF(0, root.y), QPointF(0, self.viewport().height() / 2))
+            if selected := self.placed(self.selected):
+                self.reveal(selected)
 
     def reveal(self, placed: Placed) -> None:
         reach = FOLD_WIDTH if placed.folded else ROW_HEIGHT
