@@ -68,6 +68,13 @@ class Job(QObject):
         if self._token:
             self._token.cancel()
 
+    def abandon(self) -> None:
+        """Cancel, and call nothing back, even if the work has just finished."""
+        if self._token:
+            self._token.cancel()
+            self._token = None
+            self.running_changed.emit(False)
+
     def shut_down(self) -> None:
         """Cancel, call nothing back, and wait briefly for the threads to end."""
         self.cancel()

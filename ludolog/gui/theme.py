@@ -129,6 +129,13 @@ QLabel[role="success"] {{ color: {c.success}; }}
 QLabel[role="warning"] {{ color: {c.warning}; }}
 QLabel[role="error"] {{ color: {c.error}; }}
 QFrame[role="card"] {{ background: {c.base}; border: 1px solid {c.border}; border-radius: 6px; }}
+QFrame[role="pane-heading"] {{ border-bottom: 1px solid {c.border}; }}
+QFrame[role="pane-footing"] {{ border-top: 1px solid {c.border}; }}
+QListView[role="lines"]::item {{ padding: 3px 6px; }}
+QListView[role="lines"]::item:hover {{ background: {c.alternate}; }}
+QListView[role="lines"]::item:selected {{ background: {c.selection}; color: {c.text}; }}
+QProgressBar[role="thin"] {{ border: 0; background: {c.selection}; }}
+QProgressBar[role="thin"]::chunk {{ background: {c.accent}; }}
 QFrame[role="note-banner"] {{ background: {c.selection}; border-radius: 5px; }}
 QFrame[role="warning-banner"] {{ background: {c.warning_fill}; border-radius: 5px; }}
 QFrame[role="error-banner"] {{ background: {c.error_fill}; border-radius: 5px; }}
@@ -148,6 +155,7 @@ QTabBar::tab {{
 QTabBar::tab:hover {{ color: {c.text}; }}
 QTabBar::tab:selected {{ color: {c.text}; border-bottom-color: {c.accent}; }}
 QTabBar::tab:selected:focus {{ background: {c.selection}; }}
+QTabBar[role="pages"]::tab {{ padding: 7px 14px; font-weight: 600; }}
 QHeaderView::section {{
     background: {c.alternate}; color: {c.muted}; padding: 3px 6px;
     border: 0; border-right: 1px solid {c.border}; border-bottom: 1px solid {c.border}; }}

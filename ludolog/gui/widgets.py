@@ -2,12 +2,13 @@
 
 import html
 from collections.abc import Callable
-from typing import Literal
+from typing import Generic, Literal, TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMessageBox, QPushButton, QVBoxLayout, QWidget
 
+W = TypeVar("W", bound=QWidget)
 Tone = Literal["note", "warning", "error"]
 Offer = tuple[str, Callable[[], object]]
 """A button's caption, and what it does."""
@@ -146,21 +147,22 @@ class Banner(QFrame):
         return result
 
 
-class Lazy(QWidget):
+class Lazy(QWidget, Generic[W]):
     """Stands in for a widget, and builds it when it is first shown or asked for."""
 
-    def __init__(self, build: Callable[[], QWidget]) -> None:
+    def __init__(self, build: Callable[[], W]) -> None:
         super().__init__()
         self._build = build
-        self.built: QWidget | None = None
+        self.built: W | None = None
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
 
-    def widget(self) -> QWidget:
+    def widget(self) -> W:
         if self.built is None:
             self.built = self._build()
             self._layout.addWidget(self.built)
             self.setFocusProxy(self.built)
+            self.built.lower()  # anything laid over this widget stays on top
         return self.built
 
     def showEvent(self, event: QShowEvent) -> None:

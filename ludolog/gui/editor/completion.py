@@ -22,7 +22,7 @@ _MAX_SHOWN = 100
 
 
 class Completion(QObject):
-    def __init__(self, editor: PrologEditor, suggest: Callable[[str], Sequence[Suggestion]]) -> None:
+    def __init__(self, editor: PrologEditor, suggest: Callable[[], Sequence[Suggestion]]) -> None:
         super().__init__(editor)
         self._editor, self._suggest = editor, suggest
         self._model = QStandardItemModel(self)
@@ -39,7 +39,7 @@ class Completion(QObject):
 
     def open(self) -> None:
         prefix = self._word().of(self._editor.text())
-        suggestions = [item for item in self._suggest(prefix) if item[0] != prefix][:_MAX_SHOWN]
+        suggestions = self._suggest()[:_MAX_SHOWN]
         if not suggestions:
             self.popup.hide()
             return

@@ -1,0 +1,19 @@
+"""`ludolog gui`: the window."""
+
+from pathlib import Path
+
+import click
+
+
+@click.command("gui")
+@click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
+def command(file: Path | None) -> None:
+    """Open the window, on FILE (a project, program, Gambit file or .txt story) or on an example."""
+    from ludolog.gui import preflight
+
+    preflight.require_display()
+    preflight.require_qt()
+
+    from ludolog.gui.app import run
+
+    raise SystemExit(run(file))

@@ -1,0 +1,92 @@
+"""The open project. Its two editors hold the only copy of the story and the program."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+
+from ludolog.files import PayoffSource, Project, Provenance, SavedQuery
+from ludolog.gui.editor import PrologEditor, TextEditor
+
+
+class Document(QObject):
+    changed = Signal()
+    loaded = Signal()
+    """Another project has taken the last one's place."""
+    queries_changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.story = TextEditor("Story")
+        self.program = PrologEditor()
+        self.title = ""
+        self.queries: tuple[SavedQuery, ...] = ()
+        self.provenance = Provenance()
+        self.saved = Project()
+        """What is safe elsewhere: in the file, or in the gallery."""
+        # Undo brings back an earlier text, and must bring back its provenance too.
+        self._origins: dict[str, Provenance] = {}
+        self.story.edited.connect(self.changed)
+        self.program.edited.connect(self._follow_program)
+
+    def project(self) -> Project:
+        return Project(self.story.text(), self.program.text(), self.title, self.queries, self.provenance)
+
+    @property
+    def modified(self) -> bool:
+        now, saved = self.project(), self.saved
+        return (now.story, now.program, now.queries) != (saved.story, saved.program, saved.queries)
+
+    @property
+    def as_written(self) -> bool:
+        """Whether the program is the very text that its provenance was recorded for."""
+        return self.program.text() in self._origins
+
+    def load(self, project: Project) -> None:
+        self.story.set_text(project.story)
+        self.program.set_text(project.program)
+        self._origins = {}
+        self._adopt(project)
+        self.loaded.emit()
+
+    def reload(self, project: Project) -> None:
+        """Like `load`, but undo brings back what was there."""
+        if project.story != self.story.text():
+            self.story.replace_text(project.story)
+        self.rewrite(project.program, project.provenance)
+        self._adopt(project)
+
+    def rewrite(self, program: str, provenance: Provenance) -> None:
+        """Replace the program, as one undo step."""
+        self.note_origin()
+        if program != self.program.text():
+            self.program.replace_text(program)
+        self.provenance = self._origins[self.program.text()] = provenance
+        self.changed.emit()
+
+    def note_origin(self) -> None:
+        """Whenever undo or redo brings the present program back, it gets the present provenance."""
+        self._origins[self.program.text()] = self.provenance
+
+    def set_queries(self, queries: tuple[SavedQuery, ...]) -> None:
+        self.queries = queries
+        self.queries_changed.emit()
+        self.changed.emit()
+
+    def set_sources(self, sources: tuple[PayoffSource, ...]) -> None:
+        self.provenance = replace(self.provenance, sources=sources)
+
+    def mark_saved(self, saved: Project) -> None:
+        self.saved = saved
+        self.changed.emit()
+
+    def _adopt(self, project: Project) -> None:
+        self.title, self.queries = project.title, project.queries
+        self.provenance = self._origins[self.program.text()] = project.provenance
+        self.saved = self.project()
+        self.queries_changed.emit()
+        self.changed.emit()
+
+    def _follow_program(self) -> None:
+        by_hand = replace(self.provenance, hand_edited=True)
+        self.provenance = self._origins.get(self.program.text(), by_hand)
+        self.changed.emit()

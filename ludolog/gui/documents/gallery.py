@@ -1,0 +1,78 @@
+"""Picks one of the example games."""
+
+from itertools import groupby
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QGridLayout,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
+
+from ludolog.files import Example, Project, list_examples, load_example
+from ludolog.gui.editor import TextEditor
+from ludolog.gui.widgets import label
+
+Button = QDialogButtonBox.StandardButton
+
+
+class GalleryDialog(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Examples")
+        self.resize(780, 540)
+        self._examples = {example.name: example for example in list_examples()}
+        self.list = QTreeWidget(headerHidden=True, rootIsDecorated=False, itemsExpandable=False)
+        self.list.setAccessibleName("Examples")
+        self._title, self._summary = label(role="title"), label(role="muted", wrap=True)
+        self.story = TextEditor("The example's story")
+        self.story.setReadOnly(True)
+        buttons = QDialogButtonBox(Button.Open | Button.Cancel)
+
+        layout = QGridLayout(self)
+        layout.setHorizontalSpacing(14)
+        layout.addWidget(self.list, 0, 0, 3, 1)
+        for row, widget in enumerate((self._title, self._summary, self.story)):
+            layout.addWidget(widget, row, 1)
+        layout.addWidget(buttons, 3, 0, 1, 2)
+        layout.setColumnStretch(0, 2)
+        layout.setColumnStretch(1, 3)
+
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.list.currentItemChanged.connect(self._preview)
+        self.list.itemDoubleClicked.connect(self.accept)
+        self._fill()
+
+    def project(self) -> Project:
+        return load_example(self._chosen().name)
+
+    def _chosen(self) -> Example:
+        return self._examples[self.list.currentItem().data(0, Qt.ItemDataRole.UserRole)]
+
+    def _fill(self) -> None:
+        items = []
+        for group, examples in groupby(self._examples.values(), key=lambda example: example.group):
+            heading = QTreeWidgetItem(self.list, [group])
+            for example in examples:
+                items.append(QTreeWidgetItem(heading, [example.title]))
+                items[-1].setData(0, Qt.ItemDataRole.UserRole, example.name)
+            heading.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            font = heading.font(0)
+            font.setBold(True)
+            heading.setFont(0, font)
+        self.list.expandAll()
+        self.list.setCurrentItem(items[0])
+
+    def _preview(self, item: QTreeWidgetItem, previous: QTreeWidgetItem | None) -> None:
+        if item.childCount():
+            # The arrow keys pass over a heading.
+            above = self.list.itemAbove(item)
+            self.list.setCurrentItem(above if above and previous is item.child(0) else item.child(0))
+            return
+        self._title.setText(self._chosen().title)
+        self._summary.setText(self._chosen().summary)
+        self.story.set_text(self.project().story)

@@ -1,0 +1,84 @@
+"""Gathers what the solver, the story check, the model and the saved queries have to say."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from ludolog.diagnostics import Span, line_and_column
+from ludolog.gui.edit.checker import Checker
+from ludolog.gui.edit.mending import Mender
+from ludolog.gui.edit.problem_list import Problem
+from ludolog.gui.edit.saved_queries import SavedQueries
+from ludolog.solver import Check
+
+_GRAVEST_FIRST = ("error", "warning", "note")
+
+
+def gather(checker: Checker, mender: Mender, doubts: Sequence[str], saved: SavedQueries) -> list[Problem]:
+    check = checker.check
+    if checker.failure:
+        return [Problem("error", "solver", checker.failure, fix_name="Try again", fix=checker.check_again)]
+    if check is None or not check.program.strip():
+        return []
+    found = [*_from_solver(check, mender), *_from_story(check, checker, mender)]
+    found += [Problem("warning", "unsure", f"The model was unsure: {doubt}", "model") for doubt in doubts]
+    for query, result in saved.results:
+        if result.status != "passed":
+            message = f"The saved query “{query.name or query.goal}” no longer holds. {result.message}"
+            found.append(Problem("warning", "saved-query", message, "query"))
+    return sorted(found, key=lambda problem: _GRAVEST_FIRST.index(problem.severity))
+
+
+def when_there_are_none(checker: Checker) -> tuple[str, str]:
+    """A title and a line for the empty list."""
+    if checker.check is None:
+        return "Checking…", ""
+    if not checker.check.program.strip():
+        return "No program yet", "Its errors, and where it disagrees with the story, will be listed here."
+    if checker.story:
+        return "No problems found", checker.story.summary
+    if not checker.settled:
+        return "Reading the story…", ""
+    return (
+        "No problems found",
+        checker.story_failure or "Write a story, and the game is compared with it too.",
+    )
+
+
+def _from_solver(check: Check, mender: Mender) -> Iterator[Problem]:
+    gaps = {missing.diagnostic: missing for missing in check.missing_payoffs}
+    for found in check.diagnostics:
+        whole = found.span == Span(0, 0)
+        missing = gaps.get(found)
+        yield Problem(
+            found.severity,
+            found.code,
+            f"{found.message} {found.hint}".strip(),
+            "program" if whole else f"line {line_and_column(check.program, found.span.start)[0]}",
+            found.span,
+            fix_name="Add the fact" if missing else "",
+            fix=partial(mender.add_missing_fact, check, missing) if missing else None,
+        )
+
+
+def _from_story(check: Check, checker: Checker, mender: Mender) -> Iterator[Problem]:
+    story = checker.story
+    if story is None:
+        return
+    for finding in story.findings:
+        sources = check.sources(finding.outcomes[0]) if finding.outcomes else ()
+        fix = finding.fix
+        if fix and not all(source.number for history in fix.payoffs for source in check.sources(history)):
+            fix = None  # computed payoffs cannot be rewritten
+        yield Problem(
+            "warning",
+            finding.code,
+            finding.message,
+            "story",
+            sources[0].clause if sources else None,
+            finding.span,
+            finding.outcomes,
+            fix.label if fix else "",
+            partial(mender.set_payoffs, check, fix.payoffs) if fix else None,
+        )
+    if story.assumed:
+        yield Problem("note", "assumed-payoffs", story.summary, "story")

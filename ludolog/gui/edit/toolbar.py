@@ -1,0 +1,44 @@
+"""The model, the method, Formalize and Stop."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
+
+from ludolog.formalize import METHODS
+from ludolog.gui.actions import Actions
+from ludolog.gui.context import AppContext
+from ludolog.gui.models import BackendPicker
+from ludolog.gui.preferences import Preferences
+from ludolog.gui.widgets import button, label, tooltip
+
+
+class FormalizeBar(QWidget):
+    def __init__(self, context: AppContext, actions: Actions, preferences: Preferences) -> None:
+        super().__init__()
+        self._actions = actions
+        self.model = BackendPicker(context.backends, primary=True)
+        self.method = QComboBox()
+        self.method.setAccessibleName("Method")
+        for row, (name, about) in enumerate(METHODS.items()):
+            self.method.addItem(name)
+            self.method.setItemData(row, tooltip(about), Qt.ItemDataRole.ToolTipRole)
+        self.method.setCurrentText(preferences.text("method", "auto"))
+        self.method.currentTextChanged.connect(lambda name: preferences.remember("method", name))
+        self.formalize = button("Formalize", actions["formalize"].trigger, primary=True)
+        self.formalize.setToolTip(f"Have the model write the story's program ({actions.keys('formalize')})")
+        self.stop = button("Stop", actions["stop"].trigger)
+        self.stop.setToolTip(f"Stop the model, and keep your program ({actions.keys('stop')})")
+        row = QHBoxLayout(self)
+        row.setContentsMargins(0, 0, 0, 0)
+        for name, box in (("Model", self.model), ("Method", self.method)):
+            row.addWidget(label(name, "muted"))
+            row.addWidget(box)
+            row.addSpacing(4)
+        row.addWidget(self.formalize)
+        row.addWidget(self.stop)
+        self.set_running(False)
+
+    def set_running(self, running: bool) -> None:
+        for idle_only in (self.model, self.method, self.formalize, self._actions["formalize"]):
+            idle_only.setEnabled(not running)
+        self.stop.setEnabled(running)
+        self._actions["stop"].setEnabled(running)
