@@ -14,7 +14,7 @@ _SMALL = "zero one two three four five six seven eight nine ten eleven twelve th
 _TEENS = "sixteen seventeen eighteen nineteen"
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _SPELLED = {word: value for value, word in enumerate(f"{_SMALL} {_TEENS}".split())}
-_SPELLED |= {word: 20 + 10 * index for index, word in enumerate(_TENS.split())}
+_SPELLED |= {word: 20 + 10 * index for index, word in enumerate(_TENS.split())} | {"dozen": 12}
 _SCALES = {"thousand": 10**3, "k": 10**3, "million": 10**6, "m": 10**6, "billion": 10**9, "bn": 10**9}
 _CURRENCIES = word_set("$ £ € ¥ ₹")
 _UNITS = word_set(
@@ -111,6 +111,8 @@ def _is_incidental(tokens: Sequence[Word], first: int, end: int) -> bool:
     """For a number with no sign and no currency."""
     text, before, after = tokens[first].text, _text(tokens, first - 1), _text(tokens, end)
     led = before in _VALUE_LEADS or (before == "of" and _text(tokens, first - 2) in _VALUE_LEADS)
+    if (text, after) == ("zero", "-") or (text == "one" and _text(tokens, first - 2) == "the"):
+        return True
     if text == "nothing":
         return (
             first == 0
@@ -133,9 +135,9 @@ def _is_incidental(tokens: Sequence[Word], first: int, end: int) -> bool:
         return not ((led or named) and ends_phrase and after != "-") and not (
             after == "for" and before in (",", "and")
         )
-    return (
-        before in ("the", "these", "those", "all", "other") or before in _LABELS or not (ends_phrase or led)
-    )
+    follows_verb = first > 1 and tokens[first - 1].is_content and not before.endswith(("ly", "ing"))
+    counts = before in ("the", "these", "those", "all", "other") or before in _LABELS
+    return counts or not (ends_phrase or led or follows_verb)
 
 
 def _amounts_in(story: str, sentence: Span, minimising: bool, bad_time: bool) -> list[Amount]:

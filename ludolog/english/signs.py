@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 from ludolog.english.words import DETERMINERS, PREPOSITIONS, Word, plain, word_set
 
@@ -11,7 +12,7 @@ LOSS_NOUNS = word_set(
 )
 LOSS_WORDS = LOSS_NOUNS | word_set(
     "lose loses losing lost costing fined penalised penalized owe owes owing spend spends spending serve "
-    "serves serving forfeit forfeits forfeiting down waste wastes wasting suffer suffers suffering incur "
+    "serves serving forfeit forfeits forfeiting waste wastes wasting suffer suffers suffering incur "
     "incurs incurring charged docked delayed sentenced jailed"
 )
 GAIN_WORDS = word_set(
@@ -21,6 +22,8 @@ GAIN_WORDS = word_set(
     "saving yield yields yielding bring brings bringing give gives giving benefit revenue paid value values"
 )
 _PAYING = word_set("pay pays paying")
+_PADDING = word_set("only just of total about out up flat further full")
+_LOSS_AFTER = word_set("lost wasted worse poorer down")
 _TIME_UNITS = word_set("year years month months week weeks day days hour hours minute minutes min seconds")
 _LESS_IS_BETTER = re.compile(
     r"as (?:low|few|little|small|short|cheap\w*|quick\w*|soon|fast)\b[^.]{0,40}as (?:possible|\w+ can)|minimi[sz]"
@@ -44,9 +47,8 @@ def time_is_unwanted(story: str) -> bool:
 
 def _pays_out(before: Sequence[Word], verb: int) -> bool:
     """ "Ann pays 3" is her loss; "sharing pays Ann 3" and "it pays 3" are gains."""
-    has_object = any(
-        w.text.isalpha() and w.text not in DETERMINERS | {"only", "just"} for w in before[verb + 1 :][:1]
-    )
+    between = takewhile(lambda word: word.text.isalpha(), before[verb + 1 :])
+    has_object = any(word.text not in DETERMINERS | LOSS_NOUNS | _PADDING for word in between)
     subject = before[verb - 1].text if verb else ""
     return not has_object and subject not in ("it", "this", "which", "that") and not subject.endswith("ing")
 
@@ -60,7 +62,13 @@ def reads_as_loss(before: Sequence[Word], after: Sequence[Word], *, minimising: 
         if word.text in (PREPOSITIONS - {"in", "of"}) | {"because", "due", "if", "when"}:
             break
         following.append(word.text)
-    if LOSS_NOUNS.intersection(following) or (bad_time and _TIME_UNITS.intersection(following)):
+    if before and before[-1].text in ("down", "back") and before[-2:][0].text not in ("get", "gets"):
+        return True
+    if [word.text for word in after[:3]] == ["out", "of", "pocket"]:
+        return True
+    if (LOSS_NOUNS | _LOSS_AFTER).intersection(following) or (
+        bad_time and _TIME_UNITS.intersection(following)
+    ):
         return True
     for index in reversed(range(len(before))):
         text = before[index].text
@@ -71,8 +79,8 @@ def reads_as_loss(before: Sequence[Word], after: Sequence[Word], *, minimising: 
         if text in LOSS_WORDS:
             # "Ann loses the sale, ending with 3": a loss in an earlier clause does not reach the number.
             between = before[index + 1 :]
-            in_a_list = any(word.text[0].isdigit() for word in between)
-            ends_clause = any(word.text in (",", ";", "(", "with", "for", "at") for word in between)
+            nearest = takewhile(lambda word: not word.text[0].isdigit(), between)
+            ends_clause = any(word.text in (",", ";", "(", "with", "for", "at", "to") for word in nearest)
             names_heading = any(word.text == ":" for word in between) and text in LOSS_NOUNS
-            return minimising or in_a_list or names_heading or not ends_clause
+            return minimising or names_heading or not ends_clause
     return minimising

@@ -44,7 +44,7 @@ _IRREGULAR = dict(
 )
 _INFLECTION = re.compile(r"(?<=...)(?:ies|ied|ing|ed|(?<=[sxz])es|(?<=[cs]h)es|(?<![su])s)$|(?<=^go)ing$")
 _DERIVED = re.compile(
-    r"|e?r|or|ist|ee|i?(?:an|en)(?:t|c)(?:ly)?|ly|i?al|ment|ness|(?:at|it|t|s)?(?:ion|iv(?:ely)?|or)|at|is|iz|ur|i|ful"
+    r"|e?r|or|ist|ee|i?(?:an|en)(?:t|c)(?:ly)?|ly|i?al|ment|ness|(?:at|it|t|s)?(?:ion|iv(?:ely)?|or)|at|is|iz|ur|i|ful|t|c"
 )
 
 
@@ -83,9 +83,11 @@ def stem(word: str) -> str:
     if not word.isalpha():
         return word
     word = _IRREGULAR.get(word, word)
+    if len(word) > 6 and not word.endswith(("ply", "mily")):
+        word = word.removesuffix("ly")
     base = _INFLECTION.sub(lambda ending: "y" if ending[0] in ("ies", "ied") else "", word)
     if len(base) > 2:
-        base = re.sub(r"(.)\1$", r"\1", base.removesuffix("e"))
+        base = re.sub(r"(.)\1$", r"\1", base).removesuffix("e")
     return re.sub(r"(?<=..)y$", "i", base)
 
 

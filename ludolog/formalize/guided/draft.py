@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from enum import Enum
 
 from ludolog.diagnostics import Span
 from ludolog.game import Game, History, Node, Outcome, Payoffs
@@ -59,3 +60,15 @@ class Draft:
             sources={**self.sources, **dict.fromkeys(payoffs, supplied)},
             missing=tuple(history for history in self.missing if history not in payoffs),
         )
+
+
+class Undrafted(Enum):
+    """Why there is no draft, as the user is told."""
+
+    NO_GAME = (
+        "The text does not seem to describe a game. Say who the players are, what each can choose, "
+        "and what each gets from every combination of choices."
+    )
+    OUTSIDE_THE_FORMS = (
+        "The guided method could not fit this story to its forms. Going on with the repair method."
+    )

@@ -1,0 +1,95 @@
+"""Puts the reader's questions to a model, which answers by the likelihood of each candidate."""
+
+import math
+from collections.abc import Sequence
+
+from ludolog.english import Amount
+from ludolog.formalize.guided.conversation import Conversation
+from ludolog.formalize.guided.reader import Story
+from ludolog.game import show
+
+_SURE = 0.8
+_LONGEST_QUOTE = 900
+
+
+def probabilities(scores: Sequence[float]) -> list[float]:
+    weights = [math.exp(score - max(scores)) for score in scores]
+    return [weight / sum(weights) for weight in weights]
+
+
+class ModelAsker:
+    """An `Asker`. Candidates are offered in both orders, which cancels a model's liking for one place."""
+
+    def __init__(self, conversation: Conversation, story: Story) -> None:
+        self._conversation, self._story = conversation, story
+        self._asked: dict[tuple[str, str], list[float]] = {}
+        self.doubts: list[str] = []
+
+    def _scores(self, template: str, line: str, answers: Sequence[str]) -> list[float]:
+        if (template, line) not in self._asked:
+            self._asked[template, line] = self._conversation.scores(template, f"{line} ->", list(answers))
+        return self._asked[template, line]
+
+    def _pick(self, scores: Sequence[float], doubts: Sequence[str]) -> int:
+        chances = probabilities(scores)
+        best = chances.index(max(chances))
+        if chances[best] < _SURE:
+            self.doubt(f"Unsure ({chances[best]:.0%}) {doubts[best]}.")
+        return best
+
+    def _meaning(self, phrase: str, names: Sequence[str]) -> int:
+        forward, backward = (
+            self._scores("meaning", f'Candidates: {" | ".join(order)}. "{phrase}"', order)
+            for order in (names, names[::-1])
+        )
+        scores = [(one + two) / 2 for one, two in zip(forward, reversed(backward), strict=True)]
+        return self._pick(scores, [f"that “{phrase}” means {name}" for name in names])
+
+    def option_meant(self, phrase: str, options: Sequence[str]) -> int:
+        return self._meaning(phrase, options)
+
+    def player_meant(self, phrase: str, players: Sequence[str]) -> int:
+        return self._meaning(phrase, players)
+
+    def takes_turns(self, players: Sequence[str]) -> bool:
+        setting = " ".join(
+            self._story.quote(s) for s in self._story.sentences if not any(t.amount for t in s)
+        )
+        scores = self._scores("timing", f'"{setting[:_LONGEST_QUOTE]}"', ("dark", "turn"))
+        return bool(self._pick(scores, ["that the players choose unseen", "that the players move in turn"]))
+
+    def is_game(self) -> bool:
+        scores = self._scores(
+            "is_game", f'"{" ".join(self._story.text.split())[:_LONGEST_QUOTE]}"', ("no", "yes")
+        )
+        return scores[1] > scores[0]
+
+    def pleasantness(self, description: str) -> float:
+        scores = self._scores("pleasantness", f'"{description}"', ("bad", "good"))
+        self._pick(scores, [f"that “{description}” is {verdict}" for verdict in ("bad", "good")])
+        return math.tanh((scores[1] - scores[0]) / 4)
+
+    def better(self, first: str, second: str) -> int:
+        forward = self._scores("better", f'A: "{first}" B: "{second}"', ("A", "B"))
+        backward = self._scores("better", f'A: "{second}" B: "{first}"', ("A", "B"))
+        scores = [(forward[0] + backward[1]) / 2, (forward[1] + backward[0]) / 2]
+        return self._pick(
+            scores, [f"that “{a}” is better than “{b}”" for a, b in ((first, second), (second, first))]
+        )
+
+    def payoff_scores(self, moves: str, player: str, numbers: Sequence[Amount]) -> list[float]:
+        """How likely each number is to be what `player` gets after `moves`."""
+        quoted = " ".join(
+            " ".join(s.of(self._story.text).split()) for s in dict.fromkeys(a.sentence for a in numbers)
+        )
+        shown = list(dict.fromkeys(show(amount.value) for amount in numbers))
+        scores = (
+            self._scores("payoff", f'"{quoted}" When {moves}, the number for {player}', shown)
+            if shown[1:]
+            else [0.0]
+        )
+        return [scores[shown.index(show(amount.value))] for amount in numbers]
+
+    def doubt(self, reason: str) -> None:
+        if reason not in self.doubts:
+            self.doubts.append(reason)

@@ -1,0 +1,171 @@
+"""Ranks outcomes that a story only describes: "a modest bonus", "left exposed", "a higher payoff"."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations
+
+from ludolog.english import related
+from ludolog.english.words import word_set
+from ludolog.formalize.guided.reader.conditions import Condition, headcount
+from ludolog.formalize.guided.reader.degrees import standing
+from ludolog.formalize.guided.reader.facts import Fact, paid
+from ludolog.formalize.guided.reader.mentions import action_mentions
+from ludolog.formalize.guided.reader.owners import (
+    ALL,
+    Owner,
+    Scene,
+    clauses,
+    complete,
+    role_of,
+    subject_phrase,
+)
+from ludolog.formalize.guided.reader.players import crowd, is_verb_like
+from ludolog.formalize.guided.reader.statements import Settled, frames
+from ludolog.formalize.guided.reader.story import Tokens, span_of, text_at
+from ludolog.formalize.guided.reader.vocabulary import EVERYONE, RIVALS
+
+_RESULT_WORDS = word_set("resulting results result leading leads lead earning yielding giving bringing means")
+_IMPLIED = -0.5
+"""The standing of a player who goes unmentioned where the other gains."""
+_TOO_CLOSE = 0.3
+
+
+@dataclass(frozen=True)
+class Description:
+    condition: Condition
+    owner: Owner
+    words: Tokens
+    contrasted: bool
+    """One player fares differently from the other here."""
+    others: tuple[Owner, ...] = ()
+    implied: bool = False
+    """The words are about the other player."""
+
+
+def _named(scene: Scene, number: int, clause: range, phrase: Tokens) -> int | None:
+    return next(
+        (p for at in clause[: len(phrase) + 2] if (p := scene.referents.player(number, at)) is not None), None
+    )
+
+
+def _parts(scene: Scene, number: int, extent: range, condition: Condition) -> list[tuple[range, Tokens]]:
+    """Split a consequence wherever a clause turns to another player."""
+    tokens, noun = scene.story.sentences[number], crowd(scene.story)[1]
+    found = clauses(tokens, extent, lambda at: scene.referents.player(number, at) is not None)
+    subjects = [subject_phrase(tokens, clause) for clause in found]
+    verbs = [text_at(tokens, tokens.index(phrase[-1]) + 1) if phrase else "" for phrase in subjects]
+    by_role = condition.lead is not None and not condition.even
+    starts: list[tuple[int, Tokens]] = []
+    for clause, phrase, verb in zip(found, subjects, verbs, strict=True):
+        person = bool(phrase) and any(related(token.text, noun) or token.text in RIVALS for token in phrase)
+        parallel = bool(verb) and verbs.count(verb) > 1 and is_verb_like(tokens[tokens.index(phrase[-1]) + 1])
+        contrast = by_role and bool(phrase) and text_at(tokens, clause.start - 1) in ("while", "whereas", ";")
+        named = _named(scene, number, clause, phrase) is not None
+        together = any(tokens[at].text in EVERYONE for at in clause[:3])
+        if not together and (
+            person
+            or parallel
+            or contrast
+            or named
+            or role_of(scene, phrase, condition)
+            or (by_role and phrase and not starts)
+        ):
+            starts.append((clause.start, phrase or tokens[clause.start : clause.start + 1]))
+    stops = [start for start, _ in starts[1:]] + [extent.stop]
+    return [(range(start, stop), phrase) for (start, phrase), stop in zip(starts, stops, strict=False)][:2]
+
+
+def _describe(scene: Scene, number: int, extent: range, condition: Condition) -> Iterator[Description]:
+    tokens = scene.story.sentences[number]
+    by_role = condition.lead is not None and not condition.even
+    parts = _parts(scene, number, extent, condition) if len(scene.cast.players) == 2 else []
+    if not parts or (len(parts) == 1 and condition.lead is not None and condition.even):
+        yield Description(condition, ALL, tokens[extent.start : extent.stop], contrasted=False)
+        return
+    phrases = [phrase for _, phrase in parts]
+    named = [_named(scene, number, part, phrase) for part, phrase in parts]
+    found = [
+        role_of(scene, p, condition) if n is None else Owner("player", n)
+        for p, n in zip(phrases, named, strict=True)
+    ]
+    if found == [None] and not by_role:
+        found = [Owner("player", scene.referents.described(phrases)[0])]
+    owners = complete(scene, [*found, None][:2], [*phrases, []][:2], condition, None)
+    for index, owner in enumerate(owners):
+        part, phrase = parts[min(index, len(parts) - 1)]
+        said = [token for token in tokens[part.start : part.stop] if token.start > phrase[-1].start] or phrase
+        yield Description(
+            condition, owner, said, contrasted=True, others=tuple(owners), implied=index >= len(parts)
+        )
+
+
+def _told_in_passing(scene: Scene, told: Sequence[Description], framed: set[int]) -> Iterator[Description]:
+    """ "Working together would lead to ..." tells of an outcome that gets no if-clause of its own."""
+    size = len(scene.cast.players)
+    covered = {pattern for description in told for pattern in description.condition.patterns}
+    options = range(len(scene.cast.decisions[0].options))
+    open_cases = [
+        c for option in options if (c := headcount(scene.cast, option, size)).patterns[0] not in covered
+    ]
+    for number, tokens in enumerate(scene.story.sentences):
+        result = next((at for at, token in enumerate(tokens) if token.text in _RESULT_WORDS), None)
+        if len(open_cases) == 1 and number not in framed and result is not None:
+            stop = next((at for at in range(result, len(tokens)) if tokens[at].text == "or"), len(tokens))
+            yield Description(open_cases[0], ALL, tokens[result:stop], contrasted=False)
+            return
+
+
+def _standings(scene: Scene, told: Sequence[Description]) -> list[float]:
+    quotes = [scene.story.quote(description.words).strip(" ,.;") for description in told]
+    scores = [
+        standing(d.words, scene.ask, quote, contrasted=d.contrasted)
+        for d, quote in zip(told, quotes, strict=True)
+    ]
+    scores = [
+        (_IMPLIED if score > 0 else -_IMPLIED) if d.implied else score
+        for d, score in zip(told, scores, strict=True)
+    ]
+    for first, second in combinations(range(len(told)), 2):
+        one, two = told[first], told[second]
+        rivals = one.owner.kind == two.owner.kind == "player" and one.owner != two.owner
+        if (
+            abs(scores[first] - scores[second]) < _TOO_CLOSE
+            and not rivals
+            and quotes[first] != quotes[second]
+            and not (one.implied or two.implied)
+        ):
+            middle = (scores[first] + scores[second]) / 2
+            lean = 0.05 if scene.ask.better(quotes[first], quotes[second]) == 0 else -0.05
+            scores[first], scores[second] = middle + lean, middle - lean
+        elif scores[first] == scores[second] and one.implied != two.implied:
+            scores[first if one.implied else second] += 0.01
+    return scores
+
+
+def described_facts(scene: Scene, settled: Settled) -> list[Fact]:
+    told: list[Description] = []
+    framed = set()
+    for number, tokens in enumerate(scene.story.sentences):
+        for frame in frames(scene, number, action_mentions(scene.cast, tokens), settled):
+            told += _describe(scene, number, frame.consequence, frame.condition)
+            framed.add(number)
+    if scene.cast.shared and told:
+        told += _told_in_passing(scene, told, framed)
+    facts = []
+    for description, score in zip(told, _standings(scene, told), strict=True):
+        owners = description.others or (description.owner,)
+        for index, pattern, player in paid(len(scene.cast.players), description.condition, owners):
+            if owners[index] == description.owner:
+                breadth = len(description.condition.patterns)
+                facts.append(
+                    Fact(
+                        pattern,
+                        player,
+                        Fraction(round(score * 1000)),
+                        span_of(description.words),
+                        None,
+                        breadth,
+                    )
+                )
+    return facts

@@ -1,0 +1,126 @@
+"""Marks where a sentence speaks of a player or of an option."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ludolog.english import related, stem
+from ludolog.english.words import AUXILIARIES, DETERMINERS, NEGATIONS, word_set
+from ludolog.formalize.guided.reader.cast import Cast, Key, agreement
+from ludolog.formalize.guided.reader.story import Token, Tokens, text_at
+from ludolog.formalize.guided.reader.vocabulary import CLAUSE_BREAKS, LIGHT_VERBS, PAYOFF_WORDS
+
+Target = tuple[int, int]
+"""A decision and one of its options."""
+
+_DOER_ENDINGS = ("er", "ers", "or", "ors", "ant", "ants", "ist", "ists")
+_REFUSALS = NEGATIONS - {"neither", "nor"} | word_set("refuses refuse refusing fails fail declines decline")
+_CARRIERS = LIGHT_VERBS | DETERMINERS | word_set("to - been be")
+
+
+@dataclass(frozen=True)
+class ActionMention:
+    first: int
+    end: int
+    targets: tuple[Target, ...]
+    """At most one option of each decision that it could mean."""
+    names_doer: bool = False
+    """As "the hoarder" does."""
+
+
+def player_at(cast: Cast, token: Token) -> int | None:
+    """The one player that this word refers to."""
+    if token.amount or (token.text == "a" and not token.is_content):
+        return None
+    found = [index for index, player in enumerate(cast.players) if token.text in player.keys]
+    return found[0] if len(found) == 1 else None
+
+
+def opposite(cast: Cast, targets: tuple[Target, ...]) -> tuple[Target, ...]:
+    return tuple((d, 1 - o) for d, o in targets if len(cast.decisions[d].options) == 2)
+
+
+def _is_denied(tokens: Tokens, index: int) -> bool:
+    at = index - 1
+    while at >= 0 and index - at < 4 and tokens[at].text in _CARRIERS:
+        at -= 1
+    return text_at(tokens, at) in _REFUSALS
+
+
+@lru_cache(maxsize=2**14)
+def _signs(word: Key, options: tuple[tuple[Key, ...], ...]) -> list[int]:
+    return [max((agreement(word, key) for key in keys), key=abs) for keys in options]
+
+
+def _targets(cast: Cast, tokens: Tokens, index: int, denied: bool) -> set[Target]:
+    token = tokens[index]
+    if token.amount and (text_at(tokens, index - 1) in PAYOFF_WORDS or text_at(tokens, index + 1) == "each"):
+        return set()
+    found = set()
+    for d, decision in enumerate(cast.decisions):
+        signs = _signs((token.text, not denied), tuple(option.keys for option in decision.options))
+        found |= {(d, o) for o, sign in enumerate(signs) if sign > 0}
+        if len(signs) == 2 and max(signs) == 0 and signs.count(-1) == 1:
+            found.add((d, signs.index(0)))
+    return found
+
+
+def _narrowed(cast: Cast, found: set[Target], following: str) -> set[Target]:
+    """ "Stay in" and "stay out" differ only in a word that is no content word."""
+    by_particle = {
+        (d, o) for d, o in found if cast.decisions[d].options[o].name.lower().split()[-1] == following
+    }
+    return by_particle or found
+
+
+def _elliptical(cast: Cast, tokens: Tokens, index: int, previous: ActionMention) -> ActionMention | None:
+    """ "... and Bo does not", "... and Bo does too"."""
+    if tokens[index].text not in AUXILIARIES:
+        return None
+    following, beyond = text_at(tokens, index + 1), text_at(tokens, index + 2)
+    if following in ("not", "n't") and (beyond in CLAUSE_BREAKS | PAYOFF_WORDS | {"", "and", "then"}):
+        return ActionMention(index, index + 2, opposite(cast, previous.targets))
+    if tokens[index].text in ("do", "does") and (following in ("too", "likewise") or beyond == "same"):
+        return ActionMention(index, index + 2 + (beyond == "same"), previous.targets)
+    return None
+
+
+def _is_doer(cast: Cast, tokens: Tokens, index: int, targets: tuple[Target, ...]) -> bool:
+    text = tokens[index].text
+    keys = [word for d, o in targets for word, _ in cast.decisions[d].options[o].keys if related(word, text)]
+    return text.endswith(_DOER_ENDINGS) and all(stem(word) != stem(text) for word in keys)
+
+
+def action_mentions(cast: Cast, tokens: Tokens) -> list[ActionMention]:
+    mentions: list[ActionMention] = []
+    index = 0
+    while index < len(tokens):
+        token, denied = tokens[index], _is_denied(tokens, index)
+        is_action = token.is_content and player_at(cast, token) is None
+        found = _targets(cast, tokens, index, denied) if is_action else set()
+        if not found:
+            echo = _elliptical(cast, tokens, index, mentions[-1]) if mentions else None
+            mentions += [echo] if echo and echo.targets else []
+            index += 1
+            continue
+        end = index + 1
+        for ahead in range(index + 1, min(len(tokens), index + 7)):
+            if (
+                tokens[ahead].text in DETERMINERS | word_set("- to of on for with 's")
+                and not tokens[ahead].is_content
+            ):
+                continue
+            more = (
+                _targets(cast, tokens, ahead, denied or _is_denied(tokens, ahead))
+                if tokens[ahead].is_content
+                else set()
+            )
+            says_again = any(related(tokens[ahead].text, t.text) for t in tokens[index:ahead] if t.is_content)
+            if not more & found or says_again:
+                break
+            found, end = found & more, ahead + 1
+        found = _narrowed(cast, found, text_at(tokens, end))
+        targets = tuple(sorted(t for t in found if sum(d == t[0] for d, _ in found) == 1))
+        if targets:
+            mentions.append(ActionMention(index, end, targets, _is_doer(cast, tokens, end - 1, targets)))
+        index = end
+    return mentions

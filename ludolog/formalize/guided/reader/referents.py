@@ -1,0 +1,113 @@
+"""Which player a name, a pronoun or a description refers to."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+from ludolog.english import related
+from ludolog.english.words import word_set
+from ludolog.formalize.guided.reader.asking import Asker
+from ludolog.formalize.guided.reader.cast import Cast
+from ludolog.formalize.guided.reader.mentions import player_at
+from ludolog.formalize.guided.reader.story import Story, Tokens, text_at
+from ludolog.formalize.guided.reader.vocabulary import (
+    FEMALE,
+    FIRST_PERSON,
+    MALE,
+    PAYOFF_NOUNS,
+    PAYOFF_WORDS,
+    SECOND_PERSON,
+    THIRD_PERSON,
+)
+
+_PLURAL = word_set("they them their")
+
+
+class Referents:
+    """Learns descriptions as it goes: after "the opera lover", "the opera fan" is the same player."""
+
+    def __init__(self, story: Story, cast: Cast, ask: Asker) -> None:
+        self._story, self._cast, self._ask = story, cast, ask
+        self.names = [player.name for player in cast.players]
+        self._descriptions = [list(player.keys) for player in cast.players]
+        self._named = [[player_at(cast, token) for token in sentence] for sentence in story.sentences]
+        speakers = [bool((FIRST_PERSON | SECOND_PERSON).intersection(p.keys)) for p in cast.players]
+        self._third_party = (
+            speakers.index(False) if speakers.count(False) == 1 and len(speakers) == 2 else None
+        )
+
+    def player(self, sentence: int, index: int) -> int | None:
+        tokens = self._story.sentences[sentence]
+        if not 0 <= index < len(tokens):
+            return None
+        text = tokens[index].text
+        if text not in THIRD_PERSON or self._cast.anonymous:
+            return self._named[sentence][index]
+        near = {text_at(tokens, index - 1), text_at(tokens, index + 1)}
+        if (
+            text in ("it", "its")
+            and not near & (PAYOFF_WORDS | PAYOFF_NOUNS)
+            or (text, text_at(tokens, index + 1)) == ("it", "costs")
+        ):
+            return None
+        if self._third_party is not None:
+            return None if near & {"both", "each"} else self._third_party
+        if text in _PLURAL:
+            return None
+        if text in MALE | FEMALE and self._man is not None:
+            return self._man if text in MALE else 1 - self._man
+        return self.subject(sentence, index)
+
+    def subject(self, sentence: int, before: int) -> int | None:
+        """The first player named in this sentence, or failing that in the nearest one before it."""
+        for named in (self._named[sentence][:before], *reversed(self._named[:sentence])):
+            for player in named:
+                if player is not None:
+                    return player
+        return None
+
+    @cached_property
+    def _man(self) -> int | None:
+        """Which of two players "he" is, if the story says both "he" and "she"."""
+        said = {token.text for sentence in self._story.sentences for token in sentence}
+        if len(self.names) != 2 or not (said & MALE and said & FEMALE):
+            return None
+        votes: Counter[int] = Counter()
+        for number, sentence in enumerate(self._story.sentences):
+            for index, token in enumerate(sentence):
+                named = {player for player in self._named[number][:index] if player is not None}
+                if len(named) == 1 and token.text in ("he", "his", "she", "her"):
+                    votes[named.pop() ^ (token.text in FEMALE)] += 1
+                    break
+        if abs(votes[0] - votes[1]) > 1 or (len(votes) == 1):
+            return votes.most_common(1)[0][0]
+        return self._ask.player_meant("he", self.names)
+
+    def _likeness(self, phrase: Tokens, player: int) -> int:
+        return sum(
+            any(related(t.text, word) for word in self._descriptions[player]) for t in phrase if t.is_content
+        )
+
+    def described(self, phrases: Sequence[Tokens]) -> list[int]:
+        """The players that one description, or a contrasted pair, refers to. There are two players."""
+        scores = [self._likeness(phrase, 0) - self._likeness(phrase, 1) for phrase in phrases]
+        lean = scores[0] - sum(scores[1:])
+        unnamed = [player for player in (0, 1) if not self._descriptions[player]]
+        if lean and not (len(unnamed) == 1 and self._adds_a_trait(phrases[0], 1 - unnamed[0])):
+            first = int(lean < 0)
+        elif unnamed:
+            first = unnamed[0]
+        else:
+            first = self._ask.player_meant(self._story.quote(phrases[0]), self.names)
+        players = [first, 1 - first][: len(phrases)]
+        for player, phrase in zip(players, phrases, strict=True):
+            if not self._descriptions[player] and phrase:
+                self.names[player] = self._story.quote(phrase)
+            self._descriptions[player] += [
+                token.text for token in phrase if token.is_content or token.text in ("one", "other")
+            ]
+        return players
+
+    def _adds_a_trait(self, phrase: Tokens, player: int) -> bool:
+        """ "The stronger firm" shares a word with "the weaker firm", and is someone else."""
+        return self._likeness(phrase, player) < len(phrase)

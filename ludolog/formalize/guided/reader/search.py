@@ -1,0 +1,126 @@
+"""Reads the story under each proposed cast, and keeps the reading that explains most of it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+from ludolog.english import Amount
+from ludolog.errors import TooLargeError
+from ludolog.formalize.guided.reader.asking import Asker, Guesser
+from ludolog.formalize.guided.reader.assembly import Reading, lay_out, shape_of, with_constant_sum
+from ludolog.formalize.guided.reader.cases import Case, find_cases, settle
+from ludolog.formalize.guided.reader.cast import Cast
+from ludolog.formalize.guided.reader.casting import proposed_casts
+from ludolog.formalize.guided.reader.conventions import constant_sum, first_mover, payoff_order, timing_cues
+from ludolog.formalize.guided.reader.descriptions import described_facts
+from ludolog.formalize.guided.reader.facts import Fact
+from ludolog.formalize.guided.reader.mentions import action_mentions, player_at
+from ludolog.formalize.guided.reader.owners import Scene
+from ludolog.formalize.guided.reader.referents import Referents
+from ludolog.formalize.guided.reader.statements import Settled, stated_facts
+from ludolog.formalize.guided.reader.story import Story
+from ludolog.formalize.guided.reader.tabulated import tabulated
+from ludolog.tasks import NEVER, CancelToken
+
+FactFinder = Callable[[Scene, Settled], list[Fact]]
+Attempt = Callable[[Asker], Reading]
+
+
+def _is_sequential(story: Story, cast: Cast, facts: Sequence[Fact], ask: Asker) -> bool:
+    if len(cast.decisions) > len(cast.players) or cast.by_turns:
+        return True
+    unseen, seen = timing_cues(story)
+    if unseen and seen and not cast.anonymous:
+        return ask.takes_turns([player.name for player in cast.players])
+    if unseen or cast.anonymous:
+        return False
+    shape = shape_of(cast, facts, sequential=True)
+    ends_early = any(len(leaf) < len(cast.decisions) for leaf in shape.leaves) and not cast.shared
+    return seen or ends_early
+
+
+def _unused(story: Story, cast: Cast, reading: Reading) -> tuple[Amount, ...]:
+    """A number in a sentence with no player and no option is background."""
+    placed = {fact.amount for fact in reading.payoffs.values()}
+    unused = []
+    for sentence in story.sentences:
+        mentions = action_mentions(cast, sentence)
+        spoken = {at for mention in mentions for at in range(mention.first, mention.end)}
+        loose = [
+            t.amount
+            for at, t in enumerate(sentence)
+            if t.amount and at not in spoken and t.amount not in placed
+        ]
+        if len(loose) > 1 or mentions or any(player_at(cast, token) is not None for token in sentence):
+            unused += loose
+    return tuple(unused)
+
+
+def _assembled(story: Story, cast: Cast, facts: Sequence[Fact], ask: Asker) -> Reading:
+    sequential = _is_sequential(story, cast, facts, ask)
+    reading = lay_out(
+        cast, shape_of(cast, facts, sequential=sequential, first=first_mover(story, cast) or 0), facts
+    )
+    if len(cast.players) == 2 and (total := constant_sum(story)) is not None and story.amounts:
+        reading = with_constant_sum(reading, total)
+    return replace(reading, unused=_unused(story, cast, reading))
+
+
+def _names_a_player(story: Story, case: Case, referents: Referents) -> bool:
+    """ "If they open early while we open late" only looks like "if they both ..."."""
+    clause = range(case.first, case.end)
+    together = any(
+        story.sentences[case.sentence][at].text in ("both", "neither", "one", "each") for at in clause
+    )
+    return (
+        bool(case.phrases)
+        and not together
+        and any(referents.player(case.sentence, at) is not None for at in clause)
+    )
+
+
+def _read(story: Story, cast: Cast, cases: Sequence[Case], find: FactFinder, ask: Asker) -> Reading:
+    referents = Referents(story, cast, ask)
+    nameless = [case for case in cases if cast.shared and not _names_a_player(story, case, referents)]
+    settled, option_words = settle(story, nameless, cast.decisions[0].options, ask)
+    order = payoff_order(story, cast) or tuple(range(len(cast.players)))
+    facts = find(Scene(story, cast, ask, referents, option_words, order), settled)
+    reading = _assembled(story, cast, facts, ask)
+    players = tuple(
+        replace(player, name=name) for player, name in zip(cast.players, referents.names, strict=True)
+    )
+    return replace(reading, cast=replace(cast, players=players))
+
+
+def _attempts(story: Story, more_casts: Sequence[Cast]) -> Iterator[Attempt]:
+    for cast, facts in tabulated(story):
+        yield partial(_assembled, story, cast, facts)
+    finders: list[FactFinder] = [partial(stated_facts, carry_over=carry) for carry in (False, True)]
+    if sum(not amount.spelled or bool(amount.value) for amount in story.amounts) < 2:
+        story, finders = story.without_amounts(), [described_facts]
+    cases = find_cases(story)
+    for cast in [*proposed_casts(story, cases), *more_casts]:
+        for find in finders:
+            yield partial(_read, story, cast, cases, find)
+
+
+@dataclass(frozen=True)
+class Proposal:
+    guess: Reading
+    """The reading with every open question guessed."""
+    read: Attempt
+    """Reads again, putting those questions to an asker."""
+
+
+def best_proposal(
+    story: Story, *, more_casts: Sequence[Cast] = (), cancel: CancelToken = NEVER
+) -> Proposal | None:
+    proposals = []
+    for attempt in _attempts(story, more_casts):
+        cancel.check()
+        with suppress(TooLargeError):
+            guesser = Guesser()
+            reading = attempt(guesser)
+            proposals.append(Proposal(replace(reading, guesses=guesser.guesses), attempt))
+    return max(proposals, key=lambda proposal: proposal.guess.fit, default=None)

@@ -1,0 +1,34 @@
+"""Writes a draft as a Prolog program whose comments say where each payoff came from."""
+
+from collections.abc import Sequence
+
+from ludolog.errors import InputError
+from ludolog.formalize.guided.draft import Draft, Source
+from ludolog.solver import write_program
+
+
+def _comment(sources: Sequence[Source]) -> str:
+    quotes = " / ".join(
+        f'"{words}"' for words in dict.fromkeys(source.words for source in sources if source.words)
+    )
+    marks = ["Assumed."] * any(source.assumed for source in sources) + ["Unsure."] * any(
+        s.unsure for s in sources
+    )
+    return " ".join([*marks, quotes]).strip()
+
+
+def missing_payoffs(draft: Draft) -> str:
+    shown = "; or when ".join(draft.describe(history) for history in draft.missing[:3])
+    more = f"; nor for {len(draft.missing) - 3} more outcomes" if len(draft.missing) > 3 else ""
+    return f"A payoff is missing: none was found for when {shown}{more}. Add it to the story."
+
+
+def emit(draft: Draft) -> str:
+    """The program of a draft that lacks no payoff."""
+    if draft.missing:
+        raise InputError(missing_payoffs(draft))
+    header = ["Read from the story by the guided method."]
+    if any(source.assumed for sources in draft.sources.values() for source in sources):
+        header.append("Payoffs marked as assumed only keep the story's order of better and worse.")
+    comments = {history: _comment(sources) for history, sources in draft.sources.items()}
+    return write_program(draft.game, header="\n".join([*header, *draft.doubts]), comments=comments)
