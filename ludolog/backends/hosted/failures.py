@@ -53,10 +53,10 @@ def explain(error: Exception, name: str, where: str, key: str | None, key_advice
         return Failure("not-found", f"{where} has no model {name}. Check the name and the address.", detail)
     if kinds & {"Timeout", "TimeoutException", "APITimeoutError"}:
         return Failure("outage", f"{where} did not answer in time. Try again later.", passing=True)
-    if kinds & {"ConnectError", "ConnectionError", "ProxyError"} or "Connection error" in said:
+    if kinds & {"ConnectError", "ConnectionRefusedError", "ProxyError"} or "Connection error" in said:
         message = f"Cannot connect to {where}. Check the network, the address, and that the server runs."
         return Failure("outage", message, passing=True)
-    if kinds & {"RemoteProtocolError", "ReadError"}:
+    if kinds & {"RemoteProtocolError", "ReadError"} or "before a finish_reason" in said:
         return broken_off(where)
     if status in (400, 413, 422):
         return Failure("bad-request", f"{where} refused the request for {name}.", detail)

@@ -66,7 +66,7 @@ class BackendPool(QObject):
         self.warm()
 
     def warm(self) -> None:
-        """Get the current model ready in the background. It never downloads. Call it once the window shows."""
+        """Get the current model ready in the background. It never downloads."""
         while self._early_notices:
             self._pass_on(self._early_notices.pop(0))
         if self._closed:
@@ -92,11 +92,14 @@ class BackendPool(QObject):
                 lambda *_: available_backends(), on_done=self._set_choices, on_error=_nothing
             )
 
-    def reload(self) -> None:
+    def reload(self, *, keep_local: bool = False) -> None:
         """After a change of settings or files. Work in progress keeps the back end that it has."""
-        self._open = {}
-        self._speeds.clear()
-        self._slot.free_if_idle()
+        self._open = {
+            name: shared for name, shared in self._open.copy().items() if keep_local and shared.local
+        }
+        if not keep_local:
+            self._speeds.clear()
+            self._slot.free_if_idle()
         known = {choice.name: choice for choice in self.choices if choice.local}
         self._set_choices(list({**known, **{c.name: c for c in available_backends(search=False)}}.values()))
         self.warm()

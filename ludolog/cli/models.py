@@ -1,0 +1,83 @@
+"""`ludolog models`: the library of local models."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from ludolog.backends import default_model
+from ludolog.backends.hardware import fit, total_memory
+from ludolog.backends.library.catalog import size_text
+from ludolog.backends.library.fetch import get_model
+from ludolog.backends.library.shelf import LocalModel, add_models, list_models
+from ludolog.cli.output import json_option, print_json, print_table, progress_listener, say
+from ludolog.settings import load_settings
+
+
+@click.group()
+def command() -> None:
+    """List, download and add local models."""
+
+
+@command.command("list")
+@json_option
+def list_command(as_json: bool) -> None:
+    """Show the library, with what LM Studio, Ollama and the Hugging Face cache hold."""
+    with progress_listener() as listener:
+        settings = load_settings(listener)
+    models = list_models(settings)
+    if as_json:
+        print_json({"default": default_model(), "models": [_as_json(model) for model in models]})
+        return
+    _print(models)
+    if settings.backends:
+        rows = [(saved.name, saved.model, saved.api_base or "") for saved in settings.backends]
+        print_table(("Saved back end", "Model", "Address"), rows)
+    say(f"The default is {default_model()}. `ludolog models get NAME` downloads a model.")
+
+
+@command.command()
+@click.argument("name")
+def get(name: str) -> None:
+    """Download a model of the library, or go on with a stopped download. Prints its path."""
+    with progress_listener() as listener:
+        path = get_model(name, on_event=listener)
+    click.echo(path)
+
+
+@command.command()
+@click.argument("path", type=click.Path(path_type=Path))
+def add(path: Path) -> None:
+    """Add a .gguf file, or every model below a folder. Nothing is copied."""
+    _print(add_models(path))
+
+
+def _print(models: Sequence[LocalModel]) -> None:
+    total = total_memory()
+    print_table(
+        ("Name", "Where", "Size", "Quantization", "Context", "Memory"),
+        (
+            (
+                model.name,
+                model.source,
+                size_text(model.size),
+                model.quantization,
+                f"{model.context:,}",
+                f"{size_text(model.memory)}, {fit(model.memory, total)}",
+            )
+            for model in models
+        ),
+    )
+
+
+def _as_json(model: LocalModel) -> dict[str, object]:
+    return {
+        "name": model.name,
+        "installed": model.installed,
+        "path": model.path and str(model.path),
+        "source": model.source,
+        "size": model.size,
+        "quantization": model.quantization,
+        "context": model.context,
+        "memory": model.memory,
+    }
