@@ -102,7 +102,7 @@ def _diagnostics(program: str, issue: Json, defined: Sequence[tuple[str, int]]) 
             "error", "program-size", Span(start, span.end), message, "Split it into smaller ones."
         )
     elif kind == "undefined":
-        hint = _suggestion(name, arity, [*defined, *BUILT_INS]) or "Define it, or remove the call."
+        hint = _suggestion(name, arity, [*defined, ("game", 2), ("holds", 2), *BUILT_INS]) or "Define it, or remove the call."
         yield Diagnostic("error", "undefined", span, f"{shortened(name)}/{arity} is not defined.", hint)
     elif kind == "missing":
         yield _missing(name, arity, defined)
@@ -137,7 +137,7 @@ def _missing(name: str, arity: int, defined: Sequence[tuple[str, int]]) -> Diagn
     about = LANGUAGE.get((name, arity))
     hint = f"Add it, for example: {about.example}" if about else "Add a fact or a rule for it."
     if near := _nearest(name, arity, [entry for entry in defined if entry not in LANGUAGE]):
-        hint = f"It has {near[0]}/{near[1]}: did you mean that to be {name}/{arity}? If not, {hint[0].lower()}{hint[1:]}"
+        hint = f"Did you mean {near[0]}/{near[1]} to be that? If not: {hint}"
     return Diagnostic(
         "error", "missing-predicate", Span(0, 0), f"The program does not define {name}/{arity}.", hint
     )

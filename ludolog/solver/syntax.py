@@ -19,6 +19,7 @@ _REASONS = {
     ),
     "end_of_file": ("the last clause is not finished", "End it with a full stop."),
     "cannot_start_term": ("a term is missing", "Look for a doubled comma or a stray bracket."),
+    "quoted_punctuation": ("a term is missing", "Look for a doubled comma or a stray bracket."),
     "spaced_digits": ("two numbers have only a space between them", "Put a comma between them."),
     "illegal_number": ("this is not a number", "Write numbers such as 3, -0.5 or 1r3."),
     "quasi_quotation": ("quasi quotations are not allowed", "Remove it."),

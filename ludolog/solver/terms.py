@@ -29,7 +29,8 @@ def _escaped(character: str) -> str:
         return "\\" + character
     if "\ud800" <= character <= "\udfff":  # half a character, which Prolog cannot hold
         return "\ufffd"
-    return character if character.isprintable() else f"\\x{ord(character):x}\\"
+    # SWI-Prolog 9.2 refuses some escapes above U+FFFF, and nothing there can end a line.
+    return character if character.isprintable() or character > "\uffff" else f"\\x{ord(character):x}\\"
 
 
 def distinct_terms(names: Iterable[str], *, taken: Iterable[str] = ()) -> tuple[str, ...]:

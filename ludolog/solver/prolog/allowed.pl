@@ -20,7 +20,7 @@ term_expansion(pure(Indicators), Facts) :-
 %!  pure(?Name, ?Arity) is nondet.
 %   A predicate that takes no goal as an argument.
 pure([ true/0, fail/0, false/0, (!)/0, (=)/2, (\=)/2, (==)/2, (\==)/2, (@<)/2, (@>)/2, (@=<)/2, (@>=)/2,
-       (=@=)/2, (\=@=)/2, compare/3, dif/2, subsumes_term/2, unify_with_occurs_check/2,
+       (=@=)/2, compare/3, dif/2, subsumes_term/2, unify_with_occurs_check/2,
 
        (is)/2, (<)/2, (>)/2, (=<)/2, (>=)/2, (=:=)/2, (=\=)/2, between/3, succ/2, plus/3,
 

@@ -110,28 +110,31 @@ guarded_argument(Context, Mode, Goal, Guarded) :-
     memberchk(Mode, [0, ^]),
     !,
     guarded(Goal, Context, Guarded).
-guarded_argument(Context, Extra, Parameters>>Body, Parameters>>Guarded) :-
-    is_list(Parameters),
-    length(Parameters, Extra),
-    !,
-    guarded(Body, Context, Guarded).
 guarded_argument(Context, Extra, Closure, Guarded) :-
-    Context = in(Program, _, _),
-    extended(Closure, Extra, Goal),
-    (   defines(Program, Goal)
+    Context = in(Program, Rules, _),
+    (   Closure = Parameters>>Body, is_list(Parameters), length(Parameters, Extra)
+    ->  guarded(Body, Context, GuardedBody),
+        Guarded = ludolog_guard:checked(Rules, lambda(Parameters, GuardedBody))
+    ;   extended(Closure, Extra, Goal), defines(Program, Goal)
     ->  Guarded = Closure
-    ;   Context = in(_, Rules, _),
-        Guarded = ludolog_guard:checked(Rules, Closure)
+    ;   Guarded = ludolog_guard:checked(Rules, closure(Closure))
     ).
 
 :- public checked/3, checked/4, checked/5, checked/6.
-checked(Rules, Closure, A) :- checked_call(Rules, call(Closure, A)).
-checked(Rules, Closure, A, B) :- checked_call(Rules, call(Closure, A, B)).
-checked(Rules, Closure, A, B, C) :- checked_call(Rules, call(Closure, A, B, C)).
-checked(Rules, Closure, A, B, C, D) :- checked_call(Rules, call(Closure, A, B, C, D)).
+checked(Rules, Callee, A) :- checked_call(Callee, [A], Rules).
+checked(Rules, Callee, A, B) :- checked_call(Callee, [A, B], Rules).
+checked(Rules, Callee, A, B, C) :- checked_call(Callee, [A, B, C], Rules).
+checked(Rules, Callee, A, B, C, D) :- checked_call(Callee, [A, B, C, D], Rules).
 
-checked_call(Rules, Goal) :-
-    ludolog_hidden:visible(Goal),
+% library(yall) would copy a lambda without its attributes, and so without the marks on what is hidden.
+checked_call(lambda(Parameters, Body), Arguments, Rules) :-
+    term_attvars(Parameters-Body, Marked),
+    (   ludolog_hidden:known(Marked) -> true ; throw(unlisted) ),
+    copy_term(Parameters-Body, Arguments-Goal),
+    call(Rules:Goal).
+checked_call(closure(Closure), Arguments, Rules) :-
+    ludolog_hidden:visible(Closure-Arguments),
+    Goal =.. [call, Closure|Arguments],
     call(Rules:Goal).
 
 %!  around(+Inner, +Original, -Guarded) is det.
@@ -142,8 +145,8 @@ around(findall(Item, Goal, List), findall(_, Original, _),
 around(setof(Item, Goal, Set), setof(_, Original, _),
        (system:term_attvars(Original, Hidden), setof(Item, Hidden^Goal, Set), ludolog_hidden:visible(Set))) :-
     !.
-around(Inner, _, Inner) :-
-    Inner = aggregate_all(Kind, _, _),
+around(Inner, _, (Inner, ludolog_hidden:visible(Result))) :-
+    Inner = aggregate_all(Kind, _, Result),
     nonvar(Kind),
     memberchk(Kind, [count, sum(_), max(_), min(_), set(_)]),
     !.

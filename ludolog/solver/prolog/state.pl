@@ -50,7 +50,8 @@ first_state(Program, State) :-
     ->  Fluents = []
     ;   Start = do(_, _)
     ->  throw(unlisted)
-    ;   carrying(Program, Start, initially(F, Start), all_fluents(Program, Program.rules, F, initially(F, Start), Fluents-[]))
+    ;   Given = initially(Fluent, Start),
+        carrying(Program, Start, Given, all_fluents(Program, Program.rules, Fluent, Given, Fluents-[]))
     ).
 
 %!  next_state(+Program, +State, +Move, -Next) is det.
@@ -62,7 +63,8 @@ next_state(Program, State, Move, state(Shown, do(Move, History), Depth, Fluents,
     (   Level == paper
     ->  Fluents = []
     ;   carry(Before, Fluents0),
-        carrying(Program, History, effect(_, Move, History), advance(Program, Before, Fluents0, Move, Shown, Fluents))
+        Advance = advance(Program, Before, Fluents0, Move, Shown, Fluents),
+        carrying(Program, History, effect(_, Move, History), Advance)
     ).
 
 shown(opaque, _, Depth, _, do(Move, Earlier), _, []) :-
