@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from ludolog.backends.extraction import extract_prolog
 from ludolog.backends.protocol import Backend, Message, Request
 from ludolog.errors import InputError
-from ludolog.formalize.extract import extract
 from ludolog.formalize.loop import DEFAULT_ATTEMPTS
 from ludolog.prompts import render
 from ludolog.tasks import NEVER, CancelToken, Listener, Progress, ignore
@@ -67,7 +67,7 @@ def formalize_strategy(
             copies_prompt=True,
         )
         reply = backend.complete(request, cancel=cancel, on_event=on_event)
-        found = extract(prefill + reply.text, ("select",))
+        found = extract_prolog(prefill + reply.text, ("select",))
         if reply.finish_reason == "length" and not found.closed:
             problems: Sequence[str] = ["The reply was cut off before the program ended. Write a shorter one."]
         else:

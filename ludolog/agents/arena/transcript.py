@@ -12,6 +12,7 @@ MAX_MESSAGE = 500
 """A referee cuts what an agent says to this many characters."""
 
 Kind = Literal["start", "say", "think", "move", "offer", "accept", "leave", "illegal", "result"]
+_LINES = {"say": '{} says: "{}"', "think": "{} thinks: {}", "move": "{} plays {}", "illegal": "{} is refused: {}"}
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Entry(Event):
     """The index of a move's action, or the share that an offer's maker would keep."""
 
     def line(self) -> str:
-        return f"{self.speaker}: {self.text}" if self.speaker else self.text
+        return _LINES.get(self.kind, "{} {}").format(self.speaker, self.text) if self.speaker else self.text
 
     def visible_to(self, people: frozenset[int]) -> bool:
         """`people` are the seats taken by persons. With none, an onlooker sees everything."""

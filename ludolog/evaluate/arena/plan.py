@@ -100,13 +100,14 @@ class Table:
 
     def mind(self, seat: int) -> Mind:
         agent = self.agents[seat]
+        backend = self.context.backends[sum(other.is_model for other in self.agents[:seat])]
         return Mind(
-            self.context.backends[sum(other.is_model for other in self.agents[:seat])],
+            backend,
             agent.personality,
             agent.stance,
             self.temperature,
             self.dice(seat),
-            self.memories.setdefault(agent.name, {}),
+            self.memories.setdefault(backend.name, {}),
             self.context.cancel,
             self.context.on_event,
         )

@@ -63,7 +63,7 @@ def _insert(cursor: QTextCursor, entry: Entry) -> None:
         return
     if entry.speaker:
         cursor.insertText(f"{entry.speaker}  ", _style(colors.player(entry.seat), bold=True))
-    text = f"“{entry.text}”" if entry.kind == "say" else entry.text
+    text = {"say": f"“{entry.text}”", "move": f"plays {entry.text}"}.get(entry.kind, entry.text)
     color = colors.error if entry.kind == "illegal" else colors.text
     cursor.insertText(text, _style(color, bold=not entry.speaker))
 
