@@ -1,5 +1,6 @@
 """Keeps each window's unsaved work where the next start finds it."""
 
+import os
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -46,8 +47,10 @@ class Autosave:
     def recover(self) -> Unsaved | None:
         """Take over the latest work of a window that was killed. It stays in this slot until cleared.
 
-        Older work waits for the next call, and a copy that cannot be read is left where it is.
+        Older work waits for an empty slot, and a copy that cannot be read is left where it is.
         """
+        if os.path.lexists(self._file):
+            return None
         for file, unsaved in sorted(_abandoned(), key=lambda found: found[1].saved_at, reverse=True):
             try:
                 file.replace(self._file)

@@ -21,7 +21,7 @@ WORKFLOW_GAMES = (
     "draco",
     "trigame",
 )
-"""The examples that have the payoffs of Hua et al. (2024), with the actions in that paper's order."""
+"""The examples that have the payoffs of arXiv 2411.05990, with the actions in that paper's order."""
 
 
 @dataclass(frozen=True)

@@ -36,8 +36,11 @@ def tree_latex(tree: DrawnTree) -> str:
         if placed.folded:
             lines.append(rf"\node[right] at ({name}.east) {{$\cdots$}};")
     for link in tree.layout.links:
-        way = "--" if link.direct else "to[bend right=18]"
-        lines.append(rf"\draw[dashed] ({names[link.first]}) {way} ({names[link.second]});")
+        first, second = names[link.first], names[link.second]
+        if link.direct:
+            lines.append(rf"\draw[dashed] ({first}) -- ({second});")
+        else:
+            lines.append(rf"\draw[dashed] ({first}.south west) to[bend right=20] ({second}.north west);")
     return _document(["\n".join([*lines, r"\end{tikzpicture}"])], tree.caption, "\\usepackage{tikz}\n")
 
 

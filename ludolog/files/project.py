@@ -1,6 +1,7 @@
 """The `.ludolog` project: a story, its program, saved queries, and where the program came from."""
 
 import json
+import re
 from dataclasses import asdict, dataclass, field
 from typing import Any, TypeVar
 
@@ -93,9 +94,16 @@ def read_versioned(text: str, kind: type[T], format_name: str, version: int, nam
         ) from error
 
 
+def _with_plain_spaces(text: str) -> str:
+    """Mail and web pages turn indentation into non-breaking spaces. Those inside a string are kept."""
+    return re.sub(r'("(?:[^"\\]++|\\.)*+"?)|\xa0', lambda match: match[1] or " ", text)
+
+
 def _parsed(text: str, name: str) -> object:
+    if not text.strip():
+        raise InputError(f"{name} is empty. Open a backup, or start a new project.")
     try:
-        return json.loads(text, strict=False)
+        return json.loads(_with_plain_spaces(text), strict=False)
     except json.JSONDecodeError as error:
         raise InputError(
             f"{name} is damaged at line {error.lineno}, column {error.colno}: {error.msg}. "

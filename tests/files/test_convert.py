@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 from click.testing import CliRunner
+from hypothesis import given
 
 from ludolog.cli import cli
 from ludolog.errors import TooLargeError
@@ -15,11 +16,12 @@ from ludolog.files import Project, load_example, load_program, open_project
 from ludolog.files.desktop import HAS_DESKTOP_ENTRIES, install_desktop_entry
 from ludolog.files.escaping import csv_cell, latex_text, markdown_text
 from ludolog.files.export import export
-from ludolog.files.opening import read_gambit
+from ludolog.files.opening import project_from_text, read_gambit
 from ludolog.game import Decision, Game, Outcome, as_matrix, exact
+from ludolog.game.efg import write_efg
 from ludolog.solver.runtime import find_swipl
 from ludolog.textfiles import read_text
-from tests.games import shape
+from tests.games import seeded, shape, trees
 from tests.helpers import SHARED, matrix, needs_shared
 
 SAMPLES = Path(__file__).parents[1] / "samples"
@@ -60,6 +62,14 @@ def test_a_gambit_file_goes_to_prolog_and_back(solver, tmp_path, path):
     export(tmp_path / path.name, Project(), check.game)
     again, original = gambit(tmp_path / path.name), gambit(path)
     assert (shape(again), again.title) == (shape(original), original.title)
+
+
+@seeded(30)
+@given(game=trees())
+def test_any_tree_goes_from_efg_to_prolog_and_back(solver, game):
+    check = solver.check(project_from_text("game.efg", write_efg(game)).program)
+    assert check.errors == ()
+    assert shape(check.game) == shape(game)
 
 
 def test_standalone_prolog_runs_in_stock_swi_prolog(tmp_path):

@@ -39,6 +39,11 @@ def test_version_1_opens_and_saves_without_loss(tmp_path):
     assert open_project(tmp_path / "Copy.LUDOLOG") == project
 
 
+def test_non_breaking_spaces_count_as_spaces_only_outside_the_text():
+    project = read_project(SAMPLE.read_text("utf-8").replace(" ", "\xa0"))
+    assert project.title == "Prisoner's\xa0dilemma"
+
+
 def test_a_pl_file_holds_the_program_alone(tmp_path):
     save_project(DRAFT, tmp_path / "game.pl")
     assert (tmp_path / "game.pl").read_text() == DRAFT.program == load_program(tmp_path / "game.pl")
@@ -173,6 +178,15 @@ def test_autosave_reads_version_1_and_leaves_what_it_cannot_read():
     assert Autosave().recover().project.story == "A draft."
     assert Autosave().recover() is None
     assert (autosave_dir() / "1-1-bb.json").exists()
+
+
+def test_recovered_work_is_not_replaced_by_other_recovered_work():
+    autosave_dir().mkdir(parents=True)
+    for name in ("1-1-aa.json", "1-1-bb.json"):
+        shutil.copy(SAMPLES / "autosave-v1.json", autosave_dir() / name)
+    slot = Autosave()
+    assert slot.recover() and not slot.recover()
+    assert Autosave().recover()
 
 
 def test_a_home_that_cannot_be_written_does_not_stop_a_file_from_opening(tmp_path, monkeypatch):

@@ -129,6 +129,8 @@ def test_slices_follow_the_selection_and_the_highlights(qtbot, show):
     view = show(MatrixView, square(2, 2, 3))
     (box,) = view.slice_boxes
     assert [box.itemText(i) for i in range(3)] == ["a0", "a1", "a2  ★"]
+    view.set_notes({(1, 1, 1): [Note("Swapped?", "warning")]})
+    assert box.itemText(1) == "a1  !"
     view.set_highlighted([(0, 0, 1)])
     assert (box.currentIndex(), view.model.index(1, 1).data()) == (1, "3, 3, 3")
     view.select((1, 0, 2))

@@ -7,20 +7,21 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from ludolog.analysis.wording import action_name, player_name
-from ludolog.errors import LudologError
+from ludolog.errors import Cancelled, LudologError
 from ludolog.files.table import PayoffTable, payoff_table
 from ludolog.game import Game, History, Profile, as_matrix
 from ludolog.game.layout import leaf_counts, shortened
 from ludolog.gui import theme
 from ludolog.gui.jobs import Job
 from ludolog.gui.views.base import DrawnView, colored
+from ludolog.gui.views.marks import BADGES
 from ludolog.gui.views.matrix_headers import NAME_THICKNESS, PlayerName
 from ludolog.gui.views.matrix_model import MatrixModel
 from ludolog.gui.views.matrix_table import STAR, MatrixTable
 from ludolog.gui.widgets import label
 
 # Up to these sizes a table takes a few milliseconds, and is made at once instead of in the background.
-_QUICK_CELLS = 700
+_QUICK_CELLS = 256
 _QUICK_TREE_OUTCOMES = 12
 _MARGIN = 8
 
@@ -74,7 +75,7 @@ class MatrixView(DrawnView):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        if self._stale and not self._job.running:
+        if self._stale:
             self._make_in_background()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -108,11 +109,9 @@ class MatrixView(DrawnView):
                 self._present(table)
 
         def failed(error: LudologError) -> None:
-            if game is self.game:
+            if game is self.game and not isinstance(error, Cancelled):
                 self._stale = False
                 self._clear("No matrix for this game", str(error))
-            elif self._stale and self.isVisible():
-                self._make_in_background()
 
         self._job.start(lambda cancel, _: payoff_table(game, cancel=cancel), on_done=done, on_error=failed)
 
@@ -157,11 +156,16 @@ class MatrixView(DrawnView):
             self.slice_boxes.append(box)
 
     def _label_slices(self, table: PayoffTable) -> None:
-        """A star on each action that is part of an equilibrium, so that none hides in another slice."""
+        """Mark the actions with an equilibrium or a warning, so that none hides in another slice."""
+        if not self.slice_boxes:
+            return
+        warned = [table.cell_of.get(h) for h in self.marks.notes if self.marks.badge(h) == "warning"]
         for player, box in enumerate(self.slice_boxes, 2):
             starred = {profile[player] for profile in table.equilibria}
+            flagged = {profile[player] for profile in warned if profile}
             for index, action in enumerate(map(action_name, table.matrix.actions[player])):
-                box.setItemText(index, f"{action}  {STAR}" if index in starred else action)
+                signs = f"  {STAR}" * (index in starred) + f"  {BADGES['warning']}" * (index in flagged)
+                box.setItemText(index, action + signs)
 
     def _arrange(self) -> None:
         table = self.model.table
@@ -198,6 +202,8 @@ class MatrixView(DrawnView):
 
     def _marks_changed(self) -> None:
         self.model.marks = self.marks
+        if self.model.table:
+            self._label_slices(self.model.table)
         self._update_legend()
         self.table.viewport().update()
 

@@ -3,7 +3,7 @@
 from itertools import islice
 
 from PySide6.QtCore import QModelIndex, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QFrame,
@@ -43,6 +43,16 @@ class _Cells(QStyledItemDelegate):
     def __init__(self, view: "MatrixTable", model: MatrixModel) -> None:
         super().__init__(view)
         self._view, self._model = view, model
+        self._styles: dict[tuple[int, bool, bool], tuple[QFont, QFontMetricsF]] = {}
+
+    def _style(self, bold: bool, italic: bool) -> tuple[QFont, QFontMetricsF]:
+        """Made once, since a large table paints a hundred cells at a time."""
+        key = (self._view.number_size, bold, italic)
+        if key not in self._styles:
+            font = sized(self._view.font(), self._view.number_size, bold=bold)
+            font.setItalic(italic)
+            self._styles[key] = font, QFontMetricsF(font)
+        return self._styles[key]
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         table, marks = self._model.table, self._model.marks
@@ -83,19 +93,18 @@ class _Cells(QStyledItemDelegate):
     ) -> None:
         texts = [show(value) for value in table.matrix.payoffs[profile]]
         best = [profile in cells for cells in table.best]
-        plain, bold = (sized(self._view.font(), self._view.number_size, bold=b) for b in (False, True))
-        plain.setItalic(italic)
-        bold.setItalic(italic)
+        (plain, metrics), (bold, bold_metrics) = self._style(False, italic), self._style(True, italic)
         widths = [
-            QFontMetricsF(bold if b else plain).horizontalAdvance(t) for t, b in zip(texts, best, strict=True)
+            (bold_metrics if is_best else metrics).horizontalAdvance(text)
+            for text, is_best in zip(texts, best, strict=True)
         ]
-        gap = QFontMetricsF(plain).horizontalAdvance(_SEPARATOR)
+        gap = metrics.horizontalAdvance(_SEPARATOR)
         total = sum(widths) + gap * (len(texts) - 1)
         painter.save()
         painter.translate(area.center())
         squeeze = min(1, (area.width() - 6) / total)  # shrink a long number rather than hide a digit
         painter.scale(squeeze, squeeze)
-        x, y = -total / 2, QFontMetricsF(plain).capHeight() / 2
+        x, y = -total / 2, metrics.capHeight() / 2
         for player, (text, width) in enumerate(zip(texts, widths, strict=True)):
             painter.setFont(bold if best[player] else plain)
             painter.setPen(color(player))

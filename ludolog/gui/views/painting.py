@@ -1,6 +1,7 @@
 """Paints plain shapes and badges in the theme's colours."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPalette, QPen, QPolygonF
@@ -16,10 +17,12 @@ BADGE_SIZE = 15
 
 def color(ink: Ink, tint: float = 1) -> QColor:
     colors = theme.colors()
-    full = QColor(colors.player(ink) if isinstance(ink, int) else getattr(colors, ink))
-    if tint == 1:
-        return full
-    base = QColor(colors.base)
+    return _mixed(colors.player(ink) if isinstance(ink, int) else getattr(colors, ink), colors.base, tint)
+
+
+@cache
+def _mixed(name: str, background: str, tint: float) -> QColor:
+    full, base = QColor(name), QColor(background)
     pairs = ((full.red(), base.red()), (full.green(), base.green()), (full.blue(), base.blue()))
     red, green, blue = (round(own * tint + behind * (1 - tint)) for own, behind in pairs)
     return QColor(red, green, blue)

@@ -123,7 +123,8 @@ class TreeView(DrawnView):
     def _game_changed(self) -> None:
         game, self._equilibria = self.game, ()
         self.equilibrium_box.hide()
-        self.canvas.marks, self.canvas.selected = self.marks, self.selected
+        self.canvas.set_marks(self.marks)
+        self.canvas.selected = self.selected
         if game is None:
             self.input.stop_editing()
             self.canvas.tree = None
@@ -141,9 +142,8 @@ class TreeView(DrawnView):
         self._show_picture()
 
     def _marks_changed(self) -> None:
-        self.canvas.marks = self.marks
+        self.canvas.set_marks(self.marks)
         self._update_legend()
-        self.canvas.viewport().update()
 
     def _selection_changed(self) -> None:
         self.canvas.selected = self.selected

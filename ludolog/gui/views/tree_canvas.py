@@ -25,7 +25,14 @@ class TreeCanvas(Camera):
         self.emphasis = Emphasis()
         self.counts: dict[Node, int] | None = None
         self.marks = Marks()
+        self._above_warnings: set[History] = set()
         self.selected: History | None = None
+
+    def set_marks(self, marks: Marks) -> None:
+        self.marks = marks
+        warned = (history for history in marks.notes if marks.badge(history) == "warning")
+        self._above_warnings = {history[:depth] for history in warned for depth in range(len(history))}
+        self.viewport().update()
 
     def show_tree(self, game: Game, opened: Collection[History], play: Play | None) -> None:
         metrics = QFontMetricsF(sized(self.font(), FONT_SIZE, bold=True))
@@ -104,7 +111,9 @@ class TreeCanvas(Camera):
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.setPen(QPen(QColor(theme.colors().warning), 1.8, Qt.PenStyle.DashLine))
                 painter.drawRoundedRect(box_of(placed), _radius(placed), _radius(placed))
-            if kind := self.marks.badge(history):
+            if placed.folded and history in self._above_warnings:
+                paint_badge(painter, box_of(placed).topLeft(), "warning")
+            elif kind := self.marks.badge(history):
                 paint_badge(painter, QPointF(placed.x + placed.width + BADGE_SIZE - 1, placed.y), kind)
 
     def _paint_selection(self, painter: QPainter, tree: TreeLayout) -> None:

@@ -1,7 +1,7 @@
 % Wait or go. Someone has to give way at the bridge.
 
 % Kim's action, Lars's action, then their payoffs.
-% Payoffs are minutes gained or lost.
+% Payoffs are points gained or lost.
 payoff(wait, wait, 0, 0).
 payoff(wait, go, 0, 2).
 payoff(go, wait, 2, 0).
