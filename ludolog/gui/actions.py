@@ -35,7 +35,7 @@ _FILE = (
     None,
     Entry("save", "&Save", ("Ctrl+S",)),
     Entry("save_as", "Save &as…", ("Ctrl+Shift+S",)),
-    Entry("export", "&Export…", ("Ctrl+E",)),
+    Entry("export", "&Export…", ("Ctrl+Shift+E",)),
     Entry("add_to_set", "Add to a story set as its &label…"),
     None,
     Entry("settings", "Se&ttings…", ("Ctrl+,",)),

@@ -16,18 +16,19 @@ from ludolog.errors import SetupError
 from ludolog.gui import crashes, preflight, theme
 from ludolog.gui.preferences import Preferences
 from ludolog.gui.window import MainWindow
+from ludolog.solver import Solver
 
 # The window's thread takes the interpreter's lock for each widget that Python paints. At the default
 # of 5 ms a turn, a busy job would stretch one repaint to a tenth of a second.
 _SWITCH_SECONDS = 0.0005
 
 
-def run(path: Path | None = None) -> int:
+def run(path: Path | None, solver: Solver | None) -> int:
     app = create_application()
-    window = open_window(path)
+    window = open_window(path, solver)
     crashes.install(window)
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: QTimer.singleShot(0, lambda: app.exit(128 + signal.SIGINT)))
+    for kind in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(kind, lambda number, _: QTimer.singleShot(0, lambda: app.exit(128 + number)))
     status = app.exec()
     window.shut_down()  # after a signal nobody was asked about unsaved work, so this keeps it
     return status
@@ -45,10 +46,10 @@ def create_application() -> QApplication:
     return app
 
 
-def open_window(path: Path | None = None) -> MainWindow:
+def open_window(path: Path | None = None, solver: Solver | None = None) -> MainWindow:
     preferences = Preferences()
     theme.apply(preferences.theme)
-    window = MainWindow(preferences)
+    window = MainWindow(preferences, solver)
     window.start(path)
     window.show()
     gc.freeze()  # what start-up made lives for ever, and walking it would lengthen every later collection

@@ -13,7 +13,8 @@ def show_shortcuts(parent: QWidget, actions: Actions) -> None:
     dialog = QDialog(parent)
     dialog.setWindowTitle("Keyboard shortcuts")
     dialog.resize(480, 560)
-    table = QTreeWidget(columnCount=2, headerHidden=True)
+    table = QTreeWidget(columnCount=2)
+    table.setHeaderHidden(True)
     table.setAccessibleName("Keyboard shortcuts")
     for menu in MENUS:
         entries = [entry for entry in menu.entries if isinstance(entry, Entry) and entry.keys]

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
 from ludolog.gui import theme
 
 # Strokes on a 16 by 16 grid.
-_GLYPHS = {
+_GLYPHS: dict[str, list[tuple[float, float, float, float]]] = {
     "success": [(4.6, 8.3, 7, 10.7), (7, 10.7, 11.4, 5.6)],
     "error": [(5.4, 5.4, 10.6, 10.6), (10.6, 5.4, 5.4, 10.6)],
     "warning": [(8, 5.8, 8, 9.4), (8, 12.2, 8, 12.3)],

@@ -6,6 +6,7 @@ rich text) connects a method to `signals().changed` and stores them again.
 
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 from typing import Literal
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -131,9 +132,9 @@ QLabel[role="error"] {{ color: {c.error}; }}
 QFrame[role="card"] {{ background: {c.base}; border: 1px solid {c.border}; border-radius: 6px; }}
 QFrame[role="pane-heading"] {{ border-bottom: 1px solid {c.border}; }}
 QFrame[role="pane-footing"] {{ border-top: 1px solid {c.border}; }}
-QListView[role="lines"]::item {{ padding: 3px 6px; }}
+QAbstractItemView[role="lines"]::item {{ padding: 3px 6px; }}
 QListView[role="lines"]::item:hover {{ background: {c.alternate}; }}
-QListView[role="lines"]::item:selected {{ background: {c.selection}; color: {c.text}; }}
+QAbstractItemView[role="lines"]::item:selected {{ background: {c.selection}; color: {c.text}; }}
 QProgressBar[role="thin"] {{ border: 0; background: {c.selection}; }}
 QProgressBar[role="thin"]::chunk {{ background: {c.accent}; }}
 QFrame[role="note-banner"] {{ background: {c.selection}; border-radius: 5px; }}
@@ -148,6 +149,18 @@ QPushButton[role="primary"] {{
 QPushButton[role="primary"]:hover, QPushButton[role="primary"]:focus {{ border-color: {c.text}; }}
 QPushButton:disabled, QPushButton[role="primary"]:disabled {{
     background: {c.window}; border-color: {c.border}; color: {c.muted}; }}
+QLineEdit, QComboBox, QAbstractSpinBox {{
+    background: {c.base}; border: 1px solid {c.border}; border-radius: 5px; padding: 3px 6px; }}
+QComboBox {{ combobox-popup: 0; }}
+QComboBox QLineEdit, QAbstractSpinBox QLineEdit {{ border: 0; padding: 0; }}
+QLineEdit:focus, QComboBox:focus, QAbstractSpinBox:focus {{ border-color: {c.accent}; }}
+QLineEdit:disabled, QComboBox:disabled, QAbstractSpinBox:disabled {{ background: {c.window}; }}
+QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{ border: 0; width: 20px; }}
+QComboBox::down-arrow, QAbstractSpinBox::down-arrow {{ image: url("{icons}/down.svg"); width: 9px; }}
+QAbstractSpinBox::up-arrow {{ image: url("{icons}/up.svg"); width: 9px; }}
+QComboBox QAbstractItemView {{ background: {c.base}; selection-background-color: {c.selection}; }}
+QProgressBar {{ background: {c.base}; border: 1px solid {c.border}; border-radius: 3px; text-align: center; }}
+QProgressBar::chunk {{ background: {c.selection}; }}
 QTabWidget::pane {{ border: 0; border-top: 1px solid {c.border}; }}
 QTabBar {{ qproperty-drawBase: 0; }}
 QTabBar::tab {{
@@ -213,7 +226,10 @@ def apply(mode: Mode = "system") -> None:
         return
     state.colors, state.applied = chosen, True
     app.setPalette(_palette(chosen))
-    app.setStyleSheet(_STYLE_SHEET.format(c=chosen, title_size=max(app.font().pointSize(), 9) + 3))
+    icons = (Path(__file__).parents[1] / "resources" / "icons").as_posix()
+    app.setStyleSheet(
+        _STYLE_SHEET.format(c=chosen, icons=icons, title_size=max(app.font().pointSize(), 9) + 3)
+    )
     state.changed.emit()
 
 

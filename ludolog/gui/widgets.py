@@ -163,6 +163,7 @@ class Lazy(QWidget, Generic[W]):
             self._layout.addWidget(self.built)
             self.setFocusProxy(self.built)
             self.built.lower()  # anything laid over this widget stays on top
+            self.built.show()
         return self.built
 
     def showEvent(self, event: QShowEvent) -> None:

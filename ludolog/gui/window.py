@@ -22,6 +22,7 @@ from ludolog.gui.edit.page import EditPage
 from ludolog.gui.preferences import Preferences
 from ludolog.gui.status import StatusBar
 from ludolog.gui.widgets import Banner, Lazy
+from ludolog.solver import Solver
 
 PAGES: tuple[Page, ...] = get_args(Page)
 _LAZY_PAGES = {
@@ -32,18 +33,19 @@ _LAZY_PAGES = {
 }
 _WARM_AFTER_MS = 300
 _WELCOME = (
-    "This example needs no model: select a cell, or type over a payoff. To formalize a story of your own, "
-    "choose a model that runs on this computer, or a hosted one with your key."
+    "This example needs no model: select a cell, or type over a payoff. "
+    "For a story of your own, choose a local or hosted model."
 )
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, preferences: Preferences) -> None:
+    def __init__(self, preferences: Preferences, solver: Solver | None = None) -> None:
+        """`solver` is for the editor's checks, if one has been started already."""
         super().__init__()
         self.preferences, self.context, self.commands = preferences, AppContext(self), Actions(self)
         self.document, self.banner = Document(self), Banner()
-        self.edit = EditPage(self.context, self.document, self.commands, preferences)
-        self.pages = {name: Lazy(lambda name=name: self._build_page(name)) for name in _LAZY_PAGES}
+        self.edit = EditPage(self.context, self.document, self.commands, preferences, solver)
+        self.pages = {name: Lazy(partial(self._build_page, name)) for name in _LAZY_PAGES}
         self.status = StatusBar(self.context, self.edit.verdict)
         self.files = FileMenu(self, self.context, self.commands, self.document, self.banner, preferences)
         self._shut = False
@@ -71,7 +73,8 @@ class MainWindow(QMainWindow):
         self.files.shut_down(discard=discard)
         self.preferences.remember("geometry", self.saveGeometry())
         self.hide()
-        for page in (self.edit, *self.pages.values()):
+        self.edit.shut_down()
+        for page in self.pages.values():
             page.shut_down()
         self.context.shut_down()
         self.preferences.flush()
@@ -107,8 +110,9 @@ class MainWindow(QMainWindow):
         above.setContentsMargins(8, 0, 8, 0)
         above.addLayout(header)
         above.addWidget(self.banner)
-        self.setCentralWidget(QWidget())
-        layout = QVBoxLayout(self.centralWidget())
+        central = QWidget()
+        self.setCentralWidget(central)
+        layout = QVBoxLayout(central)
         layout.setContentsMargins(0, 2, 0, 0)
         layout.addLayout(above)
         layout.addWidget(self._stack, 1)

@@ -26,3 +26,26 @@ def context(qapp, no_thread_left_running):
     context = AppContext()
     yield context
     context.shut_down()
+
+
+@pytest.fixture
+def open_window(qtbot, no_thread_left_running, other_applications):
+    """Opens the real main window, as `ludolog gui [PATH]` does, and gives a `User` who sits at it."""
+    from tests.gui.user import User
+
+    users = []
+
+    def open_one(path=None):
+        users.append(User(qtbot, path))
+        return users[-1]
+
+    theme.apply("light")
+    yield open_one
+    for user in users:
+        user.leave()
+
+
+@pytest.fixture
+def user(open_window):
+    """At the window, once the opening example has its verdict."""
+    return open_window().settle()

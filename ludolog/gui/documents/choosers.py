@@ -18,13 +18,12 @@ def choose_file_to_open(parent: QWidget, folder: Path) -> Path | None:
 
 
 def choose_file_to_write(
-    parent: QWidget, title: str, suggestion: Path, kinds: Mapping[str, str], *, adding: bool = False
+    parent: QWidget, title: str, suggestion: Path, kinds: Mapping[str, str]
 ) -> Path | None:
     """`kinds` describes each suffix. A name typed without one gets that of the chosen kind."""
     suffixes = {f"{description} (*{suffix})": suffix for suffix, description in kinds.items()}
     dialog = QFileDialog(parent, title, str(suggestion.parent))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, adding)
     dialog.setNameFilters(list(suffixes))
     dialog.selectFile(suggestion.name)
     # The dialog adds the suffix itself, so that its question about overwriting names the right file.

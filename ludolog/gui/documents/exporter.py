@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,12 +11,13 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from ludolog.errors import InputError
+from ludolog.files import PROJECT_SUFFIX
 from ludolog.game import Game
 from ludolog.gui.context import AppContext
 from ludolog.gui.documents.choosers import choose_file_to_write
 from ludolog.gui.documents.document import Document
 from ludolog.gui.documents.storage import Storage
-from ludolog.gui.jobs import Job
+from ludolog.gui.jobs import Job, T
 from ludolog.gui.widgets import show_error
 from ludolog.tasks import CancelToken
 
@@ -30,11 +32,11 @@ class Exporter(QObject):
         super().__init__(window)
         self._window, self._context, self._document, self._storage = window, context, document, storage
         self._jobs: list[Job] = []
+        self._set = ""
         self.view: Callable[[], View] = lambda: "auto"
         """Which picture to draw: the window sets this to follow the view on show."""
 
     def choose_export(self) -> None:
-        from ludolog.files import PROJECT_SUFFIX
         from ludolog.files.export import FORMATS
 
         kinds = {suffix: FORMATS[suffix] for suffix in (".efg", *FORMATS) if suffix != PROJECT_SUFFIX}
@@ -42,52 +44,54 @@ class Exporter(QObject):
             self.export(path)
 
     def export(self, path: Path) -> None:
-        project, view = self._document.project(), self.view()
+        project, view, solver = self._document.project(), self.view(), self._context.solver
 
-        def write(game: Game, cancel: CancelToken) -> None:
+        def write(cancel: CancelToken) -> None:
             from ludolog.files.export import export
             from ludolog.gui.png import svg_to_png
 
+            game = solver.check(project.program, cancel=cancel).game
             export(path, project, game, view=view, png=svg_to_png, cancel=cancel)
 
-        self._run(write, "Not exported", f"Exported {path}")
+        if path.absolute() == self._storage.path():
+            show_error(self._window, "Not exported", f"{path.name} is the open file. Choose another name.")
+        else:
+            self._run(write, lambda _: self._context.show_status(f"Exported {path}"), "Not exported")
 
-    def choose_set(self) -> None:
-        suggestion, kinds = self._storage.folder() / "stories", {".jsonl": "Story set"}
-        if not self._document.story.text().strip():
-            show_error(self._window, "Not added", "A label belongs to a story. Write the story first.")
-        elif path := choose_file_to_write(self._window, "Add to a set", suggestion, kinds, adding=True):
-            self.add_to_set(path)
+    def add_to_set(self) -> None:
+        project, solver = self._document.project(), self._context.solver
 
-    def add_to_set(self, path: Path) -> None:
-        story, name = self._document.story.text(), self._storage.suggested_path().name
+        def playable(cancel: CancelToken) -> Game:
+            game = solver.check(project.program, cancel=cancel).game
+            if game is None or not project.story.strip():
+                raise InputError("A label needs a story and a playable game. Write or mend them first.")
+            import_module("ludolog.evaluate.story_sets")  # slow, so not on the window's thread
+            return game
 
-        def write(game: Game, cancel: CancelToken) -> None:
-            from ludolog.analysis.story import check_story
-            from ludolog.evaluate.story_sets import add_to_set
+        def ask(game: Game) -> None:
+            from ludolog.gui.bench.labelling import AddToSetDialog
 
-            add_to_set(path, name, story, game, numeric=not check_story(story, game, cancel=cancel).assumed)
+            dialog = AddToSetDialog(self._window, project.story, game, project.title, self._set)
+            dialog.added.connect(self._added)
+            dialog.finished.connect(dialog.deleteLater)
+            dialog.open()
 
-        self._run(write, "Not added", f"This game is now the story's label in {path}")
+        self._run(playable, ask, "Not added")
 
     def shut_down(self) -> None:
         for job in self._jobs:
             job.shut_down()
 
-    def _run(self, write: Callable[[Game, CancelToken], None], failure: str, success: str) -> None:
-        solver, program = self._context.solver, self._document.program.text()
+    def _added(self, path: str) -> None:
+        self._set = path
+        self._context.show_status(f"This game is now the story's label in {path}")
 
-        def work(cancel: CancelToken) -> None:
-            game = solver.check(program, cancel=cancel).game
-            if game is None:
-                raise InputError("The program is not playable, so there is no game. Mend its problems first.")
-            write(game, cancel)
-
+    def _run(self, work: Callable[[CancelToken], T], on_done: Callable[[T], object], failure: str) -> None:
         job = next((job for job in self._jobs if not job.running), None)
         if job is None:  # a second export must not cancel the first
             self._jobs.append(job := Job(self))
         job.start(
             lambda cancel, _: work(cancel),
-            on_done=lambda _: self._context.show_status(success),
+            on_done=on_done,
             on_error=lambda error: show_error(self._window, failure, error),
         )

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ludolog.files import Example, Project, list_examples, load_example
+from ludolog.files import Project, list_examples, load_example
 from ludolog.gui.editor import TextEditor
 from ludolog.gui.widgets import label
 
@@ -25,7 +25,11 @@ class GalleryDialog(QDialog):
         self.setWindowTitle("Examples")
         self.resize(780, 540)
         self._examples = {example.name: example for example in list_examples()}
-        self.list = QTreeWidget(headerHidden=True, rootIsDecorated=False, itemsExpandable=False)
+        self._chosen = list_examples()[0]
+        self.list = QTreeWidget()
+        self.list.setHeaderHidden(True)
+        self.list.setRootIsDecorated(False)
+        self.list.setItemsExpandable(False)
         self.list.setAccessibleName("Examples")
         self._title, self._summary = label(role="title"), label(role="muted", wrap=True)
         self.story = TextEditor("The example's story")
@@ -48,10 +52,7 @@ class GalleryDialog(QDialog):
         self._fill()
 
     def project(self) -> Project:
-        return load_example(self._chosen().name)
-
-    def _chosen(self) -> Example:
-        return self._examples[self.list.currentItem().data(0, Qt.ItemDataRole.UserRole)]
+        return load_example(self._chosen.name)
 
     def _fill(self) -> None:
         items = []
@@ -68,11 +69,11 @@ class GalleryDialog(QDialog):
         self.list.setCurrentItem(items[0])
 
     def _preview(self, item: QTreeWidgetItem, previous: QTreeWidgetItem | None) -> None:
-        if item.childCount():
-            # The arrow keys pass over a heading.
+        if first := item.child(0):  # the arrow keys pass over a heading
             above = self.list.itemAbove(item)
-            self.list.setCurrentItem(above if above and previous is item.child(0) else item.child(0))
+            self.list.setCurrentItem(above if above and previous is first else first)
             return
-        self._title.setText(self._chosen().title)
-        self._summary.setText(self._chosen().summary)
+        self._chosen = self._examples[item.data(0, Qt.ItemDataRole.UserRole)]
+        self._title.setText(self._chosen.title)
+        self._summary.setText(self._chosen.summary)
         self.story.set_text(self.project().story)

@@ -42,7 +42,7 @@ class FileMenu(QObject):
             save=self.storage.save,
             save_as=self.storage.save_as,
             export=self.exporter.choose_export,
-            add_to_set=self.exporter.choose_set,
+            add_to_set=self.exporter.add_to_set,
         )
 
     def shut_down(self, *, discard: bool) -> None:

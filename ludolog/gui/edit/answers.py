@@ -29,7 +29,7 @@ class Answers:
 def worded(check: Check, goal: str, question: questions.Question | None, result: QueryResult) -> Answers:
     sentences = questions.sentences(check, result, question)
     rows = tuple(
-        (sentence, *(answer.get(variable, "") for variable in result.variables))
+        (sentence.replace("`", ""), *(answer.get(variable, "") for variable in result.variables))
         for sentence, answer in zip(sentences, result.answers, strict=True)
     )
     outcomes = tuple(questions.outcome_of(check, answer) for answer in result.answers)
@@ -73,7 +73,9 @@ class AnswerTable(QTableView):
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
-        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.horizontalHeader().setDefaultAlignment(
+            Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+        )
         self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().setResizeContentsPrecision(10)
 

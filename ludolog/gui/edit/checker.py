@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ludolog.analysis.story import StoryCheck
 
 _PROGRAM_PAUSE_MS = 40
-_STORY_PAUSE_MS = 120
+_STORY_PAUSE_MS = 60
 _WORTH_STOPPING_SECONDS = 0.3
 """Stopping a check restarts Prolog, which costs more than waiting for a short one to end."""
 
@@ -31,7 +31,7 @@ class Checker(QObject):
     checked = Signal(object)
     noticed = Signal(str)
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, solver: Solver | None = None) -> None:
         super().__init__(document)
         self.check: Check | None = None
         self.story: StoryCheck | None = None
@@ -39,9 +39,9 @@ class Checker(QObject):
         """Why the solver gave no answer at all, such as that SWI-Prolog could not be fetched."""
         self.story_failure = ""
         self._document = document
-        self._solver = Solver(on_event=self._pass_on)
+        self._solver = solver or Solver(on_event=self._pass_on)
         self._checking, self._comparing = Job(self), Job(self)
-        self._started_at: float | None = None
+        self._started_at = 0.0
         self._warm = False
         self._waiting: list[Callable[[Check], object]] = []
         self._program_pause = QTimer(self, singleShot=True, interval=_PROGRAM_PAUSE_MS)
@@ -95,10 +95,10 @@ class Checker(QObject):
         self._start_check()
 
     def _start_check(self) -> None:
-        if self._started_at is not None:
-            if not self._warm or time.monotonic() - self._started_at < _WORTH_STOPPING_SECONDS:
-                self._program_pause.start()
-                return
+        busy_for = time.monotonic() - self._started_at
+        if self._checking.running and (not self._warm or busy_for < _WORTH_STOPPING_SECONDS):
+            self._program_pause.start()
+            return
         program = self._document.program.text()
         self._started_at = time.monotonic()
         self._checking.start(
@@ -108,7 +108,7 @@ class Checker(QObject):
         )
 
     def _accept(self, check: Check) -> None:
-        self._started_at, self._warm = None, True
+        self._warm = True
         if check.program != self._document.program.text():
             return
         self._program_pause.stop()
@@ -121,7 +121,6 @@ class Checker(QObject):
             self._waiting.pop(0)(check)
 
     def _fail(self, error: LudologError) -> None:
-        self._started_at = None
         if not self._program_pause.isActive():
             self.failure = str(error)
             self._waiting.clear()

@@ -79,7 +79,7 @@ class Commands(QObject):
             editors: tuple[QWidget, ...] = self._document.story, self._document.program, self._pane.stream
             for editor in editors:
                 font = editor.font()
-                font.setPointSize(size)
+                font.setPointSize(font.pointSize() + step)
                 editor.setFont(font)
 
 

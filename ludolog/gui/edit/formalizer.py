@@ -45,6 +45,7 @@ class Formalizer(QObject):
         self._page, self._context, self._document = page, context, document
         self._checker, self._pane = checker, pane
         self._doubts: tuple[str, tuple[str, ...]] = "", ()
+        self._cut_off = "", ""
         self._provenance = Provenance()
         self._job = Job(self)
         self._job.running_changed.connect(self._follow_job)
@@ -60,6 +61,12 @@ class Formalizer(QObject):
         """What the model was unsure of, while the program is still as it wrote it."""
         program, doubts = self._doubts
         return doubts if program == self._document.program.text() else ()
+
+    @property
+    def cut_off(self) -> str:
+        """Why the program is incomplete, while it is still what arrived of a reply that was cut off."""
+        program, why = self._cut_off
+        return why if program == self._document.program.text() else ""
 
     def formalize(self, method: str) -> None:
         pool = self._context.backends
@@ -92,10 +99,11 @@ class Formalizer(QObject):
         name = pool.current
 
         def work(cancel: CancelToken, listener: Listener) -> tuple[str, Formalization]:
-            backend = pool.open(name, cancel=cancel, on_event=listener)
-            return backend.name, formalize(
-                story, backend, solver, method=method, cancel=cancel, on_event=listener
-            )
+            from ludolog.formalize.history import recorded
+
+            with recorded(pool.open(name, cancel=cancel, on_event=listener), listener) as backend:
+                result = formalize(story, backend, solver, method=method, cancel=cancel, on_event=listener)
+                return backend.name, result
 
         self.refusal, self._provenance = "", Provenance(short_name(name), method)
         self.banner.hide()
@@ -133,7 +141,8 @@ class Formalizer(QObject):
             self._write(result.program, provenance, result.draft)
             cut_off = [found for found in result.diagnostics if found.code == "cut-off"]
             if cut_off:
-                self.banner.say(f"{cut_off[0].message} {cut_off[0].hint}", "error")
+                self._cut_off = self._document.program.text(), f"{cut_off[0].message} {cut_off[0].hint}"
+                self.banner.say(self.cut_off, "error", ("Undo", self._document.program.undo))
             elif not result.playable:
                 message = (
                     "No attempt gave a playable game. This is the best one: its errors are under Problems."
@@ -168,7 +177,7 @@ class Formalizer(QObject):
             self._write(emit(whole), provenance, whole)
 
         gaps = [(draft.describe(history), _known_payoffs(draft, history)) for history in draft.missing]
-        why = "The story does not say what these outcomes pay. Supply the payoffs, or cancel and add to the story."
+        why = "The story leaves these payoffs out. Supply them here, or cancel and add to the story."
         dialog = PayoffDialog(self._page, why, draft.game.players, gaps, "Write the program")
         dialog.accepted.connect(write)
         dialog.open()

@@ -54,7 +54,7 @@ class Links(QObject):
         clauses: list[Span] = []
         sentences: list[Span] = []
         words: list[Span] = []
-        remarks = list(_INVITATION)
+        remarks = [] if self._pane.veil else list(_INVITATION)
         if check and check.game and history is not None and isinstance(check.game.node_at(history), Outcome):
             read = self._read_for(check.game, history)
             clauses = list(dict.fromkeys(source.clause for source in check.sources(history)))

@@ -68,6 +68,8 @@ class Mender(QObject):
         elif places:
             editor.apply_edits(places)
             editor.reveal(places[0][0])
+            if self._document.story.hasFocus():  # or Undo would go to the story
+                editor.setFocus()
 
     def shut_down(self) -> None:
         self._job.shut_down()

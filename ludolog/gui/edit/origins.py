@@ -91,8 +91,9 @@ def source_note(source: PayoffSource) -> Note:
         text = f"assumed, from {quoted}" if words else "assumed, as the story gives no number"
     else:
         text = quoted or "no words were kept"
-    kind = "unsure" if source.unsure else "assumed" if source.assumed else "info"
-    return Note(f"{source.player}: {text}{' (the model was unsure)' * source.unsure}", kind)
+    if source.unsure:
+        return Note(f"{source.player} (unsure): {text}", "unsure")
+    return Note(f"{source.player}: {text}", "assumed" if source.assumed else "info")
 
 
 def notes_for(

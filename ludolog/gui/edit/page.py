@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
 
 from ludolog.diagnostics import Diagnostic
@@ -30,7 +30,7 @@ from ludolog.gui.edit.verdict import VerdictBar, verdict
 from ludolog.gui.editor import FindBar
 from ludolog.gui.preferences import Preferences
 from ludolog.gui.widgets import Lazy, W
-from ludolog.solver import Check
+from ludolog.solver import Check, Solver
 
 if TYPE_CHECKING:
     from ludolog.gui.edit.query import QueryPanel
@@ -45,14 +45,17 @@ _STORY_INVITATION = (
 class EditPage(QWidget):
     """`toolbar` and `verdict` belong to this page, but the window places them."""
 
-    refreshed = Signal()
-
     def __init__(
-        self, context: AppContext, document: Document, actions: Actions, preferences: Preferences
+        self,
+        context: AppContext,
+        document: Document,
+        actions: Actions,
+        preferences: Preferences,
+        solver: Solver | None,
     ) -> None:
         super().__init__()
         self._context, self._document, self._preferences = context, document, preferences
-        self.checker = Checker(document)
+        self.checker = Checker(document, solver)
         self.program_pane, self.game_pane = ProgramPane(document), GamePane(context)
         self.story_finder = FindBar(document.story)
         self.toolbar, self.verdict = FormalizeBar(context, actions, preferences), VerdictBar()
@@ -83,13 +86,16 @@ class EditPage(QWidget):
 
     def _lay_out(self) -> None:
         self._document.story.setPlaceholderText(_STORY_INVITATION)
+        prose = self._document.story.font()
+        prose.setPointSize(max(prose.pointSize(), self._document.program.font().pointSize() + 1))
+        self._document.story.setFont(prose)
         story = Card(Heading("Story"), self._document.story, self.story_finder)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Results")
-        pages = self.problems, self.query, self.attempts, self.ask
+        pages: tuple[QWidget, ...] = self.problems, self.query, self.attempts, self.ask
         for page, name in zip(pages, ("Problems", "Query", "Attempts", "Ask a model"), strict=True):
             self.tabs.addTab(page, name)
-        columns = {story: 290, self.program_pane: 500, self.game_pane: 460}
+        columns: dict[QWidget, int] = {story: 290, self.program_pane: 500, self.game_pane: 460}
         self._columns = _splitter(Qt.Orientation.Horizontal, columns)
         self._rows = _splitter(Qt.Orientation.Vertical, {self._columns: 430, Card(self.tabs): 190})
         self._columns.restoreState(self._preferences.layout("columns"))
@@ -152,15 +158,14 @@ class EditPage(QWidget):
         self._grace.stop()
         self._refresh_game()
         self._refresh_findings()
-        check, context = self.checker.check, self._context
-        now = self._document.story.text(), self._document.program.text(), check.game if check else None
-        if self.checker.settled and now != (
-            context.current_story(),
-            context.current_program(),
-            context.current_game(),
-        ):
-            context.set_current(*now, self._document.title)
-        self.refreshed.emit()
+        self._publish()
+
+    def _publish(self) -> None:
+        document, context = self._document, self._context
+        game = None if self.formalizer.refusal else self.checker.game
+        now = document.story.text(), document.program.text(), game
+        if now != (context.current_story(), context.current_program(), context.current_game()):
+            context.set_current(*now, document.title)
 
     def _refresh_game(self) -> None:
         check, pane = self.checker.check, self.game_pane
@@ -184,15 +189,13 @@ class EditPage(QWidget):
             return "This is the earlier program's game, not this story's."
         if check is None:
             return "Out of date: the program has not been checked yet."
-        return "" if check.game else "Out of date: the program has errors. This is the last game that played."
+        return "" if check.game else "Out of date: the program has errors."
 
     def _refresh_findings(self) -> None:
         checker, formalizer = self.checker, self.formalizer
-        self.verdict.set_levels(
-            verdict(checker, self._document.provenance, formalizer.refusal, formalizer.running)
-        )
-        found = problems.gather(checker, self.mender, formalizer.doubts, self.saved_queries)
-        self.problems.empty.set_text(*problems.when_there_are_none(checker))
+        self.verdict.set_levels(verdict(checker, formalizer, self._document.provenance))
+        found = problems.gather(checker, self.mender, formalizer, self.saved_queries)
+        self.problems.empty.set_text(*problems.when_there_are_none(checker, formalizer))
         self.problems.set_problems(found)
         self.tabs.setTabText(0, f"Problems ({len(found)})" if found else "Problems")
         in_story = [Diagnostic(p.severity, p.code, p.story_span, p.message) for p in found if p.story_span]

@@ -1,6 +1,6 @@
 """The frames that the Edit page is made of."""
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QListWidget, QVBoxLayout, QWidget
 
@@ -27,6 +27,7 @@ class Heading(QFrame):
     def __init__(self, title: str) -> None:
         super().__init__()
         self.setProperty("role", "pane-heading")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.remark = ElidedLabel(role="muted")
         self.remark.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         row = QHBoxLayout(self)
@@ -75,6 +76,7 @@ def text_list(name: str) -> QListWidget:
     lines.setAccessibleName(name)
     lines.setFrameShape(QFrame.Shape.NoFrame)
     lines.setProperty("role", "lines")
+    lines.setIconSize(QSize(16, 16))
     lines.setWordWrap(True)
     lines.setTextElideMode(Qt.TextElideMode.ElideNone)
     lines.setResizeMode(QListWidget.ResizeMode.Adjust)

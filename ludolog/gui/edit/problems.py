@@ -1,10 +1,11 @@
 """Gathers what the solver, the story check, the model and the saved queries have to say."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 
 from ludolog.diagnostics import Span, line_and_column
 from ludolog.gui.edit.checker import Checker
+from ludolog.gui.edit.formalizer import Formalizer
 from ludolog.gui.edit.mending import Mender
 from ludolog.gui.edit.problem_list import Problem
 from ludolog.gui.edit.saved_queries import SavedQueries
@@ -13,14 +14,22 @@ from ludolog.solver import Check
 _GRAVEST_FIRST = ("error", "warning", "note")
 
 
-def gather(checker: Checker, mender: Mender, doubts: Sequence[str], saved: SavedQueries) -> list[Problem]:
+def gather(checker: Checker, mender: Mender, formalizer: Formalizer, saved: SavedQueries) -> list[Problem]:
     check = checker.check
+    if formalizer.running:
+        return []
+    if formalizer.refusal:
+        return [Problem("error", "refusal", formalizer.refusal, "story")]
+    if formalizer.cut_off:  # the syntax errors of half a clause would only mislead
+        return [Problem("error", "cut-off", formalizer.cut_off, "model")]
     if checker.failure:
         return [Problem("error", "solver", checker.failure, fix_name="Try again", fix=checker.check_again)]
     if check is None or not check.program.strip():
         return []
     found = [*_from_solver(check, mender), *_from_story(check, checker, mender)]
-    found += [Problem("warning", "unsure", f"The model was unsure: {doubt}", "model") for doubt in doubts]
+    found += [
+        Problem("warning", "unsure", f"The model was unsure: {doubt}", "model") for doubt in formalizer.doubts
+    ]
     for query, result in saved.results:
         if result.status != "passed":
             message = f"The saved query “{query.name or query.goal}” no longer holds. {result.message}"
@@ -28,8 +37,10 @@ def gather(checker: Checker, mender: Mender, doubts: Sequence[str], saved: Saved
     return sorted(found, key=lambda problem: _GRAVEST_FIRST.index(problem.severity))
 
 
-def when_there_are_none(checker: Checker) -> tuple[str, str]:
+def when_there_are_none(checker: Checker, formalizer: Formalizer) -> tuple[str, str]:
     """A title and a line for the empty list."""
+    if formalizer.running:
+        return "Formalizing…", "The new program is checked as soon as it is written."
     if checker.check is None:
         return "Checking…", ""
     if not checker.check.program.strip():
@@ -65,7 +76,6 @@ def _from_story(check: Check, checker: Checker, mender: Mender) -> Iterator[Prob
     if story is None:
         return
     for finding in story.findings:
-        sources = check.sources(finding.outcomes[0]) if finding.outcomes else ()
         fix = finding.fix
         if fix and not all(source.number for history in fix.payoffs for source in check.sources(history)):
             fix = None  # computed payoffs cannot be rewritten
@@ -74,7 +84,7 @@ def _from_story(check: Check, checker: Checker, mender: Mender) -> Iterator[Prob
             finding.code,
             finding.message,
             "story",
-            sources[0].clause if sources else None,
+            check.place(finding.outcomes) if finding.outcomes else None,
             finding.span,
             finding.outcomes,
             fix.label if fix else "",

@@ -3,10 +3,10 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStackedWidget
 
+from ludolog.analysis.wording import counted
 from ludolog.files import Provenance
 from ludolog.gui.documents.document import Document
 from ludolog.gui.edit.panes import Card, Heading
-from ludolog.gui.edit.verdict import counted
 from ludolog.gui.editor import FindBar, PrologEditor
 
 _FLUSH_MS = 40
@@ -22,7 +22,9 @@ class ProgramPane(Card):
         self.stream = PrologEditor(read_only=True, name="The model's reply")
         self.stream.setPlaceholderText("The reply appears here. Your program stays as it is until the end.")
         document.program.setPlaceholderText("Press Formalize, choose File ▸ New game, or write Prolog here.")
-        self._progress = QProgressBar(textVisible=False, maximumHeight=3, visible=False)
+        self._progress = QProgressBar(textVisible=False)
+        self._progress.setFixedHeight(3)
+        self._progress.hide()
         self._progress.setProperty("role", "thin")
         self._progress.setAccessibleName("Progress")
         self._stack = QStackedWidget()

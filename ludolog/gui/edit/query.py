@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QGridLayout, QHBoxLayout, QLineEdit, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QListWidgetItem, QVBoxLayout, QWidget
 
 from ludolog.errors import InputError, LudologError
 from ludolog.gui import theme
@@ -51,7 +51,7 @@ class QueryPanel(QWidget):
         self.run_button = button("Run", self._run_or_stop, primary=True)
         self.save_button = button("Save with these answers", self._save)
         self.saved_list = text_list("Saved queries")
-        self.remove_button = button("Remove", self._remove)
+        self.remove_button = button("Remove saved query", self._remove)
         self._lay_out()
 
         self.form.changed.connect(self._ask_form)
@@ -93,31 +93,32 @@ class QueryPanel(QWidget):
         self.history.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.history.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.history.setAccessibleName("Prolog goal, with earlier goals")
-        self.history.setFont(theme.monospace())
         self.goal.setPlaceholderText("A Prolog goal, such as: legal(Move, s0)")
         self.save_button.setToolTip("Keep this query in the project. It is rerun after each edit.")
         self.saved_list.setFixedWidth(260)
         self.saved_list.setWordWrap(False)
         self.saved_list.setTextElideMode(Qt.TextElideMode.ElideRight)
-        self._saved_heading = QWidget()
-        top, middle, side = QHBoxLayout(), QHBoxLayout(), QHBoxLayout(self._saved_heading)
+        self.goal.setFont(theme.monospace())
+        self.summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.summary.setContentsMargins(8, 0, 0, 0)
+        top, middle, bottom = QHBoxLayout(), QHBoxLayout(), QHBoxLayout()
         top.addWidget(self.form)
         top.addWidget(self.summary, 1)
-        self.summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        for part in (label("?-", "muted"), self.history, self.run_button, self.save_button):
+        for part in (
+            label("?-", "muted"),
+            self.history,
+            self.run_button,
+            self.save_button,
+            self.remove_button,
+        ):
             middle.addWidget(part, part is self.history)
-        side.setContentsMargins(6, 0, 0, 0)
-        side.addWidget(label("Saved queries", "heading"), 1)
-        side.addWidget(self.remove_button)
-        grid = QGridLayout(self)
-        grid.setContentsMargins(8, 6, 8, 2)
-        grid.setVerticalSpacing(4)
-        grid.addLayout(top, 0, 0)
-        grid.addLayout(middle, 1, 0)
-        grid.addWidget(self.table, 2, 0)
-        grid.addWidget(self._saved_heading, 0, 1)
-        grid.addWidget(self.saved_list, 1, 1, 2, 1)
-        grid.setColumnStretch(0, 1)
+        bottom.addWidget(self.table, 1)
+        bottom.addWidget(self.saved_list)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(8, 6, 8, 2)
+        column.setSpacing(5)
+        for row in (top, middle, bottom):
+            column.addLayout(row)
         self.setFocusProxy(self.history)
 
     def _start_afresh(self) -> None:
@@ -223,4 +224,4 @@ class QueryPanel(QWidget):
             item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, message)
         self.saved_list.setCurrentRow(max(min(row, len(queries) - 1), 0))
         self.saved_list.setVisible(bool(queries))
-        self._saved_heading.setVisible(bool(queries))
+        self.remove_button.setVisible(bool(queries))

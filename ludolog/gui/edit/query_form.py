@@ -5,6 +5,7 @@ from typing import cast
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QWidget
 
+from ludolog.analysis.wording import player_name
 from ludolog.errors import InputError
 from ludolog.game import History, exact
 from ludolog.game.layout import shortened
@@ -35,7 +36,8 @@ class QueryForm(QWidget):
         self._check: Check | None = None
         self.kind = _box("Question", list(QUESTION_TITLES.values()))
         self.player, self.comparison = _box("Player", []), _box("Comparison", list(COMPARISONS))
-        self.amount = QLineEdit("0", maximumWidth=70)
+        self.amount = QLineEdit("0")
+        self.amount.setMaximumWidth(70)
         self.amount.setAccessibleName("Amount")
         self.moves = [_box(f"Move {number}", []) for number in range(1, _MAX_MOVES + 1)]
         self._gets = label("gets")
@@ -54,7 +56,7 @@ class QueryForm(QWidget):
         self._check = check if check and check.game else None
         self.setEnabled(self._check is not None)
         if check and check.game:
-            _refill(self.player, [shortened(name, _NAME_LENGTH) for name in check.game.players])
+            _refill(self.player, [_shown(player_name(name)) for name in check.game.players])
         self._arrange()
 
     def question(self) -> Question | None:
@@ -88,12 +90,14 @@ class QueryForm(QWidget):
             moves = options(self._check, history) if self._check and history is not None else ()
             box.setVisible(bool(moves))
             if moves:
-                names = [
-                    f"{shortened(m.player, _NAME_LENGTH)}: {shortened(m.action, _NAME_LENGTH)}" for m in moves
-                ]
+                names = [f"{_shown(player_name(move.player))}: {_shown(move.action)}" for move in moves]
                 _refill(box, ["no more moves" if history else "no move", *names])
             chosen = box.currentIndex() - 1 if moves else -1
             history = (*history, chosen) if history is not None and chosen >= 0 else None
+
+
+def _shown(name: str) -> str:
+    return shortened(name, _NAME_LENGTH)
 
 
 def _box(name: str, items: list[str]) -> QComboBox:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QListWidgetItem, QStackedWidget, QWidget
 
-from ludolog.analysis.wording import listed, move_phrase, payoff_phrase, sentence
+from ludolog.analysis.wording import listed, move_phrase, payoff_phrase, player_name, sentence
 from ludolog.errors import Cancelled, LudologError
 from ludolog.gui import theme
 from ludolog.gui.context import AppContext
@@ -141,7 +141,9 @@ def _state_in_words(situation: Situation) -> str:
         return f"The play is over: {payoff_phrase(players, payoffs)}."
     if situation.final:
         return "The play is over, but nobody has a payoff."
-    movers = list(dict.fromkeys("chance" if move.chance else move.player for move in situation.legal))
+    movers = list(
+        dict.fromkeys("chance" if move.chance else player_name(move.player) for move in situation.legal)
+    )
     if not movers:
         return "A dead end: the play is not over, yet no move is legal."
     return f"Pick a move for {listed(movers, 'or')}."

@@ -18,9 +18,9 @@ class FormalizeBar(QWidget):
         self.model = BackendPicker(context.backends, primary=True)
         self.method = QComboBox()
         self.method.setAccessibleName("Method")
-        for row, (name, about) in enumerate(METHODS.items()):
+        for index, (name, about) in enumerate(METHODS.items()):
             self.method.addItem(name)
-            self.method.setItemData(row, tooltip(about), Qt.ItemDataRole.ToolTipRole)
+            self.method.setItemData(index, tooltip(about), Qt.ItemDataRole.ToolTipRole)
         self.method.setCurrentText(preferences.text("method", "auto"))
         self.method.currentTextChanged.connect(lambda name: preferences.remember("method", name))
         self.formalize = button("Formalize", actions["formalize"].trigger, primary=True)

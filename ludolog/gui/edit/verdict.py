@@ -6,9 +6,11 @@ from typing import Literal
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
+from ludolog.analysis.wording import counted
 from ludolog.files import Provenance
 from ludolog.gui import theme
 from ludolog.gui.edit.checker import Checker
+from ludolog.gui.edit.formalizer import Formalizer
 from ludolog.gui.icons import severity_icon
 from ludolog.gui.widgets import caption, tooltip
 from ludolog.solver import Check
@@ -23,16 +25,13 @@ class Level:
     explanation: str
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def verdict(checker: Checker, provenance: Provenance, refusal: str, running: bool) -> dict[str, Level]:
-    """`refusal` is why the last run left the earlier program in place, if it did."""
-    if running:
+def verdict(checker: Checker, formalizer: Formalizer, provenance: Provenance) -> dict[str, Level]:
+    if formalizer.running:
         return {"extracted": Level("unknown", "Formalizing…", "The model is working on the story.")}
-    if refusal:
-        return {"extracted": Level("error", "No program for this story", refusal)}
+    if formalizer.refusal:
+        return {"extracted": Level("error", "No program for this story", formalizer.refusal)}
+    if formalizer.cut_off:
+        return {"extracted": Level("error", "The reply was cut off", formalizer.cut_off)}
     if checker.failure:
         return {"loads": Level("error", "Not checked", checker.failure)}
     check = checker.check

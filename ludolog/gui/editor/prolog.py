@@ -81,7 +81,7 @@ class PrologEditor(TextEditor):
         return "\n" + (indent or (_INDENT if line.rstrip().endswith(":-") else ""))
 
     def _shows_current_line(self) -> bool:
-        return not self.isReadOnly()
+        return not self.isReadOnly() and not self.document().isEmpty()  # it would hide the placeholder
 
     def _colour_visible(self) -> None:
         lines = self.height() // max(self.fontMetrics().height(), 1) + 1

@@ -145,7 +145,8 @@ class TextEditor(QPlainTextEdit):
             style = _background(getattr(colors, color))
             selections += [_selection(cursor, style) for cursor in cursors]
         for mark in self.marks:
-            style = QTextCharFormat()
+            short_error = mark.diagnostic.severity == "error" and "\u2029" not in mark.cursor.selectedText()
+            style = _background(colors.error_fill) if short_error else QTextCharFormat()
             style.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
             style.setUnderlineColor(QColor(colors.severity(mark.diagnostic.severity)))
             selections.append(_selection(mark.cursor, style))

@@ -1,0 +1,226 @@
+"""From the story to the verdict: the real window, litellm, a loopback server, and a real GGUF."""
+
+import psutil
+import pytest
+
+from ludolog.diagnostics import Span
+from ludolog.files import Project, Provenance, load_example
+from ludolog.formalize import Formalization
+from ludolog.formalize.guided import Draft, Source, emit
+from ludolog.gui.edit import formalizer
+from ludolog.gui.edit.payoff_dialog import PayoffDialog
+from tests.helpers import matrix
+from tests.loopback import Answer, Failure, Loopback, last_message
+
+HUNT = load_example("stag_hunt")
+
+
+def fenced(program):
+    return f"Here it is.\n```prolog\n{program}\n```"
+
+
+def llama_workers():
+    return [child for child in psutil.Process().children() if "llama" in " ".join(child.cmdline())]
+
+
+def test_story_to_verdict_and_back_to_the_hand_edit(user):
+    user.retype("3, 3", "7, 7")
+    by_hand = user.program.text()
+    user.story.replace_text(HUNT.story)
+    with Loopback([fenced("initial(s0)\nfinal(s0)."), fenced(HUNT.program)]) as server:
+        user.use_server(server)
+        user.focus(user.story)
+        user.page.toolbar.formalize.click()
+        assert "Playable" not in user.verdict and user.page.game_pane.veil
+        user.settle()
+    assert HUNT.story in last_message(server.requests[0])
+    assert user.program.text().strip() == HUNT.program.strip()
+    assert user.verdict.startswith("Extracted · Loads · Playable: 2 players, 4 outcomes · Seems to agree")
+    assert user.document.provenance == Provenance("test-server", "repair", 2)
+
+    attempts = user.page.attempts.widget()
+    assert [tried.result for tried in attempts.tried] == ["1 error", "playable"]
+    attempts.list.setCurrentRow(0)
+    assert HUNT.story in attempts.prompt.text() and "Here it is." in attempts.reply.text()
+    assert "[syntax]" in attempts.findings.text()
+
+    user.do("undo")
+    assert (user.program.text(), user.story.text()) == (by_hand, HUNT.story)
+    assert not user.document.provenance.model
+    user.do("redo")
+    user.program.insertPlainText("% mine\n")
+    assert user.document.provenance == Provenance("test-server", "repair", 2, hand_edited=True)
+
+
+def test_undo_in_an_empty_document_does_nothing(user):
+    user.load(Project())
+    for editor in (user.story, user.program):
+        user.focus(editor)
+        user.do("undo")
+        user.do("redo")
+    assert user.document.project() == Project() and user.verdict == "No program yet"
+    user.do("formalize")
+    assert "Write a story first" in user.page.formalizer.banner.message.text()
+
+
+def test_the_reply_streams_and_stop_keeps_the_program(user):
+    before = user.program.text()
+    with Loopback([Answer("initial(s0).\ninitially(", stall=True), fenced(HUNT.program)]) as server:
+        user.use_server(server)
+        user.do("formalize")
+        user.wait(lambda: "initial(s0)" in user.page.program_pane.stream.text())
+        user.page.toolbar.stop.click()
+        assert user.settle().program.text() == before and "Playable" in user.verdict
+        stopped = user.page.formalizer.tried[-1]
+        assert stopped.result == "stopped" and "initial(s0)" in stopped.reply
+        user.do("formalize")
+        assert user.settle().program.text().strip() == HUNT.program.strip()
+
+
+def test_a_wrong_key_is_not_blamed_on_the_program(user):
+    before = user.program.text()
+    with Loopback(Failure(401, "bad key")) as server:
+        user.use_server(server)
+        user.do("formalize")
+        user.settle()
+    assert "key" in user.page.formalizer.banner.message.text()
+    assert user.program.text() == before and not user.codes
+
+
+def test_a_cut_off_reply_is_called_that(user):
+    with Loopback(Answer("```prolog\ninitial(s0).\nfinal(", finish="length")) as server:
+        user.use_server(server)
+        user.do("formalize")
+        user.settle()
+    assert "cut off" in user.page.formalizer.banner.message.text().lower()
+    assert {tried.result for tried in user.page.formalizer.tried} == {"cut off"}
+    assert "Playable" not in user.verdict and "syntax" not in user.codes
+
+
+def test_a_result_never_lands_in_another_project(user):
+    with Loopback(fenced(HUNT.program), delay=30) as server:
+        user.use_server(server)
+        user.do("formalize")
+        user.wait(lambda: server.requests)
+        user.load(Project(program="mine."))
+    user.qtbot.wait(100)
+    assert user.program.text() == "mine." and user.program.isVisible()
+
+
+def test_closing_during_a_run_leaves_no_process(open_window):
+    before = set(psutil.Process().children())
+    user = open_window().settle()
+    with Loopback(Answer("initial(", stall=True)) as server:
+        user.use_server(server)
+        user.do("formalize")
+        user.wait(user.page.program_pane.streamed)
+        assert user.window.close()
+    assert set(psutil.Process().children()) <= before
+
+
+def test_a_download_is_asked_for_first(user):
+    user.use_model("smollm2-135m", "auto")
+    user.do("formalize")
+    assert not user.page.formalizer.running
+    assert "A download of" in user.page.formalizer.banner.message.text()
+
+
+@pytest.fixture
+def guided_gives(user, monkeypatch):
+    """Formalize, with the reading of the story scripted: these tests are of what the window does with it."""
+
+    def run(result):
+        monkeypatch.setattr(formalizer, "formalize", lambda *_, **__: result)
+        with Loopback() as server:
+            user.use_server(server, "guided")
+            user.do("formalize")
+            user.settle()
+
+    return run
+
+
+def source(story, words, **flags):
+    return Source(Span(story.index(words), story.index(words) + len(words)), words, **flags)
+
+
+def test_each_payoff_shows_its_words_until_it_is_changed_by_hand(user, guided_gives, solver):
+    story = user.story.text()
+    sources = {
+        (0, 0): (source(story, "each earns 3 coins"),) * 2,
+        (0, 1): (source(story, "earns 0", unsure=True), source(story, "earns 5 coins")),
+        (1, 1): (Source(assumed=True),) * 2,
+    }
+    draft = Draft(matrix([[(3, 3), (0, 5)], [(5, 0), (1, 1)]]).to_game(), sources, doubts=("Who gets 0?",))
+    guided_gives(Formalization(emit(draft), solver.check(emit(draft)), "guided", draft=draft))
+    marks = user.page.game_pane.matrix.marks
+    assert [marks.badge(history) for history in sources] == [None, "unsure", "assumed"]
+    assert user.codes == ["unsure"]
+    user.click_cell(0, 1)
+    assert user.highlighted(user.story, "words") == ["earns 0", "earns 5 coins"]
+    remarks = [remark.text() for remark in user.page.game_pane.remarks]
+    assert remarks == ["Ann (unsure): “earns 0”", "Bo: “earns 5 coins”"]
+
+    user.type_in_cell(0, 1, "2, 5")
+    assert user.settle().highlighted(user.story, "words") == ["earns 5 coins"]
+    user.do("undo")
+    assert user.settle().highlighted(user.story, "words") == ["earns 0", "earns 5 coins"]
+
+
+def test_a_refusal_is_plain_and_the_earlier_game_does_not_pass_for_the_answer(user, guided_gives):
+    before = user.program.text()
+    guided_gives(Formalization("", None, "guided", refusal="The text describes <b>no</b> game."))
+    banner = user.page.formalizer.banner
+    assert banner.message.text() == "No program was written. The text describes <b>no</b> game."
+    assert user.verdict == "No program for this story" and user.page.game_pane.veil
+    assert user.window.context.current_game() is None
+    user.press(banner, "Keep the earlier program")
+    assert user.program.text() == before and "Playable" in user.verdict
+
+
+def test_missing_payoffs_are_asked_for_and_then_the_program_is_written(user, guided_gives):
+    game = matrix([[(3, 3), (0, 5)], [(5, 0), (9, 0)]]).to_game()
+    draft = Draft(game, {(1, 1): (Source(words="nine"), Source())}, missing=((1, 1),))
+    guided_gives(Formalization("", None, "guided", refusal="One payoff is missing.", draft=draft))
+    user.dialog(PayoffDialog).reject()
+    user.press(user.page.formalizer.banner, "Supply the payoffs…")
+    dialog = user.dialog(PayoffDialog)
+    assert [field.text() for field in dialog.fields[0]] == ["9", ""]
+    dialog.fields[0][1].setText("-4")
+    dialog.accept()
+    assert user.settle().payoffs[3] == ("9", "-4")
+    assert "Playable" in user.verdict and user.page.formalizer.banner.isHidden()
+
+
+@pytest.mark.gguf
+def test_bad_model_files_get_their_own_messages_and_edits_stay(user, tiny_gguf, tmp_path):
+    with tiny_gguf.open("rb") as file:
+        head = file.read(4_000_000)
+    strange = tiny_gguf.read_bytes().replace(b"\5\0\0\0\0\0\0\0llama", b"\5\0\0\0\0\0\0\0zebra", 1)
+    user.retype("3, 3", "7, 7")
+    edited, messages = user.program.text(), set()
+    for content in (head, b"Only some notes.", strange):
+        path = tmp_path / f"{len(content)}.gguf"
+        path.write_bytes(content)
+        user.use_model(path, "paper")
+        user.do("formalize")
+        user.settle()
+        messages.add(user.page.formalizer.banner.message.text().replace(str(path), "").replace(path.name, ""))
+        path.unlink()
+    assert len(messages) == 3 and user.program.text() == edited
+
+
+@pytest.mark.gguf
+def test_a_real_model_can_be_stopped_before_its_first_token_and_killed_after_it(user, tiny_gguf):
+    before, run = user.program.text(), user.page.formalizer
+    user.use_model(tiny_gguf, "zero-shot")
+    user.do("formalize")
+    user.wait(lambda: run.tried)
+    user.do("stop")
+    assert user.settle().program.text() == before and run.tried[-1].result == "stopped"
+
+    user.do("formalize")
+    user.qtbot.waitUntil(lambda: bool(user.page.program_pane.streamed()), timeout=180_000)
+    for worker in llama_workers():
+        worker.kill()
+    assert user.settle().program.text() == before
+    assert run.banner.isVisible() and run.tried[-1].result == "call failed"

@@ -1,0 +1,117 @@
+"""Drives the main window as a person would."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMessageBox
+
+from ludolog.diagnostics import Span
+from ludolog.gui.preferences import Preferences
+from ludolog.gui.window import MainWindow
+from ludolog.settings import SavedBackend, update_settings
+
+PATIENCE_MS = 15_000
+
+
+class User:
+    def __init__(self, qtbot, path=None):
+        self.qtbot = qtbot
+        self.window = MainWindow(Preferences())
+        self.page, self.document = self.window.edit, self.window.document
+        self.story, self.program = self.document.story, self.document.program
+        self.window.resize(1280, 720)
+        self.window.start(path)
+        self.window.show()
+        self.window.activateWindow()
+
+    def leave(self):
+        self.window.shut_down(discard=True)
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def wait(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
+
+    def settle(self):
+        self.wait(lambda: self.page.checker.settled and not self.page.formalizer.running)
+        return self
+
+    def load(self, project):
+        self.document.mark_saved(self.document.project())
+        assert self.window.files.opener.show(project)
+        return self.settle()
+
+    def do(self, command):
+        assert self.window.commands[command].isEnabled()
+        self.window.commands[command].trigger()
+
+    def focus(self, widget):
+        self.window.activateWindow()
+        widget.setFocus()
+        self.wait(widget.hasFocus)
+
+    def retype(self, old, new, editor=None):
+        editor = editor or self.program
+        start = editor.text().index(old)
+        editor.apply_edits([(Span(start, start + len(old)), new)])
+
+    def click_cell(self, row, column):
+        table = self.page.game_pane.matrix.table
+        place = table.visualRect(table.model().index(row, column)).center()
+        self.qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=place)
+        return table
+
+    def type_in_cell(self, row, column, text):
+        table = self.click_cell(row, column)
+        self.qtbot.keyClick(table, Qt.Key.Key_Return)
+        field = next(field for field in table.findChildren(QLineEdit) if field.isVisible())
+        field.setText(text)
+        with self.qtbot.waitSignal(self.program.edited, timeout=PATIENCE_MS):
+            self.qtbot.keyClick(field, Qt.Key.Key_Return)
+
+    def press(self, banner, caption):
+        next(button for button in banner.buttons if button.text() == caption).click()
+
+    def dialog(self, kind=QDialog):
+        def found():
+            return next((dialog for dialog in self.window.findChildren(kind) if dialog.isVisible()), None)
+
+        self.wait(found)
+        return found()
+
+    def when_asked(self, answer, kind=QMessageBox):
+        """Prepare for a dialog that waits: `answer` is a standard button, or a function of the dialog."""
+        timer = QTimer(self.window, interval=5)
+
+        def look():
+            dialog = QApplication.activeModalWidget()
+            if isinstance(dialog, kind):
+                timer.stop()
+                answer(dialog) if callable(answer) else dialog.button(answer).click()
+
+        timer.timeout.connect(look)
+        timer.start()
+
+    def use_server(self, server, method="repair"):
+        saved = SavedBackend("test-server", "openai/test", server.url)
+        update_settings(lambda settings: replace(settings, backends=(saved,)))
+        self.use_model(saved.name, method)
+
+    def use_model(self, name, method):
+        self.page.toolbar.model.set_model_name(str(name))
+        self.page.toolbar.method.setCurrentText(method)
+
+    def highlighted(self, editor, layer):
+        return [span.of(editor.text()) for span in editor.highlighted(layer)]
+
+    @property
+    def verdict(self):
+        return self.page.verdict.text()
+
+    @property
+    def codes(self):
+        return [problem.code for problem in self.page.problems.problems]
+
+    @property
+    def payoffs(self):
+        return [tuple(map(str, payoffs)) for _, payoffs in self.page.checker.game.outcomes()]

@@ -1,0 +1,76 @@
+"""Renders the real window to docs/images/. Without a desktop: xvfb-run -a python tools/screenshots.py"""
+
+import os
+import tempfile
+import time
+from collections.abc import Callable
+from fractions import Fraction
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QTimer
+
+from ludolog.gui import app, theme
+from ludolog.gui.window import MainWindow
+from ludolog.solver.runtime import ensure_swipl
+
+IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
+SIZE = (1280, 720)
+PATIENCE_SECONDS = 60
+
+
+def pause(milliseconds: int) -> None:
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
+def wait_until(condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError("the window did not get there")
+        pause(20)
+
+
+def photograph(window: MainWindow, name: str) -> None:
+    wait_until(lambda: window.edit.checker.settled)
+    pause(1000)
+    window.grab().save(str(IMAGES / f"{name}.png"))
+
+
+def the_example(window: MainWindow) -> None:
+    theme.apply("light")
+    window.edit.select_when_checked((0, 1))
+    window.commands["query"].trigger()
+    wait_until(lambda: window.edit.query.widget().answers)
+    window.edit.game_pane.matrix.setFocus()
+    photograph(window, "edit-light")
+
+
+def a_swapped_payoff(window: MainWindow) -> None:
+    theme.apply("dark")
+    window.edit.tabs.setCurrentWidget(window.edit.problems)
+    window.edit.mender.edit_outcome((0, 1), (Fraction(5), Fraction(0)))
+    photograph(window, "edit-dark")
+
+
+def main() -> None:
+    IMAGES.mkdir(parents=True, exist_ok=True)
+    os.environ["LUDOLOG_SWIPL"] = str(ensure_swipl())
+    # A home of its own keeps the user's settings and unsaved work out of the pictures.
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["LUDOLOG_HOME"] = home
+        app.create_application()
+        window = app.open_window()
+        window.resize(*SIZE)
+        window.activateWindow()
+        window.banner.hide()
+        try:
+            the_example(window)
+            a_swapped_payoff(window)
+        finally:
+            window.shut_down(discard=True)
+
+
+if __name__ == "__main__":
+    main()
