@@ -7,6 +7,7 @@ from typing import Literal
 
 from ludolog.analysis.compare_search import Alignment, Meeting, Mismatch, Part, Search, Values
 from ludolog.analysis.compare_stages import CHANCE, Mover, Staged, staged
+from ludolog.analysis.wording import history_phrase, listed, player_name
 from ludolog.game import Game, History, Outcome, Payoffs, show
 from ludolog.tasks import NEVER, CancelToken
 
@@ -121,11 +122,6 @@ def group_games(games: Sequence[Game], *, cancel: CancelToken = NEVER) -> list[l
     return sorted(groups, key=len, reverse=True)
 
 
-def place_in_words(game: Game, history: History) -> str:
-    moves = (f"{_who(game, move.player)} {move.action}" for move in game.moves(history))
-    return ", ".join(moves) or "At the start"
-
-
 def payoffs_in_words(payoffs: Payoffs) -> str:
     return f"({', '.join(map(show, payoffs))})"
 
@@ -181,7 +177,7 @@ def _overlay(first: Game, second: Game, alignment: Alignment) -> Overlay:
 
 
 def cell_difference(first: Game, cell: Cell) -> Difference:
-    where = place_in_words(first, cell.first_history)
+    where = f"When {history_phrase(first, cell.first_history)}" if cell.first_history else "At the end"
     payoffs = map(payoffs_in_words, (cell.first, cell.second))
     return Difference("payoffs", cell.first_history, cell.second_history, where, *payoffs)
 
@@ -200,20 +196,19 @@ def _explained(first: Game, second: Game, mismatch: Mismatch) -> Difference:
         ours, theirs = _turn(first, at.first), _turn(second, at.second)
     if ours == theirs and kind == "information":
         theirs = "other histories look alike"
-    return Difference(
-        kind, at.first_history, at.second_history, place_in_words(first, at.first_history), ours, theirs
-    )
+    where = f"After {history_phrase(first, at.first_history)}" if at.first_history else "At the start"
+    return Difference(kind, at.first_history, at.second_history, where, ours, theirs)
 
 
-def _who(game: Game, player: int | None) -> str:
-    return "chance" if player is None or player == CHANCE else game.players[player]
+def _who(game: Game, player: int) -> str:
+    return "chance" if player == CHANCE else player_name(game.players[player])
 
 
 def _turn(game: Game, part: Part) -> str:
     if isinstance(part, Outcome):
         return "the game ends"
     names = [_who(game, mover.player) for mover in part.movers]
-    return f"{' and '.join(names)} move at the same time" if len(names) > 1 else f"{names[0]} moves alone"
+    return f"{listed(names)} move at the same time" if len(names) > 1 else f"{names[0]} moves alone"
 
 
 def _choice(game: Game, mover: Mover, kind: DifferenceKind) -> str:

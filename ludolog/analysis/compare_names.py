@@ -152,18 +152,20 @@ def _are_opposite(one: _Name, other: _Name) -> bool:
 
 def _by_initials(short: Sequence[_Name], full: Sequence[_Name]) -> dict[int, int]:
     """One letter may fit by chance, so initials count only if every name fits exactly one other."""
-    letters = ["".join(name.pieces) for name in short]
-    meanings = _STOCK_LETTERS.get("".join(sorted(letters)))
+    meanings = _STOCK_LETTERS.get("".join(sorted("".join(name.pieces) for name in short)))
     if meanings is not None and not any(
         _same_word(word, meaning) for name in full for word in name.words for meaning in meanings.split()
     ):
         return {}
-    fits = [[j for j, name in enumerate(full) if _abbreviates(text, name)] for text in letters]
+    fits = [[j for j, name in enumerate(full) if _abbreviates(brief, name)] for brief in short]
     links = {i: found[0] for i, found in enumerate(fits) if len(found) == 1}
     return links if len(set(links.values())) == len(short) == len(full) else {}
 
 
-def _abbreviates(letters: str, name: _Name) -> bool:
+def _abbreviates(brief: _Name, name: _Name) -> bool:
+    if brief.negated:
+        return name.negated and all(any(word.startswith(part) for word in name.words) for part in brief.words)
+    letters = "".join(brief.pieces)
     telling = [piece for piece in name.pieces if piece not in _FILLERS | _LIGHT_VERBS]
     forms = (
         form

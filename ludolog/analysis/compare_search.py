@@ -20,7 +20,7 @@ Values = Mapping[Outcome, tuple[int, ...]]
 """Each outcome's payoffs as integers, equal where the payoffs are to count as equal."""
 Pairing = Mapping[int, int]
 MismatchKind = Literal["timing", "information", "actions", "chance"]
-_Choice = frozenset[str], frozenset[str]
+_Choice = tuple[frozenset[str], frozenset[str]]
 
 
 @dataclass(frozen=True, slots=True)

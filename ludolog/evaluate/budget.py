@@ -13,6 +13,8 @@ from ludolog.tasks import NEVER, CancelToken, Listener, Notice, ignore
 GIVE_UP_AFTER = 20
 """Failed calls in a row."""
 GIVEN_UP = "given_up"
+_FAULTS_OF_ONE_REQUEST = ("context", "filtered", "no-choice")
+"""The back end is there and working, so these are no reason to give up on it."""
 
 
 class CapReached(Cancelled):
@@ -61,12 +63,12 @@ class Budget:
 
     def failed(self, name: str, error: BackendError) -> None:
         with self._mutex:
-            self._failures[name] += 1
+            self._failures[name] = 0 if error.kind in _FAULTS_OF_ONE_REQUEST else self._failures[name] + 1
             self._last_error[name] = str(error)
 
 
 @dataclass(frozen=True)
-class MeteredBackend:
+class CappedBackend:
     backend: Backend
     budget: Budget
 
@@ -77,6 +79,10 @@ class MeteredBackend:
     @property
     def local(self) -> bool:
         return self.backend.local
+
+    @property
+    def parameters(self) -> int | None:
+        return getattr(self.backend, "parameters", None)
 
     def complete(
         self, request: Request, *, cancel: CancelToken = NEVER, on_event: Listener = ignore

@@ -148,7 +148,9 @@ def export_report(report: Report, path: Path) -> None:
     write = FORMATS.get(path.suffix.lower())
     if write is None:
         raise InputError(f"Cannot tell the format of {path.name}. End the name in {', '.join(FORMATS)}.")
-    write_atomically(path, write(report))
+    text = write(report)
+    # Without the mark, Excel reads a CSV file in the system's old code page.
+    write_atomically(path, "\ufeff" + text if write is report_csv and not text.isascii() else text)
 
 
 def write_reports(report: Report, folder: Path) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from ludolog.backends.protocol import Backend, Usage
 from ludolog.backends.recording import RecordingBackend
 from ludolog.errors import BackendError, Cancelled, InputError, LudologError
-from ludolog.evaluate.budget import GIVEN_UP, Budget, CapReached, MeteredBackend
+from ludolog.evaluate.budget import GIVEN_UP, Budget, CappedBackend, CapReached
 from ludolog.evaluate.trials import (
     RECORD_NAME,
     Limits,
@@ -184,7 +184,7 @@ class _Runner:
                 return _failed(result, self._unopened[name])
         seats = tuple(
             RecordingBackend(
-                MeteredBackend(self._backends[name], self.budget), self._record, f"{trial.key}/{seat}"
+                CappedBackend(self._backends[name], self.budget), self._record, f"{trial.key}/{seat}"
             )
             for seat, name in enumerate(trial.backends)
         )

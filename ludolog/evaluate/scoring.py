@@ -11,8 +11,8 @@ from ludolog.analysis.compare import (
     closest_overlay,
     compare_games,
     count_unequal_payoffs,
-    place_in_words,
 )
+from ludolog.analysis.wording import does, history_phrase
 from ludolog.errors import InputError
 from ludolog.evaluate.labels import Label, Preference, read_label
 from ludolog.game import Game, History, show
@@ -123,10 +123,9 @@ def _score_order(label: Label, game: Game, cancel: CancelToken) -> Score:
     wishes = broken(overlay)
     if not wishes or any(_score_payoffs(other, game, False, cancel).correct for other in label.games[1:]):
         return Score(True)
-    if not broken(overlay, sign=-1):
-        error = "flipped signs"
-    else:
-        error = "wrong order" if broken(closest(use_names=False)) else "swapped actions"
+    # In a dilemma without numbers, both causes give the same ordering.
+    causes = {"flipped signs": broken(overlay, sign=-1), "swapped actions": broken(closest(use_names=False))}
+    error = " or ".join(cause for cause, still_broken in causes.items() if not still_broken) or "wrong order"
     return Score(False, error, tuple(_broken_preference(expected, overlay, wish) for wish in wishes))
 
 
@@ -136,6 +135,6 @@ def _broken_preference(expected: Game, overlay: Overlay, wish: Preference) -> Di
     player = expected.players[wish.player]
     return replace(
         cell_difference(expected, cells[wish.left]),
-        first=f"{player} gets {_IN_WORDS[wish.sign]} at [{place_in_words(expected, wish.right)}]",
+        first=f"{does(player, 'get')} {_IN_WORDS[wish.sign]} when {history_phrase(expected, wish.right)}",
         second=f"{left} against {right}",
     )

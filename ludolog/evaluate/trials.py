@@ -123,3 +123,8 @@ def read_run(folder: Path) -> Run:
 def new_run_folder(kind: str) -> Path:
     """A folder, not yet made, for a run whose user named none."""
     return paths.data_dir() / "runs" / f"{kind}-{datetime.now():%Y%m%d-%H%M%S-%f}"
+
+
+def earlier_run_folders(kind: str) -> list[Path]:
+    """Those that `new_run_folder` named, the latest first."""
+    return sorted((paths.data_dir() / "runs").glob(f"{kind}-*"), reverse=True)

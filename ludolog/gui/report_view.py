@@ -1,10 +1,10 @@
 """Shows a `Report`: its tables, charts and cases, with a button to export it."""
 
-from collections import deque
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtSvgWidgets import QSvgWidget
 from PySide6.QtWidgets import (
@@ -25,6 +25,7 @@ from ludolog.evaluate.exports import FORMATS, export_report
 from ludolog.evaluate.report import Block, Cases, Chart, Listing, Report, Table, cell_text
 from ludolog.gui import theme
 from ludolog.gui.jobs import Job
+from ludolog.gui.pacing import Pacer
 from ludolog.gui.widgets import button, label, show_error, tooltip
 
 _VISIBLE_ROWS = 14
@@ -48,10 +49,8 @@ class ReportView(QWidget):
         super().__init__()
         self.report: Report | None = None
         self._open_caption = open_caption
-        self._unbuilt: deque[Block] = deque()
         self._job = Job(self)
-        self._builder = QTimer(self)  # one block a turn, so that a long report never holds up the window
-        self._builder.timeout.connect(self._build_next)
+        self._pacer = Pacer(self)
         self._title = label(role="title", wrap=True)
         self.export_button = button("Export…", self._ask_where)
         self._scroll = QScrollArea()
@@ -69,7 +68,7 @@ class ReportView(QWidget):
 
     @property
     def building(self) -> bool:
-        return bool(self._unbuilt)
+        return self._pacer.busy
 
     def set_report(self, report: Report | None) -> None:
         self.report = report
@@ -82,8 +81,9 @@ class ReportView(QWidget):
             self._column.addWidget(label("\n".join(report.summary), wrap=True))
         self._column.addStretch()
         self._scroll.setWidget(content)
-        self._unbuilt = deque(report.blocks if report else ())
-        self._builder.start(1)
+        self._pacer.clear()
+        for block in report.blocks if report else ():
+            self._pacer.add(partial(self._add_block, block))
 
     def export(self, path: Path) -> None:
         if report := self.report:
@@ -94,7 +94,7 @@ class ReportView(QWidget):
             )
 
     def shut_down(self) -> None:
-        self._builder.stop()
+        self._pacer.clear()
         self._job.shut_down()
 
     def _ask_where(self) -> None:
@@ -103,16 +103,12 @@ class ReportView(QWidget):
             known = Path(name).suffix.lower() in FORMATS
             self.export(Path(name if known else name + _FILTERS.get(chosen, ".html")))
 
-    def _build_next(self) -> None:
-        if self._unbuilt:
-            block = self._unbuilt.popleft()
-            if isinstance(block, Cases):
-                body: QWidget = CaseList(block, self._open_caption, self)
-            else:
-                body = TableView(block) if isinstance(block, Table) else ChartView(block)
-            self._column.insertWidget(self._column.count() - 1, _section(block, body))
-        if not self._unbuilt:
-            self._builder.stop()
+    def _add_block(self, block: Block) -> None:
+        if isinstance(block, Cases):
+            body: QWidget = CaseList(block, self._open_caption, self)
+        else:
+            body = TableView(block) if isinstance(block, Table) else ChartView(block)
+        self._column.insertWidget(self._column.count() - 1, _section(block, body))
 
 
 def _section(block: Block | Listing, body: QWidget) -> QWidget:
@@ -209,7 +205,7 @@ class CaseList(QWidget):
         self.list.setUniformItemSizes(True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.addItems([" ".join(case.summary.split()) for case in cases.cases])
-        self.list.setFixedHeight(min(len(cases.cases), 8) * max(self.list.sizeHintForRow(0), 0) + 8)
+        self.list.setFixedHeight(min(len(cases.cases), 8) * max(self.list.sizeHintForRow(0), 0) + 4)
         self.list.currentRowChanged.connect(self._show)
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)

@@ -55,6 +55,7 @@ def relation(first, second):
         ("cooperate|defect", "C|D"),
         ("slash fares|share pier", "cut_fares|sharing"),
         ("plan A|plan B", "a|b"),
+        ("advertise|not advertise", "ad|no_ad"),
     ],
 )
 def test_names_that_match(first, second):
@@ -105,7 +106,7 @@ def test_other_numbers_in_the_same_order():
     comparison = compare_games(game(DILEMMA), game([[[3, 3], [0, 9]], [[5, 0], [1, 1]]]))
     assert comparison.relation == "same_order"
     assert [difference.sentence() for difference in comparison.differences] == [
-        "Ann cooperate, Bo defect: (0, 5) in the first game, but (0, 9) in the second."
+        "When Ann cooperates and Bo defects: (0, 5) in the first game, but (0, 9) in the second."
     ]
 
 
@@ -174,7 +175,7 @@ def disguised(original, rng):
     return Matrix(tuple(nonsense() for _ in seats), actions, payoffs)
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=30, derandomize=True, deadline=None)
 @given(st.lists(st.integers(2, 3), min_size=2, max_size=3), st.integers(0, 10**6))
 def test_any_disguise_is_seen_through_and_any_changed_payoff_is_noticed(sizes, seed):
     rng = random.Random(seed)

@@ -1,0 +1,103 @@
+"""What `ludolog bench` adds to litellm's own time, its memory over a long run, and its gain from concurrency.
+
+Targets: under 20 ms a story, flat memory, and 8 calls at a time at least 6 times as fast as one.
+"""
+
+import argparse
+import importlib
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import psutil
+
+from ludolog.backends import open_backend
+from ludolog.evaluate.answers import Contender
+from ludolog.evaluate.bench import Plan, run_bench
+from ludolog.evaluate.bench_report import bench_report
+from ludolog.evaluate.exports import write_reports
+from ludolog.evaluate.story_sets import StorySet, load_story_set
+from ludolog.evaluate.trials import Limits
+from ludolog.game.nested import game_from_label
+from ludolog.solver import Solver, write_program
+from ludolog.tasks import Event, Listener, Progress, ignore
+
+MODEL = "openai/loopback"
+_BASELINE_CALLS = 200
+_SLOW_STORIES = 16
+_SLOW_SECONDS = 1.0
+_STORIES = load_story_set("families").stories
+_PROGRAMS = [write_program(game_from_label(story.fields)) for story in _STORIES]
+
+
+def _reply(body: Any) -> str:
+    """The right program, made unique so that no cache can help."""
+    number = int(body["messages"][-1]["content"].rsplit("Case ", 1)[1].split(".")[0])
+    return f"```prolog\n% {number}\n{_PROGRAMS[number % len(_PROGRAMS)]}\n```"
+
+
+def _bench_seconds(
+    count: int, url: str, solver: Solver, concurrency: int, on_event: Listener = ignore
+) -> float:
+    """All of a run: prompts, calls, checks, the record, scoring and the four reports."""
+    originals = (_STORIES[number % len(_STORIES)] for number in range(count))
+    stories = [replace(story, id=str(n), text=f"{story.text} Case {n}.") for n, story in enumerate(originals)]
+    with tempfile.TemporaryDirectory() as folder:
+        started = time.perf_counter()
+        bench = run_bench(
+            StorySet("copies", "copies", stories),
+            Plan([Contender(MODEL)]),
+            Path(folder),
+            lambda name: open_backend(name, api_base=url),
+            solver,
+            limits=Limits(concurrency),
+            on_event=on_event,
+        )
+        write_reports(bench_report(bench), Path(folder))
+        seconds = time.perf_counter() - started
+    if not all(mark.correct for mark in bench.marks):
+        raise SystemExit("Some answers were not scored as correct, so the time means nothing.")
+    return seconds
+
+
+def _litellm_seconds(body: Any, url: str) -> float:
+    """The mean time of the same streamed call with no Ludolog around it."""
+    litellm = importlib.import_module("litellm")  # after Ludolog's adapter, which keeps it off the network
+    options = {"stream": True, "stream_options": {"include_usage": True}, "api_key": "none", "api_base": url}
+    started = time.perf_counter()
+    for _ in range(_BASELINE_CALLS):
+        list(litellm.completion(MODEL, body["messages"], **options))
+    return (time.perf_counter() - started) / _BASELINE_CALLS
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--stories", type=int, default=1000)
+    count = parser.parse_args().stories
+    loopback = importlib.import_module("tests.loopback").Loopback
+    megabytes: dict[int, float] = {}
+
+    with Solver() as solver, loopback(_reply) as server:
+
+        def watch_memory(event: Event) -> None:
+            server.requests.clear()  # the server's own log is no part of the run
+            if isinstance(event, Progress) and event.done in (count // 5, count):
+                megabytes.setdefault(event.done, psutil.Process().memory_info().rss / 2**20)
+
+        _bench_seconds(20, server.url, solver, 1)
+        bare = _litellm_seconds(server.requests[0], server.url)
+        whole = _bench_seconds(count, server.url, solver, 1, watch_memory) / count
+        print(f"litellm alone: {1000 * bare:.1f} ms a call")
+        print(f"bench: {1000 * whole:.1f} ms a story, {whole / bare:.2f} times that")
+        print(f"overhead: {1000 * (whole - bare):.1f} ms a story (target: under 20)")
+        print("memory: " + ", ".join(f"{size:.0f} MB after {done:,}" for done, size in megabytes.items()))
+
+        server.delay = _SLOW_SECONDS
+        one, eight = (_bench_seconds(_SLOW_STORIES, server.url, solver, at_once) for at_once in (1, 8))
+        print(f"8 calls at a time: {one / eight:.1f} times as fast as one (target: at least 6)")
+
+
+if __name__ == "__main__":
+    main()

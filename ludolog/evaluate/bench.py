@@ -1,0 +1,141 @@
+"""Benchmarks: every story of a set, put to every model by every method."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from itertools import groupby
+from pathlib import Path
+
+from ludolog.backends.protocol import Backend
+from ludolog.errors import InputError
+from ludolog.evaluate.answers import Contender, Question, samples
+from ludolog.evaluate.marking import Mark, Marked, mark_story
+from ludolog.evaluate.runner import run_trials
+from ludolog.evaluate.story_sets import Story, StorySet
+from ludolog.evaluate.trials import RECORD_NAME, Limits, Run, Trial
+from ludolog.formalize import METHODS
+from ludolog.records import RecordError, RunRecord, latest_offsets, read_entries
+from ludolog.solver import Solver
+from ludolog.tasks import NEVER, CancelToken, Listener, Progress, ignore
+
+MAX_TRIALS = 1_000_000
+MAX_FAILURES_SHOWN = 300
+
+
+@dataclass(frozen=True)
+class Plan:
+    contenders: Sequence[Contender]
+    repeats: int = 1
+    seed: int | None = None
+    attempts: int | None = None
+    limit: int | None = None
+    """How many stories to use, spread evenly over the set."""
+
+    def stories(self, story_set: StorySet) -> Sequence[Story]:
+        stories, limit = story_set.stories, self.limit
+        if limit is None or limit >= len(stories):
+            return stories
+        return [stories[index * len(stories) // limit] for index in range(limit)]
+
+
+@dataclass(frozen=True)
+class Bench:
+    """A marked run."""
+
+    name: str
+    plan: Plan
+    run: Run
+    marks: Sequence[Mark]
+    failures: Sequence[Marked]
+    """The first `MAX_FAILURES_SHOWN`."""
+
+
+def run_bench(
+    story_set: StorySet,
+    plan: Plan,
+    folder: Path,
+    open_backend: Callable[[str], Backend],
+    solver: Solver,
+    *,
+    limits: Limits | None = None,
+    cancel: CancelToken = NEVER,
+    on_event: Listener = ignore,
+) -> Bench:
+    """Run what `folder`'s record lacks of the plan, then mark all of it."""
+    trials = _trials(story_set, plan, solver)
+    solver.check("", cancel=cancel)  # without SWI-Prolog, fail before any call is paid for
+    with RunRecord(folder / RECORD_NAME) as record:
+        record.append({"type": "plan", "set": story_set.source, "plan": asdict(plan)})
+    run = run_trials(trials, folder, open_backend, limits=limits, cancel=cancel, on_event=on_event)
+    return _marked(story_set, plan, run, solver, cancel, on_event, recheck=False)
+
+
+def rescore(
+    story_set: StorySet,
+    folder: Path,
+    solver: Solver,
+    *,
+    cancel: CancelToken = NEVER,
+    on_event: Listener = ignore,
+) -> Bench:
+    """Mark the folder's latest plan again, against the set's labels as they are now. Nothing is called."""
+    record = folder / RECORD_NAME
+    _, plan = latest_plan(folder)
+    recorded = latest_offsets(record, "trial")
+    trials = _trials(story_set, plan, solver)
+    offsets = [recorded[trial.key] for trial in trials if trial.key in recorded]
+    if recorded and not offsets:
+        raise InputError(f"{record} holds no answer to these stories. Give the set that it was run on.")
+    run = Run(record, offsets, len(trials) - len(offsets))
+    return _marked(story_set, plan, run, solver, cancel, on_event, recheck=True)
+
+
+def latest_plan(folder: Path) -> tuple[str, Plan]:
+    """The source of the set that a folder's benchmark last ran on, and how it ran."""
+    try:
+        entry = list(read_entries(folder / RECORD_NAME, "plan"))[-1]
+        contenders = [Contender(**fields) for fields in entry["plan"]["contenders"]]
+        return entry["set"], Plan(**{**entry["plan"], "contenders": contenders})
+    except (LookupError, TypeError) as error:
+        raise RecordError(f"{folder} holds no record of a benchmark. Choose another folder.") from error
+
+
+def _trials(story_set: StorySet, plan: Plan, solver: Solver) -> list[Trial]:
+    """Story by story, so that a run that is cut short still compares like with like."""
+    stories, contenders = plan.stories(story_set), dict.fromkeys(plan.contenders)
+    if unknown := {contender.method for contender in contenders} - METHODS.keys():
+        raise InputError(f"There is no method called {min(unknown)!r}. Choose one of {', '.join(METHODS)}.")
+    if not 0 < len(stories) * len(contenders) * plan.repeats <= MAX_TRIALS:
+        raise InputError(
+            f"Stories by models by methods by repeats must come to between 1 and {MAX_TRIALS:,}."
+        )
+    return [
+        sample.trial(solver)
+        for story in stories
+        for contender in contenders
+        for sample in samples(
+            Question(story.id, story.text, contender, seed=plan.seed, attempts=plan.attempts), plan.repeats
+        )
+    ]
+
+
+def _marked(
+    story_set: StorySet,
+    plan: Plan,
+    run: Run,
+    solver: Solver,
+    cancel: CancelToken,
+    on_event: Listener,
+    *,
+    recheck: bool,
+) -> Bench:
+    stories = {story.id: story for story in story_set.stories}
+    marks: list[Mark] = []
+    failures: list[Marked] = []
+    for story_id, results in groupby(run.results(), lambda result: result.settings["story"]):
+        cancel.check()
+        for answer in mark_story(stories[story_id], list(results), solver, recheck=recheck, cancel=cancel):
+            marks.append(answer.mark)
+            if answer.mark.error and len(failures) < MAX_FAILURES_SHOWN:
+                failures.append(answer)
+        on_event(Progress("Scoring", len(marks), len(run.offsets)))
+    return Bench(story_set.name, plan, run, marks, failures)

@@ -1,0 +1,217 @@
+"""Runs, resumes and reopens benchmarks."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMenu, QProgressBar, QPushButton, QStackedWidget, QWidget
+
+from ludolog.analysis.wording import counted
+from ludolog.errors import Cancelled, LudologError
+from ludolog.evaluate.bench import Bench, Plan, latest_plan, rescore, run_bench
+from ludolog.evaluate.bench_report import bench_report
+from ludolog.evaluate.exports import write_reports
+from ludolog.evaluate.report import Report
+from ludolog.evaluate.story_sets import load_story_set
+from ludolog.evaluate.trials import RECORD_NAME, earlier_run_folders, new_run_folder
+from ludolog.gui.bench.form import BenchForm
+from ludolog.gui.bench.labelling import AddToSetDialog
+from ludolog.gui.context import AppContext
+from ludolog.gui.jobs import Job
+from ludolog.gui.report_view import ReportView
+from ludolog.gui.sidebar import lay_out_with_sidebar, side_by_side, stacked
+from ludolog.gui.widgets import Banner, ElidedLabel, EmptyState, button, caption
+from ludolog.tasks import CancelToken, Event, Listener, Notice, Progress
+
+_RUNS_LISTED = 10
+_IDLE = (
+    "Score models on a set of stories",
+    "Pick a set and one or more models, and press Run. Every call is recorded as it happens, "
+    "so a run can be stopped, resumed and scored again.",
+)
+
+
+@dataclass(frozen=True)
+class _Finished:
+    source: str
+    bench: Bench
+    report: Report
+
+
+class BenchPage(QWidget):
+    def __init__(self, context: AppContext) -> None:
+        super().__init__()
+        self._context = context
+        self._job = Job(self)
+        self._job.running_changed.connect(self._show_running)
+        self._finished: _Finished | None = None
+        self._own_set = ""
+        self.form = BenchForm(context.backends)
+        lay_out_with_sidebar(self, self.form, self._actions(), self._results())
+        self._show_running(False)
+
+    def _actions(self) -> QWidget:
+        self.progress, self.bar = ElidedLabel(role="muted"), QProgressBar(textVisible=False)
+        self.bar.setAccessibleName("Progress of the benchmark")
+        self.bar.setFixedHeight(8)
+        self.run_button = button("Run", self.start, primary=True)
+        self.stop_button = button("Stop", self._job.cancel)
+        self.earlier_button = QPushButton("Earlier runs")
+        self._earlier = QMenu(self)
+        self._earlier.aboutToShow.connect(self._list_earlier_runs)
+        self.earlier_button.setMenu(self._earlier)
+        self.label_button = button("Add the editor's game to a set…", self.add_label)
+        buttons = side_by_side(
+            self.run_button, self.stop_button, self.earlier_button, stretched=self.run_button
+        )
+        return stacked(self.progress, self.bar, buttons, self.label_button)
+
+    def _results(self) -> QWidget:
+        self.banner, self._empty = Banner(), EmptyState(*_IDLE)
+        self.view = ReportView("Open in editor")
+        self.view.case_opened.connect(self._open_failure)
+        self.view.exported.connect(lambda path: self._context.show_status(f"Exported {path}"))
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._empty)
+        self._pages.addWidget(self.view)
+        return stacked(self.banner, self._pages, stretched=self._pages)
+
+    @property
+    def running(self) -> bool:
+        return self._job.running
+
+    def start(self) -> None:
+        self._run(self.form.source(), self.form.plan(), new_run_folder("bench"))
+
+    def resume(self) -> None:
+        """Go on with the run on show, as it was planned, under the limits that are set now."""
+        if done := self._finished:
+            self._run(done.source, done.bench.plan, done.bench.run.record.parent)
+
+    def open_run(self, folder: Path) -> None:
+        """Score what the folder's record holds. No model is called."""
+        solver = self._context.solver
+
+        def work(cancel: CancelToken, listener: Listener) -> _Finished:
+            source, _ = latest_plan(folder)
+            bench = rescore(load_story_set(source), folder, solver, cancel=cancel, on_event=listener)
+            return _Finished(source, bench, bench_report(bench))
+
+        self._start(work, self._show_reopened, self._fail)
+
+    def add_label(self) -> AddToSetDialog | None:
+        story, game = self._context.current_story(), self._context.current_game()
+        if game is None or not story.strip():
+            self.banner.say("The Edit page needs a story and a playable game first.", "warning")
+            return None
+        dialog = AddToSetDialog(self, story, game, self._context.current_title(), self._own_set)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.added.connect(self._label_added)
+        dialog.open()
+        return dialog
+
+    def shut_down(self) -> None:
+        self._job.shut_down()
+        self.view.shut_down()
+
+    def _run(self, source: str, plan: Plan, folder: Path) -> None:
+        pool, solver, limits = self._context.backends, self._context.solver, self.form.limits()
+
+        def work(cancel: CancelToken, listener: Listener) -> _Finished:
+            def relevant(event: Event) -> None:
+                if isinstance(event, Progress | Notice):  # not every token of every reply
+                    listener(event)
+
+            story_set = load_story_set(source, on_event=listener)
+            open_backend = partial(pool.open, cancel=cancel, on_event=relevant)
+            bench = run_bench(
+                story_set, plan, folder, open_backend, solver, limits=limits, cancel=cancel, on_event=relevant
+            )
+            report = bench_report(bench)
+            write_reports(report, folder)
+            return _Finished(story_set.source, bench, report)
+
+        def ended_early(error: LudologError) -> None:
+            if isinstance(error, Cancelled) and (folder / RECORD_NAME).exists():
+                self.open_run(folder)
+            else:
+                self._fail(error)
+
+        self._start(work, self._show, ended_early)
+
+    def _start(
+        self,
+        work: Callable[[CancelToken, Listener], _Finished],
+        on_done: Callable[[_Finished], None],
+        on_error: Callable[[LudologError], None],
+    ) -> None:
+        self.banner.hide()
+        self._job.start(work, on_done=on_done, on_error=on_error, on_event=self._handle)
+
+    def _handle(self, event: Event) -> None:
+        if isinstance(event, Progress):
+            self.progress.setText(event.message)
+            self.bar.setRange(0, 1000 if event.total else 0)
+            self.bar.setValue(1000 * event.done // (event.total or 1))
+        elif isinstance(event, Notice):
+            self.banner.say(event.message)
+
+    def _show_reopened(self, done: _Finished) -> None:
+        self.form.set_source(done.source)
+        self.form.set_plan(done.bench.plan)
+        self._show(done)
+
+    def _show(self, done: _Finished) -> None:
+        self._finished = done
+        self.view.set_report(done.report)
+        self._pages.setCurrentWidget(self.view)
+        run, failed = done.bench.run, sum(mark.failed for mark in done.bench.marks)
+        if run.pending:
+            message = f"{run.stopped or 'The run was stopped.'} Finished calls are kept."
+            self.banner.say(message, "note", ("Resume", self.resume))
+        elif failed:
+            reason = next((found.explanation for found in done.bench.failures if found.mark.failed), "")
+            self.banner.say(
+                f"{counted(failed, 'call')} failed. {reason}", "warning", ("Try again", self.resume)
+            )
+        self._context.show_status(f"The run is kept in {run.record.parent}")
+
+    def _fail(self, error: LudologError) -> None:
+        if not isinstance(error, Cancelled):
+            self.banner.say(str(error), "error")
+
+    def _open_failure(self, key: str) -> None:
+        if self._finished:
+            failure = self._finished.bench.failures[int(key)]
+            story, select = failure.mark.story, failure.score.wrong_history if failure.score else None
+            self._context.open_in_editor(story.text, failure.program, title=story.id, select=select)
+
+    def _label_added(self, path: str) -> None:
+        self._own_set = path
+        self.form.set_source(path)
+        self.banner.say(f"The story and its game are now in {path}")
+
+    def _list_earlier_runs(self) -> None:
+        self._earlier.clear()
+        for folder in earlier_run_folders("bench")[:_RUNS_LISTED]:
+            self._earlier.addAction(caption(folder.name), partial(self.open_run, folder))
+        self._earlier.addSeparator()
+        self._earlier.addAction("Other folder…", self._choose_run)
+
+    def _choose_run(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self, "Open the folder of a run"):
+            self.open_run(Path(name))
+
+    def _show_running(self, running: bool) -> None:
+        for widget in (self.form, self.run_button, self.earlier_button):
+            widget.setEnabled(not running)
+        self.stop_button.setEnabled(running)
+        self.progress.setText("Starting…")
+        self.progress.setVisible(running)
+        self.bar.setRange(0, 0)
+        self.bar.setVisible(running)
+        self._empty.set_text(
+            *(("Running…", "The report appears here. Stop shows it so far.") if running else _IDLE)
+        )
