@@ -8,7 +8,7 @@ from ludolog.agents import deal
 from ludolog.errors import InputError
 from tests.helpers import SHARED, needs_shared
 
-LINE = "<input> 1 1 1 3 3 2 </input> <dialogue> I want 2 </dialogue> <partner_input> 1 1 1 0 3 3 </partner_input>"
+LINE = "<input> 1 1 1 3 3 2 </input> <talk> 2 </talk> <partner_input> 1 1 1 0 3 3 </partner_input>"
 SCENARIO = deal.Scenario((1, 1, 3), ((1, 3, 2), (1, 0, 3)), "line-1")
 
 

@@ -11,7 +11,6 @@ from ludolog.agents.reasoning.forms import ExactFiller, Form
 from ludolog.agents.reasoning.one_context import SHOWN, read_answer, request_for
 from ludolog.agents.reasoning.problem import Problem
 from ludolog.agents.reasoning.suites import Suite, suite_like
-from ludolog.agents.reasoning.wording import question
 from ludolog.agents.reasoning.writers import Channel, FreeWriter, ModelFiller
 from ludolog.backends.protocol import Backend
 from ludolog.errors import InputError
@@ -98,7 +97,7 @@ def ask(
 
 def _factored(exact: Exact, writer: Writer, cancel: CancelToken, note: Listener) -> int | None:
     def opened(context: Context) -> None:
-        note(TraceLine(question(context.frame), context.depth, is_question=True))
+        note(TraceLine(context.text, context.depth, is_question=True))
 
     def stepped(context: Context, step: Step) -> None:
         note(

@@ -13,11 +13,15 @@ MAX_REPLY = 200_000
 NUMBER = r"-?[0-9]+(?:\.[0-9]+|/[0-9]+)?"
 
 _START = re.compile(r"\b(search|expect|value|calculate|move|report)\(")
-_BRACKET = re.compile(r"[(),]")
-_TERM = re.compile(rf"\s*+([+-]?)\s*+(?:({NUMBER})\s*+\*)?(?:[^=+*,()-]*+=)?\s*+({NUMBER})\s*+")
+_BRACKET = re.compile(r"[][(),]")
+_DEPTH = {"(": 1, "[": 1, ")": -1, "]": -1}
+_TERM = re.compile(rf"\s*+([+-]?)\s*+(?:({NUMBER})\s*+\*\s*+)?(\[[^][]*+\]|{NUMBER})\s*+")
 _WEIGHT = re.compile(rf"\bweight\s++({NUMBER})\s*+$")
 _FACTOR = re.compile(r"\s*+([+-]?)\s*+(?:([0-9]{1,3})\s*+\*\s*+)?(\w++)\s*+")
 _MAX_NESTING = 8
+
+Amounts = dict[str, Fraction]
+"""A number for each name. A plain number has the empty name."""
 
 
 class CallError(LudologError):
@@ -45,7 +49,7 @@ def find_calls(text: str) -> list[Call]:
     while (start := _START.search(text, at)) and not (calls and calls[-1].has_result):
         depth = 1
         for bracket in _BRACKET.finditer(text, start.end()):
-            depth += {"(": 1, ")": -1}.get(bracket[0], 0)
+            depth += _DEPTH.get(bracket[0], 0)
             if depth == 0:
                 calls.append(Call(start[1], " ".join(text[start.end() : bracket.start()].split())))
                 at = bracket.end()
@@ -59,7 +63,7 @@ def split(arguments: str) -> list[str]:
     """Split at the commas that stand outside brackets."""
     parts, depth, start = [], 0, 0
     for mark in _BRACKET.finditer(arguments):
-        depth += {"(": 1, ")": -1}.get(mark[0], 0)
+        depth += _DEPTH.get(mark[0], 0)
         if mark[0] == "," and depth == 0:
             parts.append(arguments[start : mark.start()])
             start = mark.end()
@@ -82,28 +86,34 @@ def inside(function: str, text: str) -> str | None:
     return text[len(function) + 1 : -1] if text.startswith(f"{function}(") and text.endswith(")") else None
 
 
-def named_values(arguments: str) -> dict[str, Fraction]:
-    """Evaluate "a: mean(1, 2), b: 3"."""
-    parts = [part.partition(":") for part in split(arguments)]
-    if not parts or not all(colon for _, colon, _ in parts):
-        raise CallError("write each argument as NAME: mean(numbers)")
-    return {name.strip("\"'` "): evaluate(expression) for name, _, expression in parts}
+def read_line(text: str) -> tuple[str, Amounts]:
+    """The label and the numbers of "[label: a=1, b=2]". The label may be left out."""
+    label, _, body = text.strip("[] ").rpartition(":")
+    entries = [entry.partition("=") for entry in body.split(",")]
+    if not all(name.strip() and equals for name, equals, _ in entries):
+        raise CallError("write a line as [case: move=number, move=number]")
+    return label.strip(), {name.strip(): _number(number) for name, _, number in entries}
 
 
-def evaluate(expression: str, nesting: int = 0) -> Fraction:
-    """A sum or a mean of sums. A number may have a label ("red Ann=3"), and a mean's item a weight."""
+def evaluate(expression: str, nesting: int = 0) -> Amounts:
+    """A sum of lines or numbers, or a mean of such sums, name by name. An item may end in "weight N"."""
     items = inside("mean", expression.strip())
     if items is None or nesting > _MAX_NESTING:
         return _sum(expression)
-    total = weights = Fraction(0)
+    weighted: dict[str, list[tuple[Fraction, Fraction]]] = {}
     for item in split(items):
-        weighted = _WEIGHT.search(item)
-        weight = _number(weighted[1]) if weighted else 1
-        total += weight * evaluate(item[: weighted.start()] if weighted else item, nesting + 1)
-        weights += weight
-    if weights <= 0:
-        raise CallError("a mean needs at least one number with a weight above 0")
-    return total / weights
+        stated = _WEIGHT.search(item)
+        weight = _number(stated[1]) if stated else Fraction(1)
+        if weight <= 0:
+            raise CallError("a weight must be above 0")
+        for name, amount in evaluate(item[: stated.start()] if stated else item, nesting + 1).items():
+            weighted.setdefault(name, []).append((weight, amount))
+    if not weighted:
+        raise CallError("a mean needs at least one line")
+    return {
+        name: sum((w * amount for w, amount in pairs), Fraction(0)) / sum(w for w, _ in pairs)
+        for name, pairs in weighted.items()
+    }
 
 
 def read_formula(text: str, names: Sequence[str]) -> tuple[int, ...]:
@@ -114,10 +124,13 @@ def read_formula(text: str, names: Sequence[str]) -> tuple[int, ...]:
     return tuple(weights)
 
 
-def _sum(text: str) -> Fraction:
-    terms = _terms(_TERM, text)
-    signed = (_number(factor or "1") * _number(n) * (-1 if sign == "-" else 1) for sign, factor, n in terms)
-    return sum(signed, Fraction(0))
+def _sum(text: str) -> Amounts:
+    total: Amounts = {}
+    for sign, factor, term in _terms(_TERM, text):
+        scale = _number(factor or "1") * (-1 if sign == "-" else 1)
+        for name, amount in (read_line(term)[1] if term.startswith("[") else {"": _number(term)}).items():
+            total[name] = total.get(name, 0) + scale * amount
+    return total
 
 
 def _terms(pattern: re.Pattern[str], text: str) -> list[tuple[str, ...]]:
@@ -126,7 +139,7 @@ def _terms(pattern: re.Pattern[str], text: str) -> list[tuple[str, ...]]:
     while at < len(text) or not terms:
         term = pattern.match(text, at)
         if not term or (terms and not term[1]):
-            raise CallError(f"cannot read {text.strip()[:60]!r}; join the terms with + or -")
+            raise CallError(f"cannot read {text.strip()[:60]!r}; write it as in the examples")
         terms.append(term.groups(""))
         at = term.end()
     return terms
@@ -136,4 +149,4 @@ def _number(text: str) -> Fraction:
     try:
         return exact(text)
     except InputError as error:
-        raise CallError(f"{text[:20]} is not a number") from error
+        raise CallError(f"{text.strip()[:20]!r} is not a number") from error

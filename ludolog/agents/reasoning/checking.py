@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping
 from fractions import Fraction
 
-from ludolog.agents.reasoning.calls import NUMBER
+from ludolog.agents.reasoning.calls import NUMBER, read_line
 from ludolog.agents.reasoning.exact import Exact, Working
 from ludolog.agents.reasoning.factored import Context, Step
-from ludolog.agents.reasoning.wording import formula, payoff_line
+from ludolog.agents.reasoning.wording import formula, payoff_list
 from ludolog.errors import InputError
 from ludolog.game import exact, show
 
@@ -21,17 +21,12 @@ def step_fault(working: Working, context: Context, step: Step) -> str | None:
     frame, tool = working.frame, step.call.tool
     if step.refused:
         return "This call cannot be run."
-    payoffs = {
-        f"{frame.labels[row]} {name}": value
-        for row, paid in working.payoffs.items()
-        for name, value in zip(frame.names, paid, strict=True)
-    }
-    if fault := _misread(step.call.arguments, payoffs):
+    if tool in ("calculate", "report") and (fault := _miscopied(working, step.call.arguments)):
         return fault
     if tool == "expect" and context.expected != frozenset(working.expected_cases):
         return f"What can happen is: {', '.join(working.expected_cases)}."
     if tool == "report" and context.paid != working.paid:
-        return f"This pays {payoff_line('', frame.names, working.paid)}."
+        return f"This pays {payoff_list(frame.names, working.paid)}."
     if not frame.position:
         return None
     if tool == "value" and context.weights != frame.objective.weights:
@@ -44,6 +39,17 @@ def step_fault(working: Working, context: Context, step: Step) -> str | None:
     chosen = {*context.moves[:1], *working.best} if frame.is_root else set(context.moves)
     if tool == "move" and chosen != set(working.best):
         return f"{frame.position.playing(working.best)}."
+    return None
+
+
+def _miscopied(working: Working, arguments: str) -> str | None:
+    lines = {line.label: line for line in working.frame.lines}
+    for copy in re.findall(r"\[[^][]*\]", arguments):
+        label, amounts = read_line(copy)
+        for key, row in lines[label].entries.items() if label in lines else ():
+            right = working.payoffs[row][lines[label].player]
+            if amounts.get(key, right) != right:
+                return f"In the line “{label}”, {key} is {show(right)}, not {show(amounts[key])}."
     return None
 
 

@@ -6,7 +6,7 @@ from ludolog.agents.reasoning.exact import Exact, Working
 from ludolog.agents.reasoning.frames import Frame
 from ludolog.agents.reasoning.problem import Problem
 from ludolog.agents.reasoning.stages import Row
-from ludolog.agents.reasoning.wording import formula, goal, payoff_line, problem_text
+from ludolog.agents.reasoning.wording import formula, goal, payoff_list, problem_text
 from ludolog.game import History, show
 from ludolog.prompts import render
 
@@ -98,5 +98,5 @@ def _paragraph(working: Working, way: History, parts: Parts) -> str:
         truthful=working.truthful if frame.is_root else None,
         actions=actions,
         conclusion=position.playing(working.best) if position else "",
-        paid=payoff_line(before, frame.names, working.paid) if frame.reports else "",
+        paid=payoff_list(frame.names, working.paid) if frame.reports else "",
     )

@@ -51,7 +51,13 @@ def _problems(shift: int) -> tuple[_Shown, ...]:
     sequential = game("Tom Max", [(0, ("rock", "sand"), ()), (1, ("box", "hat"), (0,))], "8 1, 2 6, 5 7, 9 3")
     lie = game("Ben Tom", at_once([("car", "boat"), ("tree", "star")]), "1 6, 7 2, 4 0, 3 5")
     tie = game("Sam Max", at_once([("cup", "key"), ("train", "bus")]), "12 -3, -1 7, 5 8, 4 -2")
+    three = game(
+        "Ben Max Sam",
+        at_once([("glass", "rock"), ("lake", "moon"), ("box", "bag")]),
+        "2 7 1, 5 3 4, 0 1 6, 3 4 8, 6 8 2, 1 5 7, 9 2 0, 4 6 3",
+    )
     return (
+        (Problem(three, (0,)), (0,)),
         (Problem(pooling, (0, 0), Objective.payoff_of(1, 2)), (0,)),
         (Problem(separating, (0, 0), Objective((1, -1), "lead")), (0,)),
         (Problem(sequential), (0, 1)),

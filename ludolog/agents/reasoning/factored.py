@@ -1,6 +1,7 @@
 """Factored reasoning: runs the calls that a writer makes, each sub-problem in a fresh context.
 
-The tools work on the text of the calls alone. This module imports no solver, and reads no payoff.
+The tools work on the text of the calls alone: this module imports no solver, and computes with no payoff
+but those that the model wrote.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,7 +12,7 @@ from ludolog.agents.reasoning import calls
 from ludolog.agents.reasoning.calls import Call, CallError
 from ludolog.agents.reasoning.frames import Frame
 from ludolog.agents.reasoning.stages import Position, Row
-from ludolog.agents.reasoning.wording import frame_text, payoff_line
+from ludolog.agents.reasoning.wording import frame_text, line_text
 from ludolog.game import Payoffs, show
 from ludolog.tasks import NEVER, CancelToken
 
@@ -109,35 +110,53 @@ class Session:
         elif call.tool == "move":
             context.moves = calls.pick(words, frame.position.actions if frame.position else ())
         else:
-            values = calls.named_values(call.arguments)
-            by_player = dict(zip(calls.pick(list(values), frame.names), values.values(), strict=False))
-            if len(by_player) < len(frame.names):
-                raise CallError(f"report the points of each of: {', '.join(frame.names)}")
-            context.paid = tuple(by_player[player] for player in range(len(frame.names)))
+            context.paid = _report(context, words)
         return ""
 
     def _search(self, context: Context, words: Sequence[str]) -> str:
         frame = context.frame
         targets: list[Row | Position] = [*frame.continuations, *frame.others]
         labels = [frame.labels[target] if isinstance(target, Row) else target.label for target in targets]
-        results = []
+        results, filled = [], set()
         for index in calls.pick(words, labels):
-            target, result = targets[index], f"{labels[index]}: no answer"
-            if isinstance(target, Row):
-                if paid := self.solve(frame.continuations[target], context.depth + 1).paid:
-                    context.reported[target] = paid
-                    result = payoff_line(labels[index], frame.names, paid)
-            elif moves := self.solve(frame.others[target], context.depth + 1).moves:
-                context.plans[target] = moves
-                result = target.playing(moves)
-            results.append(result)
-        return "; ".join(results)
+            target = targets[index]
+            subproblem = frame.continuations[target] if isinstance(target, Row) else frame.others[target]
+            solved = self.solve(subproblem, context.depth + 1)
+            if isinstance(target, Row) and solved.paid:
+                context.reported[target] = solved.paid
+                filled.add(target)
+            elif isinstance(target, Position) and solved.moves:
+                context.plans[target] = solved.moves
+                results.append(target.playing(solved.moves))
+            else:
+                results.append(f"{labels[index]}: no answer")
+        lines = [
+            line_text(line, context.reported) for line in frame.lines if filled & {*line.entries.values()}
+        ]
+        return "; ".join([*lines, *results])
 
 
 def _calculate(context: Context, arguments: str) -> str:
     compared = calls.inside("argmax", arguments)
     if compared is None:
-        return show(calls.evaluate(arguments))
-    values = context.values = calls.named_values(compared)
+        amounts = calls.evaluate(arguments)
+        return ", ".join(f"{name}={show(amount)}".lstrip("=") for name, amount in amounts.items())
+    values = calls.evaluate(compared if "[" in compared else f"[{compared.replace(':', '=')}]")
+    if "" in values:
+        raise CallError("argmax compares named numbers, such as [case: move=1, move=2]")
+    context.values = values
     top = max(values.values())
     return ", ".join(name for name, value in values.items() if value == top)
+
+
+def _report(context: Context, sums: Sequence[str]) -> Payoffs:
+    """Each player's mean over the moves that the model has chosen."""
+    frame = context.frame
+    if len(sums) != len(frame.names) or (frame.position and not context.moves):
+        raise CallError(f"after the move, report one line or mean for each of: {', '.join(frame.names)}")
+    chosen = [frame.position.actions[move] for move in context.moves] if frame.position else []
+    paid = []
+    for amounts in map(calls.evaluate, sums):
+        counted = [amounts[name] for name in chosen if name in amounts] or list(amounts.values())
+        paid.append(sum(counted, Fraction(0)) / len(counted))
+    return tuple(paid)

@@ -5,28 +5,30 @@ demonstrations. The fixed text depends on the shape of the game and on earlier b
 """
 
 from collections.abc import Sequence
+from fractions import Fraction
 from math import gcd, lcm
 from typing import Protocol
 
 from ludolog.agents.reasoning.calls import Call, find_calls
 from ludolog.agents.reasoning.exact import Exact
 from ludolog.agents.reasoning.factored import Context
+from ludolog.agents.reasoning.frames import Frame, Line
 from ludolog.agents.reasoning.stages import Row
 from ludolog.agents.reasoning.wording import formula
 from ludolog.game import show
 
 
 class Filler(Protocol):
-    """Each method continues `line`, the call so far."""
+    """Each method continues `text`, the call so far."""
 
-    def some(self, context: Context, line: str, options: Sequence[str]) -> str:
+    def some(self, context: Context, text: str, options: Sequence[str]) -> str:
         """One or more of `options`, with commas between them."""
 
-    def formula(self, context: Context, line: str) -> str:
+    def formula(self, context: Context, text: str) -> str:
         """A sum of players' names."""
 
-    def number(self, context: Context, line: str, row: Row, player: int) -> str:
-        """The payoff whose key ends `line`."""
+    def number(self, context: Context, text: str, row: Row, player: int) -> str:
+        """The payoff whose key ends `text`."""
 
 
 class Form:
@@ -38,9 +40,9 @@ class Form:
     def __call__(self, context: Context) -> list[Call]:
         if any(step.refused for step in context.steps):
             return []
-        return find_calls(self._next_line(context) + ")")
+        return find_calls(self._next_call(context) + ")")
 
-    def _next_line(self, context: Context) -> str:
+    def _next_call(self, context: Context) -> str:
         frame = context.frame
         unknown = [frame.labels[row] for row in frame.continuations if row not in context.reported]
         others = [position.label for position in frame.others]
@@ -55,62 +57,59 @@ class Form:
             )
         if not frame.position or context.moves:
             return self._report(context)
-        if context.weights is None:
+        if context.weights is None and len(frame.shown) > 1:
             return "value(" + self._filler.formula(context, "value(")
         if context.values is None:
-            return self._comparison(context, frame.position.actions, context.weights)
+            weights = context.weights or _only(frame.shown[0], frame)
+            return self._mean(context, "calculate(argmax(", weights) + ")"
         return self._list(context, "move(", frame.position.actions)
 
-    def _list(self, context: Context, line: str, options: Sequence[str]) -> str:
-        return line + (options[0] if len(options) == 1 else self._filler.some(context, line, options))
-
-    def _comparison(self, context: Context, actions: Sequence[str], weights: Sequence[int]) -> str:
-        line = "calculate(argmax("
-        for index, action in enumerate(actions):
-            line += f"{', ' if index else ''}{action}: "
-            line = self._mean(context, line, _expected_rows(context, [index]), weights)
-        return line + ")"
+    def _list(self, context: Context, text: str, options: Sequence[str]) -> str:
+        return text + (options[0] if len(options) == 1 else self._filler.some(context, text, options))
 
     def _report(self, context: Context) -> str:
-        line, names = "report(", context.frame.names
-        rows = _expected_rows(context, context.moves)
-        for player, name in enumerate(names):
-            line += f"{', ' if player else ''}{name}: "
-            line = self._mean(context, line, rows, [int(other == player) for other in range(len(names))])
-        return line
+        text = "report("
+        for player in context.frame.shown:
+            text = self._mean(context, text + (", " if player else ""), _only(player, context.frame))
+        return text
 
-    def _mean(self, context: Context, line: str, rows: Sequence[Row], weights: Sequence[int]) -> str:
-        frame = context.frame
+    def _mean(self, context: Context, text: str, weights: Sequence[int]) -> str:
+        frame, shares = context.frame, _expected_cases(context)
+        lines = {(line.case, line.player): line for line in frame.lines}
         players = sorted((p for p, weight in enumerate(weights) if weight), key=lambda p: weights[p] < 0)
-        line += "mean(" if len(rows) > 1 else ""
-        for index, (row, share) in enumerate(zip(rows, _shares(context, rows), strict=True)):
-            line += ", " if index else ""
-            keys = [f"{frame.labels[row]} {name}=\0" for name in frame.names]
-            *before_blanks, _ = formula(weights, keys).split("\0")
-            for player, text in zip(players, before_blanks, strict=True):
-                line += text
-                line += self._filler.number(context, line, row, player)
-            line += ("" if players else "0") + (f" weight {share}" if share else "")
-        return line + (")" if len(rows) > 1 else "")
+        signs = formula(weights, ["\0"] * len(weights)).split("\0")
+        text += "mean(" if len(shares) > 1 else ""
+        for index, (case, share) in enumerate(shares.items()):
+            text += ", " if index else ""
+            for player, sign in zip(players, signs, strict=False):
+                text = self._copy(context, text + sign, lines[case, player])
+            text += f" weight {share}" if len(set(shares.values())) > 1 else ""
+        return text + (")" if len(shares) > 1 else "")
+
+    def _copy(self, context: Context, text: str, line: Line) -> str:
+        text += f"[{line.label}: "
+        for index, (key, row) in enumerate(line.entries.items()):
+            text += f"{', ' if index else ''}{key}="
+            text += self._filler.number(context, text, row, line.player)
+        return text + "]"
 
 
-def _expected_rows(context: Context, actions: Sequence[int]) -> list[Row]:
-    """The rows of `actions` that the model expects; all of their rows if it expects none."""
+def _only(player: int, frame: Frame) -> list[int]:
+    return [int(other == player) for other in range(len(frame.names))]
+
+
+def _expected_cases(context: Context) -> dict[str, int]:
+    """The cases that the model expects, with whole weights from the stated odds and the ties it found."""
     frame = context.frame
-    rows = [row for row in frame.rows if not frame.position or frame.action(row) in actions]
-    possible = [row for row in rows if frame.likelihood(row, {})] or rows
-    return [row for row in possible if frame.cases[row] in (context.expected or ())] or possible
-
-
-def _shares(context: Context, rows: Sequence[Row]) -> list[int]:
-    """Whole weights, from the stated odds and the ties that the model found; zeros where all are equal."""
-    odds = [context.frame.likelihood(row, context.plans) for row in rows]
-    if len(set(odds)) == 1:
-        return [0] * len(rows)
-    scale = lcm(*(share.denominator for share in odds))
-    whole = [int(share * scale) for share in odds]
-    divisor = gcd(*whole)
-    return [share // divisor for share in whole]
+    odds = {frame.cases[row]: frame.likelihood(row, context.plans) for row in frame.rows}
+    named = {
+        case: share for case, share in odds.items() if context.expected is None or case in context.expected
+    }
+    possible = {case: share for case, share in named.items() if share} or dict.fromkeys(named, Fraction(1))
+    unit = Fraction(
+        gcd(*(s.numerator for s in possible.values())), lcm(*(s.denominator for s in possible.values()))
+    )
+    return {case: int(share / unit) for case, share in possible.items()}
 
 
 class ExactFiller:
@@ -119,14 +118,14 @@ class ExactFiller:
     def __init__(self, exact: Exact) -> None:
         self._exact = exact
 
-    def some(self, context: Context, line: str, options: Sequence[str]) -> str:
+    def some(self, context: Context, text: str, options: Sequence[str]) -> str:
         working = self._exact.working(context.frame)
-        if line.startswith("expect"):
+        if text.startswith("expect"):
             return ", ".join(working.expected_cases)
-        return ", ".join([options[action] for action in working.best] if line.startswith("move") else options)
+        return ", ".join([options[action] for action in working.best] if text.startswith("move") else options)
 
-    def formula(self, context: Context, line: str) -> str:
+    def formula(self, context: Context, text: str) -> str:
         return formula(context.frame.objective.weights, context.frame.names)
 
-    def number(self, context: Context, line: str, row: Row, player: int) -> str:
+    def number(self, context: Context, text: str, row: Row, player: int) -> str:
         return show(self._exact.working(context.frame).payoffs[row][player])

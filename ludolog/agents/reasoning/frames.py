@@ -32,6 +32,16 @@ class Setting:
     announced: Plans
 
 
+@dataclass(frozen=True, eq=False)
+class Line:
+    """What `player` gets in one case, for each action of the mover."""
+
+    label: str
+    case: str
+    player: int
+    entries: dict[str, Row]
+
+
 @dataclass(frozen=True)
 class Frame:
     """The move at `position`, by a player at `level`; with `reports`, also what the stage then pays.
@@ -92,6 +102,31 @@ class Frame:
     @cached_property
     def case_names(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self.cases.values()))
+
+    @property
+    def shown(self) -> tuple[int, ...]:
+        """Whose points the frame holds. Who seeks only their own need not be shown the others'."""
+        problem = self.setting.problem
+        if self._mover is None or self.reports or (problem.objective and self._mover == problem.player):
+            return tuple(range(len(self.names)))
+        return (self._mover,)
+
+    @cached_property
+    def lines(self) -> tuple[Line, ...]:
+        """A sum needs only whole lines: small models copy a line well, and look up a cell badly."""
+        entries: dict[str, dict[str, Row]] = {}
+        for row in self.rows:
+            key = self.position.actions[self.action(row)] if self.position else "points"
+            entries.setdefault(self.cases[row], {})[key] = row
+
+        def label(case: str, name: str) -> str:
+            return name if not case else f"{name} if {case}" if len(self.shown) > 1 else case
+
+        return tuple(
+            Line(label(case, self.names[player]), case, player, rows)
+            for player in self.shown
+            for case, rows in entries.items()
+        )
 
     @cached_property
     def seen(self) -> str:

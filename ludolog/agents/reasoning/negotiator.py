@@ -129,7 +129,7 @@ def _guess(view: DealView) -> Values:
 
 
 def _exact_pen(view: DealView, variant: Variant) -> KnownPen:
-    """Ask for the most that is thought to leave the other side content; accept what comes within a point."""
+    """Ask for the most that is thought to leave the other side content; accept a fair offer near that."""
     side, believed = view.side, _guess(view)
     tried = {proposal.offer for proposal in view.proposals if proposal.side == side}
 
@@ -139,7 +139,7 @@ def _exact_pen(view: DealView, variant: Variant) -> KnownPen:
 
     wanted = max(offers(view.counts), key=appeal)
     offered = view.on_table.offer.shares[side] if view.on_table else ()
-    enough = wanted.score(side, view.values) - 1 if view.offers_left else 1
+    enough = max(wanted.score(side, view.values) - 1, TOTAL_VALUE // 2) if view.offers_left else 1
     kind = (
         "accept"
         if offered and worth(offered, view.values) >= enough

@@ -2,18 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-from ludolog.agents.reasoning.frames import Frame
+from ludolog.agents.reasoning.frames import Frame, Line
 from ludolog.agents.reasoning.problem import Objective, decisions
 from ludolog.agents.reasoning.stages import Row, Stages
 from ludolog.game import Chance, Decision, History, Outcome, Payoffs, show
 from ludolog.prompts import render
 
 
-def payoff_line(label: str, names: Sequence[str], payoffs: Payoffs) -> str:
-    """Each number has its whole key before it, so that a small model finds it by matching words."""
-    return ", ".join(
-        f"{label} {name}={show(paid)}".lstrip() for name, paid in zip(names, payoffs, strict=True)
-    )
+def payoff_list(names: Sequence[str], payoffs: Payoffs) -> str:
+    return ", ".join(f"{name}={show(paid)}" for name, paid in zip(names, payoffs, strict=True))
 
 
 def formula(weights: Sequence[int], terms: Sequence[str], *, in_words: bool = False) -> str:
@@ -49,13 +46,17 @@ def question(frame: Frame) -> str:
     )
 
 
-def frame_text(frame: Frame, reported: Mapping[Row, Payoffs]) -> str:
-    """A row where the game goes on shows what the model has reported for it, or a question mark."""
-    lines = []
-    for row, label in frame.labels.items():
+def line_text(line: Line, reported: Mapping[Row, Payoffs]) -> str:
+    """Where the game goes on, a line shows what the model has reported, or a question mark."""
+    entries = []
+    for key, row in line.entries.items():
         payoffs = row.end.payoffs if isinstance(row.end, Outcome) else reported.get(row)
-        lines.append(f"{label} ?" if payoffs is None else payoff_line(label, frame.names, payoffs))
-    return "\n".join([*lines, question(frame)])
+        entries.append(f"{key}={'?' if payoffs is None else show(payoffs[line.player])}")
+    return f"[{line.label}: {', '.join(entries)}]"
+
+
+def frame_text(frame: Frame, reported: Mapping[Row, Payoffs]) -> str:
+    return "\n".join([*(line_text(line, reported) for line in frame.lines), question(frame)])
 
 
 def problem_text(root: Frame) -> str:
@@ -68,7 +69,7 @@ def problem_text(root: Frame) -> str:
     return render(
         "reasoning/problem.j2",
         turns=[_turn(stages, ways) for ways in sorted(sets, key=lambda ways: (len(ways[0]), ways[0]))],
-        lines=[payoff_line(" ".join(stages.words(h)), stages.names, paid) for h, paid in game.outcomes()],
+        lines=[(" ".join(stages.words(h)), payoff_list(stages.names, paid)) for h, paid in game.outcomes()],
         announced=[(p.name, p.actions[a]) for p, plan in setting.announced.items() for a in plan],
         ways=_ways(stages, own) if sum(_mover(stages, ways) == problem.player for ways in sets) > 1 else [],
         position=setting.position,

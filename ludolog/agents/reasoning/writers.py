@@ -60,12 +60,9 @@ class ModelFiller:
 
     def __init__(self, channel: Channel, demonstrations: Sequence[Context]) -> None:
         self._channel = channel
-        self._opening = [Message("system", render("reasoning/factored.j2"))]
-        for shown in demonstrations:
-            self._opening += [
-                Message("user", shown.text),
-                Message("assistant", "\n".join(map(str, shown.steps))),
-            ]
+        # One run of plain text: marking each context as a turn of a chat would add a tenth to the tokens.
+        shown = "\n\n".join("\n".join([each.text, *map(str, each.steps)]) for each in demonstrations)
+        self._opening = (Message("system", render("reasoning/factored.j2")), Message("user", shown))
         self._streamed = ""
 
     def some(self, context: Context, line: str, options: Sequence[str]) -> str:
@@ -84,16 +81,16 @@ class ModelFiller:
         forced, grammar, limit = number_blank(
             line, " ".join([context.text, *(s.result for s in context.steps)])
         )
-        written = self._fill(context, forced, grammar, limit, (",", ")", " ", ";", "\n"))
+        written = self._fill(context, forced, grammar, limit, (",", "]"))
         return self._shown(line, written.removeprefix("=").rstrip("./"))
 
     def _fill(self, context: Context, line: str, grammar: Grammar, limit: int, stop: tuple[str, ...]) -> str:
         request = Request(
-            (*self._opening, Message("user", context.text)),
+            self._opening,
             max_tokens=limit,
             stop=stop,
             constraint=grammar,
-            prefill="".join(f"{step}\n" for step in context.steps) + line,
+            prefill="\n".join([context.text, *map(str, context.steps), line]),
             fixed_messages=len(self._opening),
         )
         return self._channel.quietly(request).partition(")")[0].strip()

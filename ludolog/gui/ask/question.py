@@ -1,0 +1,108 @@
+"""The controls that say what is asked."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSpinBox, QWidget
+
+from ludolog.agents.reasoning import Objective, Problem, decisions
+from ludolog.agents.reasoning.problem import MAX_LEVEL
+from ludolog.game import Decision, Game, History
+from ludolog.gui.widgets import label, tooltip
+
+_METHODS = {
+    "factored": ("Factored", "Worked examples, a fresh context for each sub-problem, and a calculator."),
+    "compiled": ("Compiled", "Worked examples, with the whole game in one context."),
+    "no-search": ("Compiled, no search", "The examples leave out the other players' decisions."),
+    "no-values": ("Compiled, no values", "The examples leave out what outcomes are worth."),
+    "no-beliefs": ("Compiled, no beliefs", "The examples leave out which hidden moves can happen."),
+    "chain-of-thought": ("Chain of thought", "No examples; the model is told to think step by step."),
+    "two-shot": ("Two-shot", "Two examples with their answers."),
+    "zero-shot": ("Zero-shot", "The question alone."),
+}
+_LEVELS = (
+    "Where moves are hidden, level 1 takes them as random, and each level replies best to the one below."
+)
+_MAX_WAYS = 3
+
+
+class QuestionBar(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.player, self.decision = _box("Player", 9), _box("Decision", 14)
+        self.objective, self.method = _box("Objective", 13), _box("Method", 15)
+        self.level = QSpinBox(minimum=2, maximum=MAX_LEVEL, toolTip=tooltip(_LEVELS))
+        self.level.setAccessibleName("Level of reasoning")
+        for row, (method, (name, meaning)) in enumerate(_METHODS.items()):
+            self.method.addItem(name, method)
+            self.method.setItemData(row, tooltip(meaning), Qt.ItemDataRole.ToolTipRole)
+        self._game: Game | None = None
+        self._places: list[History] = []
+        self._objectives: list[Objective | None] = []
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        controls = {"As": self.player, "": self.decision, "seeking": self.objective}
+        for text, control in {**controls, "at level": self.level, "by": self.method}.items():
+            if text:
+                layout.addWidget(label(text, "muted"))
+            layout.addWidget(control)
+        self.player.currentIndexChanged.connect(self._fill_for_player)
+
+    def set_game(self, game: Game) -> None:
+        """Choices that the new game also has are kept."""
+        self._game = game
+        movers = sorted({node.player for node in game.nodes if isinstance(node, Decision)})
+        blocked = self.player.blockSignals(True)
+        _refill(self.player, [game.players[player] for player in movers])
+        for row, player in enumerate(movers):
+            self.player.setItemData(row, player)
+        self.player.blockSignals(blocked)
+        self._fill_for_player()
+
+    def problem(self) -> Problem:
+        assert self._game
+        place, objective = (
+            self._places[self.decision.currentIndex()],
+            self._objectives[self.objective.currentIndex()],
+        )
+        return Problem(self._game, place, objective, self.level.value())
+
+    def _fill_for_player(self) -> None:
+        game, player = self._game, self.player.currentData()
+        if game is None or player is None:
+            return
+        found = decisions(game, player)
+        self._places = [histories[0] for histories in found]
+        _refill(self.decision, [_described(game, histories) for histories in found])
+        self.decision.setVisible(len(found) > 1)
+        size = len(game.players)
+        others = [other for other in range(size) if other != player]
+        objectives: list[tuple[str, Objective | None]] = [("own payoff", None)]
+        objectives += [(f"{game.players[o]}'s payoff", Objective.payoff_of(o, size)) for o in others]
+        objectives += [("joint welfare", Objective.welfare(size))] if others else []
+        for other in others:
+            weights = tuple((each == player) - (each == other) for each in range(size))
+            objectives.append((f"lead over {game.players[other]}", Objective(weights, "lead")))
+        self._objectives = [objective for _, objective in objectives]
+        _refill(self.objective, [name for name, _ in objectives])
+
+
+def _box(name: str, characters: int) -> QComboBox:
+    box = QComboBox(minimumContentsLength=characters)
+    box.setAccessibleName(name)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.currentTextChanged.connect(lambda text: box.setToolTip(tooltip(text)))
+    return box
+
+
+def _refill(box: QComboBox, texts: Sequence[str]) -> None:
+    chosen = box.currentText()
+    box.clear()
+    box.addItems(texts)
+    box.setCurrentIndex(max(box.findText(chosen), 0))
+
+
+def _described(game: Game, histories: Sequence[History]) -> str:
+    ways = [", ".join(move.action for move in game.moves(history)) for history in histories[:_MAX_WAYS]]
+    more = " or …" if len(histories) > _MAX_WAYS else ""
+    return f"after {' or '.join(ways)}{more}" if histories[0] else "at the start"

@@ -1,0 +1,83 @@
+"""The broker and the negotiator."""
+
+from dataclasses import replace
+
+import pytest
+
+from ludolog.agents import deal
+from ludolog.agents.reasoning.broker import broker
+from ludolog.agents.reasoning.negotiator import bargain
+from tests.helpers import ScriptedBackend
+
+SCENARIO = deal.Scenario((1, 1, 3), ((1, 3, 2), (1, 0, 3)))
+
+
+def local(*blanks):
+    return ScriptedBackend([str(blank) for blank in blanks], local=True)
+
+
+@pytest.mark.parametrize("goal", ["equality", "rawlsian"])
+def test_the_exact_broker_ends_on_a_fairest_split(goal):
+    for scenario in deal.generate_scenarios(15):
+        for refine in (True, False):
+            assert deal.fairness_gap(scenario, broker(scenario, goal, None, refine=refine).offer, goal) == 0
+
+
+def test_the_broker_is_told_sums_of_what_it_read_and_keeps_its_own_choice():
+    misread = (1, 9, 2, 1, 0, 3)
+    done = broker(SCENARIO, "equality", local(*misread, 0, 1, 0, 1, 1, 1, 1, 1, 3, 3))
+    assert "propose(1: Ann gets book=0, hat=1, ball=0) -> Ann=9, Bob=10, gap=1" in done.transcript
+    assert deal.fairness_gap(SCENARIO, done.offer, "equality") == 10
+
+
+def test_a_hosted_broker_sees_each_result_before_it_goes_on():
+    backend = ScriptedBackend(
+        [
+            "value(Ann book=1, Ann hat=3, Ann ball=2)\nvalue(Bob book=1,Bob hat=0,Bob ball=3)\n"
+            "propose(1: Ann gets book=0, hat=1, ball=0)\npropose(2: Ann gets book=0, hat=0, ball=0)",
+            "propose(2: Ann gets book = 1, hat = 1, ball = 1)",
+            "propose(3: Ann gets book=1, hat=1, ball=2)",
+            "choose(2)",
+        ]
+    )
+    assert broker(SCENARIO, "rawlsian", backend).offer.shares[0] == (1, 1, 1)
+    assert backend.requests[1].messages[-1].content == "-> Ann=3, Bob=10, lowest=3"
+
+
+@pytest.mark.parametrize("reply", ["No.", "deal(Ann gets book=2, hat=1, ball=1)"])
+def test_a_reply_without_a_legal_split_is_no_answer(reply):
+    assert broker(SCENARIO, "equality", ScriptedBackend([reply]), refine=False).offer is None
+
+
+@pytest.mark.parametrize(
+    ("variant", "tools"),
+    [("belief", {"value(", "believe("}), ("no-belief", {"value("}), ("few-shot", set())],
+)
+def test_the_variants_differ_in_what_they_track(variant, tools):
+    done = bargain(SCENARIO, None, variant)
+    assert {tool for tool in ("value(", "believe(") if tool in done.transcript} == tools
+    assert done.result.ending == "agreed" and min(done.scores) > 0
+
+
+def test_a_stubborn_negotiator_has_three_of_six_turns_and_gets_nothing():
+    def stubborn(request):
+        options = request.constraint.options
+        return options[-1]
+
+    done = bargain(SCENARIO, ScriptedBackend(stubborn, local=True))
+    assert (done.scores, done.result.rounds, done.transcript.count("move(")) == ((0, 0), 5, 3)
+
+
+def test_the_partners_values_reach_the_negotiator_only_through_offers():
+    def first_prompt(scenario):
+        backend = ScriptedBackend(lambda _: "nothing")
+        assert not bargain(scenario, backend).answered
+        return backend.requests[0].messages
+
+    scenario = deal.Scenario((1, 1, 3), ((1, 3, 2), (2, 2, 2)))
+    openings = {}
+    for values in deal.valuations(scenario.counts):
+        prompt = first_prompt(replace(scenario, values=(scenario.values[0], values)))
+        openings.setdefault(prompt[-1].content.split("They keep")[-1], set()).add(prompt)
+    assert len(openings) < len(deal.valuations(scenario.counts))
+    assert all(len(prompts) == 1 for prompts in openings.values())
