@@ -44,13 +44,12 @@ def one_line(text: str) -> str:
 
 def csv_cell(value: object) -> str:
     """A cell that no spreadsheet runs as a formula. Numbers stay numbers."""
-    if value is None:
-        return ""
-    text = show(value) if isinstance(value, Fraction) else str(value)
-    is_formula = text.startswith(("\t", "\r")) or text.lstrip().startswith(_FORMULA_STARTS)
-    if isinstance(value, Fraction | int | float) or _PLAIN_NUMBER.fullmatch(text) or not is_formula:
-        return text
-    return "'" + text
+    if not isinstance(value, str):
+        if isinstance(value, Fraction):
+            return show(value)
+        return "" if value is None else csv_cell(str(value))
+    is_formula = value.startswith(("\t", "\r")) or value.lstrip().startswith(_FORMULA_STARTS)
+    return "'" + value if is_formula and not _PLAIN_NUMBER.fullmatch(value) else value
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:

@@ -16,6 +16,7 @@ from ludolog.tasks import CancelToken
 MAX_PICTURE_CELLS = 2_500
 MAX_PICTURE_NODES = 600
 
+_NODES_IN_A_SKETCH = 100
 _COUNTING_STEPS = 2_000_000
 _LINE = 22
 _CELL_HEIGHT = 60
@@ -67,11 +68,13 @@ def play_of(equilibrium: Equilibrium) -> Play:
 
 
 def drawn_tree(game: Game, marks: bool, cancel: CancelToken) -> DrawnTree:
-    """As many whole levels as fit in a picture; the rest is folded."""
+    """The whole tree if it fits in a picture, or else its first levels with the rest folded."""
     layout = lay_out(game, estimated_width, first_levels(game, MAX_PICTURE_NODES))
+    whole = not any(placed.folded for placed in layout.nodes.values())
+    if not whole:
+        layout = lay_out(game, estimated_width, first_levels(game, _NODES_IN_A_SKETCH))
     if len(layout.nodes) > MAX_PICTURE_NODES + 1:
         raise TooLargeError(f"A picture holds at most {MAX_PICTURE_NODES} nodes. Write .csv or .efg instead.")
-    whole = not any(placed.folded for placed in layout.nodes.values())
     found = subgame_perfect(game, cancel=cancel) if marks and whole else None
     caption = [_payoff_order(game.players)]
     if layout.links:

@@ -158,7 +158,7 @@ def test_a_huge_tree_is_folded_in_a_picture_and_refused_as_a_list(tmp_path):
     for _ in range(25):
         node = Decision(0, ("l", "r"), (node, node))
     game = Game(("Ann",), node)
-    assert "131,072 outcomes" in svg_texts(written(tmp_path, "a.svg", game))
+    assert "1,048,576 outcomes" in svg_texts(written(tmp_path, "a.svg", game))
     for name in ("a.csv", "a.nfg", "a.efg"):
         with pytest.raises(TooLargeError):
             written(tmp_path, name, game)

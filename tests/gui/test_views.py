@@ -195,6 +195,13 @@ def test_walking_and_folding_a_tree(qtbot, show):
     assert view.picks[-1] == (1, 0)
 
 
+def test_a_narrow_pane_shows_long_names_as_initials(qtbot, show):
+    view = show(TreeView, Game(("Skerry Lines and Sons", "Bluewake Ferry Company"), entry_game().root))
+    assert view.canvas.placed((1,)).text == "BFC"
+    view.resize(780, 420)
+    qtbot.waitUntil(lambda: view.canvas.placed((1,)).text == "Bluewake Ferry Company")
+
+
 def test_information_sets_and_chance_are_described(show):
     view = show(TreeView, SIGNAL)
     assert [(link.first.history, link.second.history) for link in view.canvas.tree.links] == [

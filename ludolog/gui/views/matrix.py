@@ -255,7 +255,7 @@ class MatrixView(DrawnView):
         history = self.model.history(index)
         if history in self.marks.editable:
             self.table.edit(index)
-        elif history is None:
+        elif history is None and self.marks.takes_edits:
             self._refuse("This cell is an average over several outcomes. Edit those in the tree.")
         else:
             self._refuse_read_only()

@@ -53,7 +53,7 @@ class MatrixModel(QAbstractTableModel):
         if self.table is None or role not in (_Role.DisplayRole, _Role.ToolTipRole):
             return None
         names = self.table.rows if orientation == Qt.Orientation.Vertical else self.table.columns
-        name = action_name(names[section]) if 0 <= section < len(names) else ""
+        name = action_name(names[section]) if 0 <= section < len(names) and names[section] else ""
         return name if role == _Role.DisplayRole else tooltip(name)
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:

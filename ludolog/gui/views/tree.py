@@ -127,7 +127,7 @@ class TreeView(DrawnView):
         self.canvas.selected = self.selected
         if game is None:
             self.input.stop_editing()
-            self.canvas.tree = None
+            self.canvas.clear()
             self._show_words(*self._placeholder)
             return
         self.canvas.counts = leaf_counts(game.root, _COUNTING_STEPS)

@@ -16,12 +16,18 @@ from ludolog.gui.views.marks import Marks
 from ludolog.gui.views.painting import BADGE_SIZE, color, paint_badge, paint_selection, paint_shapes, sized
 
 _SMALLEST_ZOOM_WITH_TEXT = 0.35
+_SMALLEST_ZOOM_WITH_NAMES = 0.75
+_SHORT_NAME = 4
 
 
 class TreeCanvas(Camera):
     def __init__(self) -> None:
         super().__init__()
         self.tree: TreeLayout | None = None
+        self._shown: tuple[Game, Collection[History], Play | None] | None = None
+        self._width_with_names = 0.0
+        self._by_initials = False
+        self._last_width = 0
         self.emphasis = Emphasis()
         self.counts: dict[Node, int] | None = None
         self.marks = Marks()
@@ -35,11 +41,26 @@ class TreeCanvas(Camera):
         self.viewport().update()
 
     def show_tree(self, game: Game, opened: Collection[History], play: Play | None) -> None:
-        metrics = QFontMetricsF(sized(self.font(), FONT_SIZE, bold=True))
-        spoken = Game(tuple(map(player_name, game.players)), game.root)
-        self.tree = lay_out(spoken, cache(metrics.horizontalAdvance), opened, cache(action_name))
+        self._shown = (game, opened, play)
+        names = tuple(map(player_name, game.players))
+        self.tree = self._lay_out(Game(names, game.root), opened)
+        self._width_with_names = self.tree.width
+        if self.untouched:
+            self._by_initials = self._too_narrow_for_names()
+        if self._by_initials:
+            self.tree = self._lay_out(Game(_initials(names), game.root), opened)
         self.emphasis = emphasis_of(self.tree, play)
         self.set_picture_size(self.tree.width, self.tree.height)
+
+    def clear(self) -> None:
+        self.tree = self._shown = None
+
+    def _lay_out(self, game: Game, opened: Collection[History]) -> TreeLayout:
+        metrics = QFontMetricsF(sized(self.font(), FONT_SIZE, bold=True))
+        return lay_out(game, cache(metrics.horizontalAdvance), opened, cache(action_name))
+
+    def _too_narrow_for_names(self) -> bool:
+        return self._width_with_names * _SMALLEST_ZOOM_WITH_NAMES > self.maximumViewportSize().width()
 
     def placed(self, history: History | None) -> Placed | None:
         return None if self.tree is None or history is None else self.tree.nodes.get(history)
@@ -67,6 +88,11 @@ class TreeCanvas(Camera):
         return placed
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        # A scroll bar that comes or goes is a resize too, and must not change the names under the pointer.
+        widened_or_narrowed, self._last_width = self.width() != self._last_width, self.width()
+        if self._shown and widened_or_narrowed and self._by_initials != self._too_narrow_for_names():
+            self._by_initials = not self._by_initials
+            self.show_tree(*self._shown)
         super().resizeEvent(event)
         self.settle()
 
@@ -144,3 +170,10 @@ def look_alike(first: Node, second: Node) -> bool:
 
 def _radius(placed: Placed) -> float:
     return 5 if isinstance(placed.node, Outcome) else NODE_HEIGHT / 2
+
+
+def _initials(names: tuple[str, ...]) -> tuple[str, ...]:
+    """For a narrow pane. The names stay if they are short anyway, or if initials would be alike."""
+    initials = tuple("".join(word[0].upper() for word in name.split()[:3]) for name in names)
+    worth_it = max(map(len, names)) > _SHORT_NAME and len(set(initials)) == len(names)
+    return initials if worth_it else names

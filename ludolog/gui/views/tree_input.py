@@ -154,7 +154,7 @@ class TreeInput(QObject):
 
     def _place_editor(self) -> None:
         if placed := self._canvas.placed(self._editing):
-            area = self._canvas.transform().mapRect(box_of(placed)).toRect().adjusted(-3, -3, 3, 3)
+            area = self._canvas.transform().mapRect(box_of(placed)).toRect().adjusted(-5, -5, 5, 5)
             width = max(area.width(), 110)
             x = max(0, min(area.left(), self._canvas.viewport().width() - width))
             self.editor.setGeometry(x, area.top(), width, max(area.height(), self.editor.sizeHint().height()))
