@@ -31,6 +31,9 @@ _VALUE_LEADS = GAIN_WORDS | LOSS_WORDS | word_set("pay pays paying worth minus p
 _AFTER_A_VALUE = word_set(
     "and each apiece for to while whereas but from if when in with against respectively"
 )
+_IDIOM_FOR_ZERO = re.compile(
+    r"break(s|ing)? even|(go|goes|going|walks?|set) free|no (points|payoff|profit|fine|penalty)"
+)
 _MAX_DIGITS = 60
 
 
@@ -50,6 +53,11 @@ class Amount:
     spelled: bool = False
     incidental: bool = False
     """A date, a time, a label or a count of things; most likely no payoff."""
+
+    @property
+    def is_idiom(self) -> bool:
+        """A zero in words, such as "nothing" or "goes free", which may be only a manner of speaking."""
+        return self.spelled and not self.value
 
     @property
     def payoff(self) -> Fraction:
@@ -78,8 +86,10 @@ def _digits(tokens: Sequence[Word], index: int) -> tuple[Fraction, int] | None:
 
 def _spelled(tokens: Sequence[Word], index: int) -> tuple[Fraction, int] | None:
     text = tokens[index].text
-    if text == "nothing" or (text in ("break", "breaks", "breaking") and _text(tokens, index + 1) == "even"):
-        return Fraction(0), index + (1 if text == "nothing" else 2)
+    if text == "nothing":
+        return Fraction(0), index + 1
+    if _IDIOM_FOR_ZERO.fullmatch(f"{text} {_text(tokens, index + 1)}"):
+        return Fraction(0), index + 2
     if text not in _SPELLED:
         return None
     value, end = _SPELLED[text], index + 1
@@ -120,6 +130,8 @@ def _is_incidental(tokens: Sequence[Word], first: int, end: int) -> bool:
             or before in ("do", "does", "doing", "say", "says")
         )
     if text[0].isdigit():
+        if [token.text for token in tokens[end + 1 : end + 3]] == [".", "m"]:
+            return True
         is_year = (
             re.fullmatch(r"(1[5-9]|20)\d\d", text)
             and before in word_set("in since from a the of by until") | _MONTHS

@@ -7,7 +7,7 @@ from ludolog.english.words import plain
 
 _BULLET = re.compile(r"[ \t]*(?:[-*•·–—>]+|\(?\d{1,2}[.)]|\(?[a-h]\))[ \t]+")
 _END = re.compile(r"[.!?]+[\"')\]]*(?=\s)")
-_ABBREVIATION = re.compile(r"\b(?:mr|mrs|ms|dr|prof|st|vs|e\.g|i\.e|approx|fig|cf)$", re.IGNORECASE)
+_ABBREVIATION = re.compile(r"\b(?:mr|mrs|ms|dr|prof|st|vs|e\.g|i\.e|approx|fig|cf|[ap]\.m)$", re.IGNORECASE)
 _LABELLED = re.compile(r"[^.!?:=]{1,70}(?::|=|->|→)\s*\S")
 
 

@@ -6,8 +6,8 @@ from ludolog.backends.protocol import Backend, Reply
 from ludolog.formalize.guided.at_once import read_at_once
 from ludolog.formalize.guided.conversation import Conversation
 from ludolog.formalize.guided.draft import Draft, Undrafted
-from ludolog.formalize.guided.writing import emit, missing_payoffs
 from ludolog.formalize.guided.stepwise import read_stepwise
+from ludolog.formalize.guided.writing import emit, missing_payoffs
 from ludolog.formalize.result import Attempt, AttemptFinished, AttemptStarted, Formalization
 from ludolog.solver import Solver
 from ludolog.tasks import NEVER, CancelToken, Listener, Notice, Text, ignore

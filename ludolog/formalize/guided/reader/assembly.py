@@ -52,13 +52,7 @@ class Reading:
         placed = len({fact.amount or fact.span for fact in self.payoffs.values()})
         clashing = self.clashes / max(1, len(self.payoffs))
         unplaced = len(self.unused) / max(1, placed + len(self.unused))
-        return (
-            self.coverage
-            - clashing
-            - 1.5 * unplaced
-            - 0.03 * self.guesses
-            + 0.01 * sum(p.salience for p in self.cast.players)
-        )
+        return self.coverage - clashing - 1.5 * unplaced - 0.03 * self.guesses + self.cast.plausibility
 
 
 def _ends_here(taken: Pattern, last: tuple[int, int], facts: Sequence[Fact]) -> bool:

@@ -13,7 +13,7 @@ from ludolog.formalize.guided.reader.asking import Asker
 from ludolog.formalize.guided.reader.cast import Key, Listing, Option, best_match, keys_of
 from ludolog.formalize.guided.reader.listings import conjunct
 from ludolog.formalize.guided.reader.options import denial, option_from
-from ludolog.formalize.guided.reader.players import crowd
+from ludolog.formalize.guided.reader.phrases import crowd
 from ludolog.formalize.guided.reader.story import Story, Tokens, joined, text_at
 from ludolog.formalize.guided.reader.vocabulary import CONDITION_OPENERS, PAYOFF_WORDS
 
@@ -21,7 +21,7 @@ SAME = re.compile(
     r"\b(same(?! (time|instant|moment|as|payoff|amount|way))|match(es|ed|ing)?|coincides?|identical|alike|agree(s|ment)?(?! (to|on|that|upon))|coordinate)\b"
 )
 DIFFERENT = re.compile(
-    r"\b(differ(s|ent|ently|ing)?|mismatch\w*|disagree\w*|split|apart|miscoordinat\w+|opposite (?!case|way)\w+|separate ways"
+    r"\b(differ(s|ent|ing)?|(?<!it )(?<!things )differently|mismatch\w*|disagree\w*|split|apart|miscoordinat\w+|opposite (?!case|way)\w+|separate ways"
     r"|(not|n't|fail to) (\w+ )?(the )?(match|agree|coincide|coordinate|same))\b"
 )
 _RESULT_STARTS = word_set(

@@ -34,6 +34,10 @@ class Listing:
     position: int
     """Its offset in the story."""
 
+    @property
+    def end(self) -> int:
+        return self.phrases[-1][-1].end if self.phrases else self.position
+
 
 @dataclass(frozen=True)
 class Decision:
@@ -65,6 +69,12 @@ class Cast:
         """Whether each player has one decision, and all have the same options."""
         one_each = [decision.player for decision in self.decisions] == list(range(len(self.players)))
         return one_each and not self.by_turns and len({d.options for d in self.decisions}) == 1
+
+    @property
+    def plausibility(self) -> float:
+        """A small edge for salient players, and for using more of the story's listings."""
+        listings = len({decision.position for decision in self.decisions})
+        return 0.01 * sum(player.salience for player in self.players) + 0.005 * listings
 
     @property
     def anonymous(self) -> bool:

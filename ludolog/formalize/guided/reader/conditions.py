@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, product
+from types import MappingProxyType
 
 from ludolog.english.words import DETERMINERS, word_set
 from ludolog.formalize.guided.reader.cases import DIFFERENT, SAME, Case
@@ -22,9 +23,9 @@ REGARDLESS = re.compile(
     r"\b(either way|regardless|whatever|whichever|whoever|no matter|however many|in (either|any|every) case|always|for sure|guarantee\w*)\b"
 )
 _ALONE = re.compile(
-    r"\b(alone|lone|sole|solo|unilateral\w*|only one|(by|to) (it|her|him|them)sel(f|ves)|on (its|her|his) own)\b"
+    r"\b(alone|lone|sole|solo|unilateral\w*|(only|be the) one|(by|to) (it|her|him|them)sel(f|ves)|on (its|her|his) own)\b"
 )
-_ALL = word_set("both mutual mutually all everyone everybody together jointly")
+_ALL = word_set("both mutual mutually all everyone everybody together jointly pair")
 _NONE = word_set("neither nobody none")
 _HEADCOUNT = re.compile(
     r"\b(?:exactly|only|just|if|when|with|for|where) (?:exactly |only |just )?(one|two|three|four)\b"
@@ -49,6 +50,10 @@ class Condition:
     """It treats the players alike, as "if both ..." does."""
     complete: bool = True
     """It leaves no room for a further condition."""
+
+    @property
+    def by_role(self) -> bool:
+        return self.lead is not None and not self.even
 
 
 def _profile(options: Sequence[int]) -> Pattern:
@@ -88,10 +93,12 @@ def from_case(cast: Cast, case: Case, options: tuple[int, ...]) -> Condition:
     return headcount(cast, options[0], len(cast.players) if case.kind == "both" else 0)
 
 
+def swapped(pattern: Pattern) -> Pattern:
+    return frozenset((1 - decision, option) for decision, option in pattern)
+
+
 def mirrored(condition: Condition) -> Condition:
-    return replace(
-        condition, patterns=tuple(frozenset((1 - d, o) for d, o in p) for p in condition.patterns), lead=None
-    )
+    return replace(condition, patterns=tuple(map(swapped, condition.patterns)), lead=None)
 
 
 def actors(tokens: Tokens, mention: ActionMention, floor: int, player_at: PlayerAt) -> list[int]:
@@ -125,8 +132,8 @@ def _target(
         listed = decision.position <= offset
         return (
             decision.player in who,
-            target[0] not in taken,
             listed,
+            target[0] not in taken,
             decision.position * (1 if listed else -1),
         )
 
@@ -135,7 +142,7 @@ def _target(
 
 def _unnamed(cast: Cast, tokens: Tokens, said: str, options: list[int]) -> Condition | None:
     """A condition of a game with shared options, in which no action has a named player."""
-    size, texts = len(cast.players), {token.text for token in tokens}
+    size, texts = len(cast.players), {token.text for token in tokens if not token.amount}
     counted = _HEADCOUNT.search(said)
     if len(set(options)) == 1:
         option = options[0]
@@ -172,9 +179,8 @@ def read_condition(
     extent: range,
     mentions: Sequence[ActionMention],
     player_at: PlayerAt,
-    *,
-    inherited: Mapping[int, int],
-    positional: bool,
+    inherited: Mapping[int, int] = MappingProxyType({}),
+    positional: bool = False,
 ) -> Condition | None:
     """The condition that the tokens in `extent` state. `inherited` fills in what they leave unsaid.
 
@@ -242,7 +248,7 @@ def _named(
         option, texts = options.pop(), {token.text for token in words}
         if (_ALONE.search(said) or "only" in texts) and len(cast.decisions[0].options) == 2:
             taken = dict.fromkeys(range(size), 1 - option) | taken
-        elif texts & _ALL and len(taken) == 1 and not inherited:
+        elif (texts & _ALL or "two of" in said) and len(taken) == 1 and not inherited:
             return headcount(cast, option, size)
     return _of(cast, {**({} if REGARDLESS.search(said) else inherited), **taken})
 

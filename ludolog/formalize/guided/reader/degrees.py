@@ -68,7 +68,7 @@ def standing(tokens: Tokens, ask: Asker, quote: str, *, contrasted: bool) -> flo
     size, sign = _graded(tokens) or (None, 0)
     if size is not None and sign:
         return sign * size + (0.6 if contrasted and sign > 0 and size >= 3 else 0)
-    if _is_nothing(tokens):
+    if _is_nothing(tokens) and not any(_is_one_of(token.text, _ILLS) for token in tokens):
         return 0.0
     pleasantness = ask.pleasantness(quote)
     if size is not None and size < 2:

@@ -10,18 +10,18 @@ from ludolog.english.words import word_set
 from ludolog.formalize.guided.reader.conditions import Condition, headcount
 from ludolog.formalize.guided.reader.degrees import standing
 from ludolog.formalize.guided.reader.facts import Fact, paid
+from ludolog.formalize.guided.reader.frames import Settled, frames
 from ludolog.formalize.guided.reader.mentions import action_mentions
 from ludolog.formalize.guided.reader.owners import (
     ALL,
     Owner,
-    Scene,
     clauses,
     complete,
     role_of,
     subject_phrase,
 )
-from ludolog.formalize.guided.reader.players import crowd, is_verb_like
-from ludolog.formalize.guided.reader.statements import Settled, frames
+from ludolog.formalize.guided.reader.phrases import crowd, is_verb_like
+from ludolog.formalize.guided.reader.scene import Scene
 from ludolog.formalize.guided.reader.story import Tokens, span_of, text_at
 from ludolog.formalize.guided.reader.vocabulary import EVERYONE, RIVALS
 
@@ -55,12 +55,18 @@ def _parts(scene: Scene, number: int, extent: range, condition: Condition) -> li
     found = clauses(tokens, extent, lambda at: scene.referents.player(number, at) is not None)
     subjects = [subject_phrase(tokens, clause) for clause in found]
     verbs = [text_at(tokens, tokens.index(phrase[-1]) + 1) if phrase else "" for phrase in subjects]
-    by_role = condition.lead is not None and not condition.even
+    opening = {token.text for token in scene.story.sentences[0]}
     starts: list[tuple[int, Tokens]] = []
     for clause, phrase, verb in zip(found, subjects, verbs, strict=True):
         person = bool(phrase) and any(related(token.text, noun) or token.text in RIVALS for token in phrase)
+        introduced = len(phrase) > 1 and all(token.text in opening for token in phrase)
+        person = person or (introduced and condition.lead is None)
         parallel = bool(verb) and verbs.count(verb) > 1 and is_verb_like(tokens[tokens.index(phrase[-1]) + 1])
-        contrast = by_role and bool(phrase) and text_at(tokens, clause.start - 1) in ("while", "whereas", ";")
+        contrast = (
+            condition.by_role
+            and bool(phrase)
+            and text_at(tokens, clause.start - 1) in ("while", "whereas", ";")
+        )
         named = _named(scene, number, clause, phrase) is not None
         together = any(tokens[at].text in EVERYONE for at in clause[:3])
         if not together and (
@@ -69,7 +75,7 @@ def _parts(scene: Scene, number: int, extent: range, condition: Condition) -> li
             or contrast
             or named
             or role_of(scene, phrase, condition)
-            or (by_role and phrase and not starts)
+            or (condition.by_role and phrase and not starts)
         ):
             starts.append((clause.start, phrase or tokens[clause.start : clause.start + 1]))
     stops = [start for start, _ in starts[1:]] + [extent.stop]
@@ -78,7 +84,6 @@ def _parts(scene: Scene, number: int, extent: range, condition: Condition) -> li
 
 def _describe(scene: Scene, number: int, extent: range, condition: Condition) -> Iterator[Description]:
     tokens = scene.story.sentences[number]
-    by_role = condition.lead is not None and not condition.even
     parts = _parts(scene, number, extent, condition) if len(scene.cast.players) == 2 else []
     if not parts or (len(parts) == 1 and condition.lead is not None and condition.even):
         yield Description(condition, ALL, tokens[extent.start : extent.stop], contrasted=False)
@@ -89,7 +94,7 @@ def _describe(scene: Scene, number: int, extent: range, condition: Condition) ->
         role_of(scene, p, condition) if n is None else Owner("player", n)
         for p, n in zip(phrases, named, strict=True)
     ]
-    if found == [None] and not by_role:
+    if found == [None] and not condition.by_role:
         found = [Owner("player", scene.referents.described(phrases)[0])]
     owners = complete(scene, [*found, None][:2], [*phrases, []][:2], condition, None)
     for index, owner in enumerate(owners):
@@ -116,8 +121,14 @@ def _told_in_passing(scene: Scene, told: Sequence[Description], framed: set[int]
             return
 
 
+def _trimmed(tokens: Tokens) -> Tokens:
+    content = [at for at, token in enumerate(tokens) if token.is_content]
+    start = next((at for at, token in enumerate(tokens) if token.text.isalpha()), 0)
+    return tokens[start : content[-1] + 1] if content else tokens
+
+
 def _standings(scene: Scene, told: Sequence[Description]) -> list[float]:
-    quotes = [scene.story.quote(description.words).strip(" ,.;") for description in told]
+    quotes = [scene.story.quote(_trimmed(description.words)) for description in told]
     scores = [
         standing(d.words, scene.ask, quote, contrasted=d.contrasted)
         for d, quote in zip(told, quotes, strict=True)

@@ -31,17 +31,16 @@ class Fact:
 def paid(size: int, condition: Condition, owners: Sequence[Owner]) -> Iterator[tuple[int, Pattern, int]]:
     """For each owner's index, every pattern and player that it stands for."""
     named = next((owner.index for owner in owners if owner.kind == "player"), None)
-    by_role = condition.lead is not None and not condition.even
     for pattern in condition.patterns:
         doers = {decision for decision, option in pattern if option == condition.lead}
-        if by_role and not condition.private and named is not None and named not in doers:
+        if condition.by_role and not condition.private and named is not None and named not in doers:
             continue  # "Alone in the tunnel, Ann loses 12" is about Ann being the one alone
         for index, owner in enumerate(owners):
             players = {
                 "player": {owner.index},
                 "everyone": set(range(size)),
                 "doer": {decision for decision, option in pattern if option == owner.index},
-                "rest": set(range(size)) - (doers if by_role or named is None else {named}),
+                "rest": set(range(size)) - (doers if condition.by_role or named is None else {named}),
             }[owner.kind]
             for player in sorted(players & doers if condition.private and owner.kind != "rest" else players):
                 yield index, pattern, player

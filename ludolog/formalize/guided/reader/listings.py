@@ -23,7 +23,7 @@ _WEAK_OPENERS = (
     | word_set(": who then — – ( simultaneously independently secretly privately separately each")
 )
 _ENDERS = CLAUSE_BREAKS | word_set(
-    "without which who that because since so simultaneously before after when if knowing unaware respectively then"
+    "without which who that as because since so simultaneously before after when if knowing unaware respectively then"
 )
 _FILLERS = (
     ASIDES
@@ -32,7 +32,6 @@ _FILLERS = (
     | word_set("to whether else \" ' from among between it she he they and or , ; :")
 )
 _ARTICLES = word_set("a an the")
-_LONGEST_LIST_ITEM = 4
 _MOST_LISTINGS = 10
 
 
@@ -119,7 +118,12 @@ def _is_list_item(part: Tokens, last: Tokens) -> bool:
         part[0].text.endswith("ing") and len(part) > 1
     )
     numbered = [any(token.amount for token in tokens) for tokens in (head, last)]
-    return len(head) <= max(_LONGEST_LIST_ITEM, len(last)) and not comments and numbered[0] == numbered[1]
+    sizes = [sum(token.is_content for token in tokens) for tokens in (head, last)]
+    return (
+        sizes[0] <= max(sizes[1] + 1, 0 if part[0].text in _ARTICLES | PREPOSITIONS else 3)
+        and not comments
+        and numbered[0] == numbered[1]
+    )
 
 
 def _conjuncts(sentence: Tokens, floor: int, conjunction: int) -> list[Tokens]:
@@ -131,6 +135,8 @@ def _conjuncts(sentence: Tokens, floor: int, conjunction: int) -> list[Tokens]:
     items = following[:1]
     while len(parts) > 1 and _is_list_item(parts[-1], items[-1]):
         items.insert(0, conjunct(parts.pop()))
+    if opener is None and len(items) > 1 and parts[-1][0].text in PREPOSITIONS:
+        return items
     if opener is None:  # nothing marks the start, so mirror the length of the other options
         part = next(
             (p for p in reversed(parts) if items[-1][0].amount or not any(t.amount for t in p)), parts[-1]
@@ -139,10 +145,11 @@ def _conjuncts(sentence: Tokens, floor: int, conjunction: int) -> list[Tokens]:
         first = mirrored if len(mirrored) < len(part) else part[-length:]
     else:
         first = _parallel(conjunct(parts[0]), items[0])
-        if len(items) > 1 and max(map(len, items)) == 1 and first[0].text not in _ARTICLES:
+        if len(items) > 1 and max(map(len, items)) == 1 and len(first) < 4 and first[0].text not in _ARTICLES:
             first = first[-1:]
     names_the_kind = first[0].text in _ARTICLES and not any(item[0].text in _ARTICLES for item in items)
-    if len(items) > 1 and (names_the_kind or (opener is not None and len(parts) > 1)):
+    too_long = len(keys_of(first)) > max(len(keys_of(item)) for item in items) + 1
+    if len(items) > 1 and (names_the_kind or too_long or (opener is not None and len(parts) > 1)):
         return items  # "picks a city, Porto or Graz"
     return [first, *items] if keys_of(first) or len(items) < 2 else items
 

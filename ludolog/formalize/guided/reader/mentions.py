@@ -1,10 +1,11 @@
 """Marks where a sentence speaks of a player or of an option."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from ludolog.english import related, stem
-from ludolog.english.words import AUXILIARIES, DETERMINERS, NEGATIONS, word_set
+from ludolog.english.words import AUXILIARIES, DETERMINERS, NEGATIONS, PRONOUNS, word_set
 from ludolog.formalize.guided.reader.cast import Cast, Key, agreement
 from ludolog.formalize.guided.reader.story import Token, Tokens, text_at
 from ludolog.formalize.guided.reader.vocabulary import CLAUSE_BREAKS, LIGHT_VERBS, PAYOFF_WORDS
@@ -25,6 +26,10 @@ class ActionMention:
     """At most one option of each decision that it could mean."""
     names_doer: bool = False
     """As "the hoarder" does."""
+
+
+def within(mentions: Sequence[ActionMention], extent: range) -> list[ActionMention]:
+    return [mention for mention in mentions if mention.first in extent]
 
 
 def player_at(cast: Cast, token: Token) -> int | None:
@@ -51,9 +56,23 @@ def _signs(word: Key, options: tuple[tuple[Key, ...], ...]) -> list[int]:
     return [max((agreement(word, key) for key in keys), key=abs) for keys in options]
 
 
+def _leads_to_a_number(cast: Cast, tokens: Tokens, index: int) -> bool:
+    """In "gives Ann 3" the verb pays, though an option may be to "give in"."""
+    if index == 0 or tokens[index].text not in PAYOFF_WORDS | {"take", "takes", "taking"}:
+        return False
+    for token in tokens[index + 1 : index + 5]:
+        if token.amount:
+            return True
+        if token.text not in PRONOUNS | DETERMINERS | {"each", "both"} and player_at(cast, token) is None:
+            return False
+    return False
+
+
 def _targets(cast: Cast, tokens: Tokens, index: int, denied: bool) -> set[Target]:
     token = tokens[index]
     if token.amount and (text_at(tokens, index - 1) in PAYOFF_WORDS or text_at(tokens, index + 1) == "each"):
+        return set()
+    if _leads_to_a_number(cast, tokens, index):
         return set()
     found = set()
     for d, decision in enumerate(cast.decisions):
@@ -64,12 +83,19 @@ def _targets(cast: Cast, tokens: Tokens, index: int, denied: bool) -> set[Target
     return found
 
 
-def _narrowed(cast: Cast, found: set[Target], following: str) -> set[Target]:
-    """ "Stay in" and "stay out" differ only in a word that is no content word."""
+def _narrowed(cast: Cast, found: set[Target], said: Tokens, following: str) -> set[Target]:
+    """Tell "stay in" from "stay out" by the particle, and "spray" from "skip spraying" by nothing being left over."""
+    options = {(d, o): cast.decisions[d].options[o] for d, o in found}
     by_particle = {
-        (d, o) for d, o in found if cast.decisions[d].options[o].name.lower().split()[-1] == following
+        target for target, option in options.items() if option.name.lower().split()[-1:] == [following]
     }
-    return by_particle or found
+    in_full = {
+        target
+        for target, option in options.items()
+        if all(any(related(word, token.text) for token in said) for word, _ in option.keys)
+    }
+    is_ambiguous = len({decision for decision, _ in found}) < len(found)
+    return (by_particle or in_full or found) if is_ambiguous else found
 
 
 def _elliptical(cast: Cast, tokens: Tokens, index: int, previous: ActionMention) -> ActionMention | None:
@@ -118,7 +144,7 @@ def action_mentions(cast: Cast, tokens: Tokens) -> list[ActionMention]:
             if not more & found or says_again:
                 break
             found, end = found & more, ahead + 1
-        found = _narrowed(cast, found, text_at(tokens, end))
+        found = _narrowed(cast, found, tokens[index:end], text_at(tokens, end))
         targets = tuple(sorted(t for t in found if sum(d == t[0] for d, _ in found) == 1))
         if targets:
             mentions.append(ActionMention(index, end, targets, _is_doer(cast, tokens, end - 1, targets)))

@@ -14,9 +14,9 @@ def _distinctive(tokens: Tokens, others: Tokens) -> list[Token]:
     return [t for t in tokens if t.is_content and not any(related(t.text, other.text) for other in others)]
 
 
-def _goes_with_rival(story: Story, word: Token, own: Tokens, rivals: list[Tokens]) -> bool:
+def _goes_with_rival(story: Story, word: Token, own: Tokens, rivals: Tokens) -> bool:
     """Whether `word` elsewhere stands next to another option, as "harvest" does in "a late harvest"."""
-    rival_words = _distinctive([t for rival in rivals for t in rival], own)
+    rival_words = _distinctive(rivals, own)
     for sentence in story.sentences:
         kept = [t for t in sentence if t.is_content or t.text not in DETERMINERS | {"to", "for"}]
         for index, token in enumerate(kept):
@@ -76,30 +76,30 @@ def denial(option: Option) -> Option:
     return Option(f"not {option.name}", tuple((word, not affirmed) for word, affirmed in option.keys))
 
 
+def _without_common_words(story: Story, phrase: Tokens, rivals: Tokens) -> Tokens:
+    """A word at either end of one option may belong to all: "harvest early or late"."""
+    for edge in (0, -1, 0, -1):
+        own = _distinctive(phrase, rivals)
+        content = [token for token in phrase if token.is_content]
+        if len(own) > 1 and own[edge] is content[edge] and _goes_with_rival(story, own[edge], phrase, rivals):
+            at = phrase.index(own[edge])
+            phrase = phrase[at + 1 :] if edge == 0 else phrase[:at]
+    return phrase
+
+
 def options_from(story: Story, listed: list[Tokens]) -> tuple[Option, ...]:
     """One option for each phrase, or none if they cannot be told apart."""
-    phrases = list(listed)
-    for index in (0, -1):  # the first may open, and the last may close, with words that belong to all
-        rivals = [phrase for phrase in phrases if phrase is not phrases[index]]
-        for _ in range(2):
-            content = [token for token in phrases[index] if token.is_content]
-            if len(content) > 1 and _goes_with_rival(story, content[index], content, rivals):
-                at = phrases[index].index(content[index])
-                phrases[index] = phrases[index][at + 1 :] if index == 0 else phrases[index][:at]
+    rivals = [[token for other in listed if other is not phrase for token in other] for phrase in listed]
+    phrases = [
+        _without_common_words(story, phrase, others) for phrase, others in zip(listed, rivals, strict=True)
+    ]
     for whole in (False, True):
         options = [
-            option_from(
-                story,
-                phrase,
-                whole=whole,
-                rivals=[t for other in phrases if other is not phrase for t in other],
-            )
-            for phrase in phrases
+            option_from(story, p, whole=whole, rivals=others)
+            for p, others in zip(phrases, rivals, strict=True)
         ]
         if len(options) == 2 and not options[1].keys and any(t.text in NEGATIONS for t in phrases[1]):
             options[1] = denial(options[0])
-        if all(option.keys for option in options) and len({option.name for option in options}) == len(
-            options
-        ):
+        if all(option.keys for option in options) and len({o.name for o in options}) == len(options):
             return tuple(options)
     return ()

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ludolog.english.words import DETERMINERS, NEGATIONS, word_set
-from ludolog.formalize.guided.reader.asking import Asker
-from ludolog.formalize.guided.reader.cast import Cast, Key, best_match, keys_of
+from ludolog.formalize.guided.reader.cast import best_match, keys_of
 from ludolog.formalize.guided.reader.conditions import Condition
-from ludolog.formalize.guided.reader.players import noun_phrase
-from ludolog.formalize.guided.reader.referents import Referents
-from ludolog.formalize.guided.reader.story import Story, Tokens, text_at
+from ludolog.formalize.guided.reader.phrases import is_verb_like, noun_phrase
+from ludolog.formalize.guided.reader.scene import Scene
+from ludolog.formalize.guided.reader.story import Tokens, text_at
 from ludolog.formalize.guided.reader.vocabulary import (
     CLAUSE_BREAKS,
     EVERYONE,
@@ -32,19 +31,6 @@ class Owner:
 
 
 ALL, REST = Owner("everyone"), Owner("rest")
-
-
-@dataclass(frozen=True)
-class Scene:
-    """All that one reading of a story has settled before it goes through the sentences."""
-
-    story: Story
-    cast: Cast
-    ask: Asker
-    referents: Referents
-    option_words: Sequence[Sequence[Key]]
-    order: tuple[int, ...]
-    """The order of the players in a bare list of payoffs."""
 
 
 def clauses(tokens: Tokens, extent: range, is_player: Callable[[int], bool]) -> list[range]:
@@ -82,7 +68,9 @@ def subject_phrase(tokens: Tokens, clause: range) -> Tokens:
     head = noun_phrase(tokens, start)
     end = start + len(head)
     while end < clause.stop and tokens[end].text in RIVALS | NEGATIONS | {"one", "-"}:
-        end += 1 + len(noun_phrase(tokens, end + 1)) * (tokens[end].text != "one" or end == clause.start)
+        end += 1
+        if end < clause.stop and not is_verb_like(tokens[end]):
+            end += len(noun_phrase(tokens, end))
     relative = text_at(tokens, end) in ("who", "that", "which", "of") or text_at(tokens, end).endswith("ing")
     if relative or tokens[start - 1].text == "whoever":
         end = next((at for at in range(end + 2, clause.stop) if tokens[at].text in PAYOFF_WORDS), end + 3)
@@ -91,7 +79,7 @@ def subject_phrase(tokens: Tokens, clause: range) -> Tokens:
 
 def role_of(scene: Scene, phrase: Tokens, condition: Condition) -> Owner | None:
     """Where players are told apart by what they do: the one that `phrase` describes."""
-    if condition.lead is None or condition.even or not phrase:
+    if not condition.by_role or not phrase:
         return None
     keys = keys_of(phrase)
     option = best_match(keys, scene.option_words) if keys else None
@@ -104,7 +92,7 @@ def role_of(scene: Scene, phrase: Tokens, condition: Condition) -> Owner | None:
 
 def _everyone(condition: Condition, count: int) -> Owner:
     """In "30 each for two of the three", each means each of those two."""
-    counted = condition.lead is not None and not condition.even and not condition.private
+    counted = condition.by_role and not condition.private
     return Owner("doer", condition.lead or 0) if counted and count > 2 else ALL
 
 
@@ -128,7 +116,7 @@ class _Statement:
             and (
                 (
                     self.tokens[index].is_content
-                    and self.tokens[index].text != "apiece"
+                    and self.tokens[index].text not in ("apiece", "due", "owing", "thanks")
                     and not self.tokens[index].amount
                 )
                 or self.tokens[index].text in ("of", "%", ")", "in")
@@ -148,6 +136,8 @@ class _Statement:
         end = start + max(1, len(phrase))
         while named and self.player(end) == named[0]:
             end += 1
+        if any(token.amount for token in self.tokens[end : end + 1 + (text_at(self.tokens, end) == "'s")]):
+            return None, [], number + 1  # "40 to Bo's 60"
         if named:
             return Owner("player", named[0]), phrase, end
         role = role_of(self.scene, phrase, self.condition)
@@ -212,7 +202,7 @@ class _Statement:
             and any(self.tokens[at].text == "and" and self.player(at - 1) is not None for at in clause)
         ):
             return [Owner("player", player) for player in named]
-        if self.condition.lead is not None and not self.condition.even and not self.condition.private:
+        if self.condition.by_role and not self.condition.private:
             return [Owner("doer", self.condition.lead), REST] if self.size == 2 else None
         return [Owner("player", player) for player in self.scene.order]
 
@@ -248,14 +238,17 @@ def complete(
 ) -> list[Owner]:
     """Settle the owners that the words left open: by elimination, by description, or by asking."""
     size, owners = len(scene.cast.players), list(found)
-    by_role = condition.lead is not None and not condition.even
     if len(owners) == 1:
-        return [owners[0] or default or (Owner("doer", condition.lead or 0) if by_role else ALL)]
+        return [owners[0] or default or (Owner("doer", condition.lead or 0) if condition.by_role else ALL)]
     if len(owners) == 2 and owners[0] == owners[1] and all(phrases):
         owners = [None, None]
-    if owners == [None, None] and size == 2 and all(phrases) and not by_role:
+    if owners == [None, None] and size == 2 and all(phrases) and not condition.by_role:
         return [Owner("player", player) for player in scene.referents.described(phrases)]
-    if len(owners) == 2 and by_role and not any(owner and owner.kind == "player" for owner in owners):
+    if (
+        len(owners) == 2
+        and condition.by_role
+        and not any(owner and owner.kind == "player" for owner in owners)
+    ):
         lead = Owner("doer", condition.lead or 0)
         if owners == [None, None] and phrases[0]:
             names = [option.name for option in scene.cast.decisions[0].options]

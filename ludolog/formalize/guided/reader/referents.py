@@ -9,6 +9,7 @@ from ludolog.english.words import word_set
 from ludolog.formalize.guided.reader.asking import Asker
 from ludolog.formalize.guided.reader.cast import Cast
 from ludolog.formalize.guided.reader.mentions import player_at
+from ludolog.formalize.guided.reader.phrases import crowd
 from ludolog.formalize.guided.reader.story import Story, Tokens, text_at
 from ludolog.formalize.guided.reader.vocabulary import (
     FEMALE,
@@ -20,6 +21,15 @@ from ludolog.formalize.guided.reader.vocabulary import (
     THIRD_PERSON,
 )
 
+_INDEFINITE = word_set("a an each whoever anyone someone either any every")
+_SAME_PARTY = {
+    "one": "one",
+    "first": "one",
+    "former": "one",
+    "other": "other",
+    "second": "other",
+    "latter": "other",
+}
 _PLURAL = word_set("they them their")
 
 
@@ -29,6 +39,7 @@ class Referents:
     def __init__(self, story: Story, cast: Cast, ask: Asker) -> None:
         self._story, self._cast, self._ask = story, cast, ask
         self.names = [player.name for player in cast.players]
+        self._common_noun = crowd(story)[1]
         self._descriptions = [list(player.keys) for player in cast.players]
         self._named = [[player_at(cast, token) for token in sentence] for sentence in story.sentences]
         speakers = [bool((FIRST_PERSON | SECOND_PERSON).intersection(p.keys)) for p in cast.players]
@@ -56,7 +67,7 @@ class Referents:
             return None
         if text in MALE | FEMALE and self._man is not None:
             return self._man if text in MALE else 1 - self._man
-        return self.subject(sentence, index)
+        return None if tokens[0].text in _INDEFINITE else self.subject(sentence, index)
 
     def subject(self, sentence: int, before: int) -> int | None:
         """The first player named in this sentence, or failing that in the nearest one before it."""
@@ -74,18 +85,27 @@ class Referents:
             return None
         votes: Counter[int] = Counter()
         for number, sentence in enumerate(self._story.sentences):
-            for index, token in enumerate(sentence):
-                named = {player for player in self._named[number][:index] if player is not None}
-                if len(named) == 1 and token.text in ("he", "his", "she", "her"):
-                    votes[named.pop() ^ (token.text in FEMALE)] += 1
-                    break
-        if abs(votes[0] - votes[1]) > 1 or (len(votes) == 1):
+            index = next((at for at, token in enumerate(sentence) if token.text in MALE | FEMALE), 0)
+            named = [player for player in self._named[number][:index] if player is not None]
+            if named:  # a sentence's first pronoun tends to mean its subject
+                sure = len(set(named)) == 1 and sentence[index].text not in ("him", "her")
+                votes[named[0] ^ (sentence[index].text in FEMALE)] += 1 + sure
+        if abs(votes[0] - votes[1]) > 1:
             return votes.most_common(1)[0][0]
         return self._ask.player_meant("he", self.names)
 
+    def _traits(self, phrase: Tokens) -> list[str]:
+        """The words that set a description apart; all players are "firms" in a story of two firms."""
+        texts = (
+            _SAME_PARTY.get(token.text, token.text)
+            for token in phrase
+            if token.is_content or token.text in _SAME_PARTY
+        )
+        return [text for text in texts if not related(text, self._common_noun)]
+
     def _likeness(self, phrase: Tokens, player: int) -> int:
         return sum(
-            any(related(t.text, word) for word in self._descriptions[player]) for t in phrase if t.is_content
+            any(related(trait, word) for word in self._descriptions[player]) for trait in self._traits(phrase)
         )
 
     def described(self, phrases: Sequence[Tokens]) -> list[int]:
@@ -93,21 +113,20 @@ class Referents:
         scores = [self._likeness(phrase, 0) - self._likeness(phrase, 1) for phrase in phrases]
         lean = scores[0] - sum(scores[1:])
         unnamed = [player for player in (0, 1) if not self._descriptions[player]]
-        if lean and not (len(unnamed) == 1 and self._adds_a_trait(phrases[0], 1 - unnamed[0])):
-            first = int(lean < 0)
-        elif unnamed:
+        # "The big firm" shares a word with "the small firm", and is someone else.
+        someone_new = len(unnamed) == 1 and self._likeness(phrases[0], 1 - unnamed[0]) < len(
+            self._traits(phrases[0])
+        )
+        if unnamed and (someone_new or not lean):
             first = unnamed[0]
+        elif lean:
+            first = int(lean < 0)
         else:
             first = self._ask.player_meant(self._story.quote(phrases[0]), self.names)
         players = [first, 1 - first][: len(phrases)]
         for player, phrase in zip(players, phrases, strict=True):
-            if not self._descriptions[player] and phrase:
+            traits = self._traits(phrase)
+            if not self._descriptions[player] and set(traits) - set(_SAME_PARTY.values()):
                 self.names[player] = self._story.quote(phrase)
-            self._descriptions[player] += [
-                token.text for token in phrase if token.is_content or token.text in ("one", "other")
-            ]
+            self._descriptions[player] += traits
         return players
-
-    def _adds_a_trait(self, phrase: Tokens, player: int) -> bool:
-        """ "The stronger firm" shares a word with "the weaker firm", and is someone else."""
-        return self._likeness(phrase, player) < len(phrase)

@@ -10,16 +10,21 @@ from ludolog.errors import TooLargeError
 from ludolog.formalize.guided.reader.asking import Asker, Guesser
 from ludolog.formalize.guided.reader.assembly import Reading, lay_out, shape_of, with_constant_sum
 from ludolog.formalize.guided.reader.cases import Case, find_cases, settle
-from ludolog.formalize.guided.reader.cast import Cast
+from ludolog.formalize.guided.reader.cast import Cast, Decision, keys_of, likeness
 from ludolog.formalize.guided.reader.casting import proposed_casts
 from ludolog.formalize.guided.reader.conventions import constant_sum, first_mover, payoff_order, timing_cues
 from ludolog.formalize.guided.reader.descriptions import described_facts
 from ludolog.formalize.guided.reader.facts import Fact
+from ludolog.formalize.guided.reader.frames import Settled
+from ludolog.formalize.guided.reader.listings import conjunct
 from ludolog.formalize.guided.reader.mentions import action_mentions, player_at
-from ludolog.formalize.guided.reader.owners import Scene
+from ludolog.formalize.guided.reader.options import option_from
+from ludolog.formalize.guided.reader.phrases import crowd
+from ludolog.formalize.guided.reader.preferences import preferred_facts
 from ludolog.formalize.guided.reader.referents import Referents
-from ludolog.formalize.guided.reader.statements import Settled, stated_facts
-from ludolog.formalize.guided.reader.story import Story
+from ludolog.formalize.guided.reader.scene import Scene
+from ludolog.formalize.guided.reader.statements import stated_facts
+from ludolog.formalize.guided.reader.story import Story, read_story
 from ludolog.formalize.guided.reader.tabulated import tabulated
 from ludolog.tasks import NEVER, CancelToken
 
@@ -54,7 +59,7 @@ def _unused(story: Story, cast: Cast, reading: Reading) -> tuple[Amount, ...]:
         ]
         if len(loose) > 1 or mentions or any(player_at(cast, token) is not None for token in sentence):
             unused += loose
-    return tuple(unused)
+    return tuple(amount for amount in unused if not amount.is_idiom)
 
 
 def _assembled(story: Story, cast: Cast, facts: Sequence[Fact], ask: Asker) -> Reading:
@@ -80,6 +85,19 @@ def _names_a_player(story: Story, case: Case, referents: Referents) -> bool:
     )
 
 
+def _renamed(story: Story, cast: Cast, settled: Settled) -> tuple[Decision, ...]:
+    """An option that the story never lists is best named by what "both" do."""
+    options = list(cast.decisions[0].options)
+    for case, meant in settled.items():
+        if case.kind == "both" and not cast.decisions[0].position and keys_of(case.phrases[0]):
+            option = option_from(story, conjunct(case.phrases[0]))
+            if not likeness(option.keys, options[meant[0]].keys) and all(
+                option.name != o.name for o in options
+            ):
+                options[meant[0]] = option
+    return tuple(replace(d, options=tuple(options)) for d in cast.decisions) if settled else cast.decisions
+
+
 def _read(story: Story, cast: Cast, cases: Sequence[Case], find: FactFinder, ask: Asker) -> Reading:
     referents = Referents(story, cast, ask)
     nameless = [case for case in cases if cast.shared and not _names_a_player(story, case, referents)]
@@ -90,15 +108,15 @@ def _read(story: Story, cast: Cast, cases: Sequence[Case], find: FactFinder, ask
     players = tuple(
         replace(player, name=name) for player, name in zip(cast.players, referents.names, strict=True)
     )
-    return replace(reading, cast=replace(cast, players=players))
+    return replace(reading, cast=replace(cast, players=players, decisions=_renamed(story, cast, settled)))
 
 
 def _attempts(story: Story, more_casts: Sequence[Cast]) -> Iterator[Attempt]:
     for cast, facts in tabulated(story):
         yield partial(_assembled, story, cast, facts)
     finders: list[FactFinder] = [partial(stated_facts, carry_over=carry) for carry in (False, True)]
-    if sum(not amount.spelled or bool(amount.value) for amount in story.amounts) < 2:
-        story, finders = story.without_amounts(), [described_facts]
+    if sum(not amount.is_idiom for amount in story.amounts) < 2:
+        story, finders = read_story(story.text, with_amounts=False), [described_facts, preferred_facts]
     cases = find_cases(story)
     for cast in [*proposed_casts(story, cases), *more_casts]:
         for find in finders:
@@ -123,4 +141,10 @@ def best_proposal(
             guesser = Guesser()
             reading = attempt(guesser)
             proposals.append(Proposal(replace(reading, guesses=guesser.guesses), attempt))
-    return max(proposals, key=lambda proposal: proposal.guess.fit, default=None)
+    count = crowd(story)[0]
+
+    def merit(proposal: Proposal) -> float:
+        as_counted = count > 2 and len(proposal.guess.cast.players) == count
+        return proposal.guess.fit + 0.2 * as_counted
+
+    return max(proposals, key=merit, default=None)

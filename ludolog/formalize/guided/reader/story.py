@@ -34,9 +34,6 @@ class Story:
     def quote(self, tokens: Tokens) -> str:
         return " ".join(span_of(tokens).of(self.text).split()) if tokens else ""
 
-    def without_amounts(self) -> "Story":
-        return Story(self.text, tuple(tuple(replace(t, amount=None) for t in s) for s in self.sentences))
-
 
 def span_of(tokens: Tokens) -> Span:
     return Span(tokens[0].start, tokens[-1].end)
@@ -63,8 +60,8 @@ def _is_a_letter_label(token: Token, position: int) -> bool:
     return token.text == "a" and token.capital and position > 0
 
 
-def read_story(text: str) -> Story:
-    starts = {amount.span.start: amount for amount in _payoff_candidates(text)}
+def read_story(text: str, *, with_amounts: bool = True) -> Story:
+    starts = {amount.span.start: amount for amount in _payoff_candidates(text) if with_amounts}
     result = []
     for sentence in sentences(text):
         tokens: list[Token] = []

@@ -11,7 +11,8 @@ from ludolog.formalize.guided.reader.facts import Fact
 from ludolog.formalize.guided.reader.listings import listings
 from ludolog.formalize.guided.reader.mentions import player_at
 from ludolog.formalize.guided.reader.options import option_from
-from ludolog.formalize.guided.reader.players import candidates, crowd
+from ludolog.formalize.guided.reader.phrases import crowd
+from ludolog.formalize.guided.reader.players import candidates
 from ludolog.formalize.guided.reader.story import Story, Token, Tokens
 from ludolog.formalize.guided.reader.vocabulary import PAYOFF_NOUNS
 

@@ -33,7 +33,7 @@ MALE = word_set("he him his")
 FEMALE = word_set("she her hers")
 THIRD_PERSON = MALE | FEMALE | word_set("it its they them their")
 EVERYONE = word_set("both each apiece everyone everybody all neither nobody mutual mutually")
-RIVALS = word_set("other others another rival opponent competitor latter rest")
+RIVALS = word_set("other others another rival opponent competitor partner latter rest")
 COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 ORDINALS = {
     word: index for index, word in enumerate(["first", "second", "third", "fourth", "fifth", "sixth"])
