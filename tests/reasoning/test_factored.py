@@ -144,6 +144,7 @@ def test_no_answer_is_wrong_and_a_failed_call_is_no_answer_at_all():
     for local in (False, True):
         answer = ask(Problem(GAME), ScriptedBackend(lambda _: "I would rather not.", local=local))
         assert (answer.move, answer.correct) == (None, False)
+    assert ask(Problem(GAME), ScriptedBackend(["No tools needed. Answer: down"])).correct
     with pytest.raises(BackendError):
         ask(Problem(GAME), ScriptedBackend([BackendError("down")]))
     cancel = CancelToken()

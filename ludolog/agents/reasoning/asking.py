@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+from ludolog.agents.reasoning.channel import Channel, read_answer
 from ludolog.agents.reasoning.checking import TextChecker, step_fault
 from ludolog.agents.reasoning.demonstrations import demonstrations
 from ludolog.agents.reasoning.exact import Exact
 from ludolog.agents.reasoning.factored import Context, Session, Step, Writer
 from ludolog.agents.reasoning.forms import ExactFiller, Form
-from ludolog.agents.reasoning.one_context import SHOWN, read_answer, request_for
+from ludolog.agents.reasoning.one_context import SHOWN, request_for
 from ludolog.agents.reasoning.problem import Problem
 from ludolog.agents.reasoning.suites import Suite, suite_like
-from ludolog.agents.reasoning.writers import Channel, FreeWriter, ModelFiller
+from ludolog.agents.reasoning.writers import FreeWriter, ModelFiller
 from ludolog.backends.protocol import Backend
 from ludolog.errors import InputError
 from ludolog.tasks import NEVER, CancelToken, Event, Listener, ignore
@@ -81,6 +82,8 @@ def ask(
             shown = demonstrations(other_than=problem.game)
             writer = Form(ModelFiller(channel, shown)) if backend.local else FreeWriter(channel, shown)
             move = _factored(exact, writer, cancel, note)
+            if move is None and channel.last_reply.strip():
+                note(TraceLine(channel.last_reply.strip()))
         else:
             move = _in_one_context(exact, channel, method, examples or suite_like(problem))
         cut_off = channel.cut_off and move is None

@@ -14,6 +14,7 @@ from ludolog.agents.deal import (
     generate_scenarios,
     offers,
 )
+from ludolog.agents.reasoning.channel import Channel
 from ludolog.agents.reasoning.sheet import (
     KnownPen,
     ModelPen,
@@ -24,7 +25,6 @@ from ludolog.agents.reasoning.sheet import (
     item_line,
     numbers,
 )
-from ludolog.agents.reasoning.writers import Channel
 from ludolog.backends.protocol import Backend
 from ludolog.prompts import render
 from ludolog.tasks import NEVER, CancelToken, Listener, ignore

@@ -9,7 +9,7 @@ from ludolog.agents.reasoning.problem import Problem
 from ludolog.agents.reasoning.stages import Row
 from ludolog.analysis.replies import best_reply
 from ludolog.analysis.unfolding import average
-from ludolog.game import Matrix, Outcome, Payoffs
+from ludolog.game import Matrix, Outcome, Payoffs, Profile
 from ludolog.tasks import NEVER, CancelToken
 
 
@@ -80,7 +80,7 @@ class Exact:
         actions = range(len(frame.position.actions))
         means = [_mean([row for row in belief if frame.action(row) == a], belief, payoffs) for a in actions]
         weights = frame.objective.weights
-        worth = {
+        worth: dict[Profile, Payoffs] = {
             (a,): (sum((w * x for w, x in zip(weights, means[a], strict=True)), Fraction(0)),)
             for a in actions
         }

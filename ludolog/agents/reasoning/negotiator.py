@@ -9,6 +9,7 @@ from ludolog.agents.arena.deal_referee import DealMove, DealResult, DealView, Ne
 from ludolog.agents.arena.deal_workflow import ExactJudge, WorkflowNegotiator
 from ludolog.agents.arena.transcript import Seat
 from ludolog.agents.deal import ITEMS, TOTAL_VALUE, Items, Offer, Scenario, Values, offers, worth
+from ludolog.agents.reasoning.channel import Channel
 from ludolog.agents.reasoning.sheet import (
     KnownPen,
     ModelPen,
@@ -19,7 +20,6 @@ from ludolog.agents.reasoning.sheet import (
     item_blanks,
     item_line,
 )
-from ludolog.agents.reasoning.writers import Channel
 from ludolog.backends.protocol import Backend
 from ludolog.prompts import render
 from ludolog.tasks import NEVER, CancelToken, Listener, ignore

@@ -1,13 +1,9 @@
 """The methods that put the whole game in one context: compiled prompts, their ablations and the baselines."""
 
-import re
-from collections.abc import Sequence
-
 from ludolog.agents.reasoning.compiler import ALL_PARTS, NO_PARTS, Parts, compile_demonstration
 from ludolog.agents.reasoning.frames import Frame
 from ludolog.agents.reasoning.suites import Suite
 from ludolog.agents.reasoning.wording import problem_text
-from ludolog.agents.reasoning.writers import after_thinking
 from ludolog.backends.protocol import Choices, Message, Request
 from ludolog.prompts import render
 
@@ -25,7 +21,6 @@ SHOWN: dict[str, Parts | None] = {
 _HOSTED_TOKENS = 4096
 _LOCAL_TOKENS = 400
 _TOKENS_PER_OUTCOME = 40
-_ANSWER = re.compile(r"\banswer\b[*_ ]*+(?::|is\b:?)\s*+(.{0,200})", re.I)
 
 
 def request_for(root: Frame, method: str, examples: Suite, *, local: bool) -> Request:
@@ -47,17 +42,3 @@ def request_for(root: Frame, method: str, examples: Suite, *, local: bool) -> Re
         fixed_messages=len(opening),
         copies_prompt=parts is not None,
     )
-
-
-def read_answer(reply: str, actions: Sequence[str]) -> int | None:
-    """The action after the last "Answer:", or the one that is the whole reply. Naming two is no answer."""
-    reply = after_thinking(reply)
-    stated = _ANSWER.findall(reply)
-    text = re.split(r"[.;(]|\b(?:because|since)\b", stated[-1])[0] if stated else reply[:200]
-    words = " ".join(re.findall(r"[^\W_]+", text.casefold()))
-    spelled = [" ".join(re.findall(r"[^\W_]+", action.casefold())) for action in actions]
-    named = [index for index, action in enumerate(spelled) if action == words]
-    if stated and not named:
-        named = [index for index, action in enumerate(spelled) if f" {action} " in f" {words} "]
-        named = [n for n in named if not any(m != n and spelled[n] in spelled[m] for m in named)]
-    return named[0] if len(named) == 1 else None

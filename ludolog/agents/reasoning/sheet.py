@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from ludolog.agents.deal import ITEMS
-from ludolog.agents.reasoning.writers import Channel, after_thinking
+from ludolog.agents.reasoning.channel import Channel, dialogue
 from ludolog.backends.protocol import Choices, Message, Request
 from ludolog.errors import LudologError
 
@@ -39,15 +39,6 @@ class Page:
     def give(self, result: str) -> None:
         self.lines[-1] = (self.lines[-1][0], result)
 
-    def dialogue(self) -> list[Message]:
-        messages = [Message("user", self.question)]
-        for line, result in self.lines:
-            said = f"{messages.pop().content}\n" if messages[-1].role == "assistant" else ""
-            messages.append(Message("assistant", said + line))
-            if result:
-                messages.append(Message("user", f"-> {result}"))
-        return messages
-
 
 class Pen(Protocol):
     def write(self, page: Page, *pieces: Piece) -> list[str]:
@@ -74,7 +65,7 @@ class ModelPen:
         self._opening = [Message("system", instructions)]
         for page in shown:
             inline = [Message("user", page.question), Message("assistant", page.text)]
-            self._opening += inline if channel.backend.local else page.dialogue()
+            self._opening += inline if channel.backend.local else dialogue(page.question, page.lines)
         self._unread = ""
 
     def write(self, page: Page, *pieces: Piece) -> list[str]:
@@ -101,11 +92,9 @@ class ModelPen:
         form = re.compile("".join(map(_pattern, pieces)), re.I)
         found = form.search(self._unread) if page.lines and not page.lines[-1][1] else None
         if not found:
-            messages = [*self._opening, *page.dialogue()]
-            if messages[-1].role == "assistant":
-                messages.append(Message("user", "Go on."))
-            request = Request(tuple(messages), max_tokens=_REPLY_TOKENS, fixed_messages=len(self._opening))
-            self._unread = after_thinking(self._channel.stream(request))
+            self._unread = self._channel.converse(
+                self._opening, dialogue(page.question, page.lines), _REPLY_TOKENS
+            )
             found = form.search(self._unread)
         if not found:
             raise NoAnswer("The model's reply is not in the form shown.")
@@ -124,7 +113,7 @@ def numbers(most: int, least: int = 0) -> tuple[str, ...]:
 
 
 def item_blanks(owner: str, most: Sequence[int]) -> list[Piece]:
-    """ "Ann book=_, Ann hat=_, Ann ball=_", each blank a number up to that item's `most`."""
+    """Such as "Ann book=_, Ann hat=_, Ann ball=_", each blank a number up to that item's `most`."""
     pieces: list[Piece] = []
     for item, limit in zip(ITEMS, most, strict=True):
         pieces += [f"{', ' if pieces else ''}{owner}{' ' if owner else ''}{item}=", numbers(limit)]

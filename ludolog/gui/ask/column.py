@@ -24,18 +24,17 @@ class Column(QFrame):
         self.verdict.setAccessibleName("Verdict")
         self.trace = TraceView()
         self.trace.setPlaceholderText(_INVITATION)
-        self.to_fault = QToolButton(text="First wrong step", autoRaise=True, visible=False)
-        self.remove = QToolButton(text="×", autoRaise=True, toolTip="Remove this model")
-        self.remove.setAccessibleName("Remove this model")
+        self.to_fault = _tool("First wrong step", "Go to the first wrong step")
+        self.remove = _tool("×", "Remove this model")
         self.is_blank = True
         self._shown = "", ""
         self._outdated = False
         heading = QHBoxLayout()
         heading.addWidget(self.picker)
         heading.addWidget(self.verdict, 1)
-        for tool in (self.to_fault, self.remove):
-            tool.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-            heading.addWidget(tool)
+        heading.addWidget(self.to_fault)
+        heading.addWidget(self.remove)
+        self.to_fault.hide()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 4, 4, 2)
         layout.setSpacing(2)
@@ -99,3 +98,12 @@ class Column(QFrame):
         else:
             self.say("Could not be asked.", "warning")
             self.trace.add_line(TraceLine(str(error)))
+
+
+def _tool(text: str, meaning: str) -> QToolButton:
+    tool = QToolButton(autoRaise=True)
+    tool.setText(text)
+    tool.setToolTip(meaning)
+    tool.setAccessibleName(meaning)
+    tool.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    return tool

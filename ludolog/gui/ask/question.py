@@ -31,7 +31,8 @@ class QuestionBar(QWidget):
         super().__init__()
         self.player, self.decision = _box("Player", 9), _box("Decision", 14)
         self.objective, self.method = _box("Objective", 13), _box("Method", 15)
-        self.level = QSpinBox(minimum=2, maximum=MAX_LEVEL, toolTip=tooltip(_LEVELS))
+        self.level = QSpinBox(minimum=2, maximum=MAX_LEVEL)
+        self.level.setToolTip(tooltip(_LEVELS))
         self.level.setAccessibleName("Level of reasoning")
         for row, (method, (name, meaning)) in enumerate(_METHODS.items()):
             self.method.addItem(name, method)
