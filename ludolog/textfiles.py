@@ -1,6 +1,7 @@
 """The one place where users' text files are read and written."""
 
 import codecs
+import errno
 import os
 import shutil
 import uuid
@@ -61,6 +62,8 @@ def write_atomically(path: Path | str, content: str | bytes) -> None:
         if Path(path).exists() and not Path(path).is_file():
             Path(path).write_bytes(data)  # a device or a pipe must not be replaced
             return
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError(errno.EACCES, "the file is read-only")
         target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("wb") as file:
             file.write(data)

@@ -21,6 +21,7 @@ GAIN_WORDS = word_set(
     "collect collects collecting keep keeps keeping net nets netting clear clears pocket pockets save saves "
     "saving yield yields yielding bring brings bringing give gives giving benefit revenue paid value values"
 )
+_PLAIN_GAINS = word_set("gain gains gaining save saves saving win wins winning earn earns earning")
 _PAYING = word_set("pay pays paying")
 _PADDING = word_set("only just of total about out up flat further full")
 _LOSS_AFTER = word_set("lost wasted worse poorer down")
@@ -66,6 +67,8 @@ def reads_as_loss(before: Sequence[Word], after: Sequence[Word], *, minimising: 
         return True
     if [word.text for word in after[:3]] == ["out", "of", "pocket"]:
         return True
+    if any(word.text in _PLAIN_GAINS for word in before[-2:]):
+        return False
     if (LOSS_NOUNS | _LOSS_AFTER).intersection(following) or (
         bad_time and _TIME_UNITS.intersection(following)
     ):

@@ -10,7 +10,7 @@ from pathlib import Path
 from ludolog.errors import SetupError
 
 _WITHOUT_WINDOW = "The command line works without a window: see `ludolog --help`."
-_DEBIAN = (
+DEBIAN_PACKAGES = (
     "libegl1 libgl1 libfontconfig1 libdbus-1-3 libglib2.0-0 libxkbcommon-x11-0 libxcb-cursor0 "
     "libxcb-icccm4 libxcb-keysyms1 libxcb-shape0"
 )
@@ -43,7 +43,7 @@ def explain_load_failure(reason: str) -> str:
         )
     return (
         f"The window needs the system library {library[1]}, which is not installed.\n"
-        f"  Debian, Ubuntu: sudo apt install {_DEBIAN}\n"
+        f"  Debian, Ubuntu: sudo apt install {DEBIAN_PACKAGES}\n"
         f"  Fedora:         sudo dnf install {_FEDORA}\n{_WITHOUT_WINDOW}"
     )
 

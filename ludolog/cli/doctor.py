@@ -1,0 +1,162 @@
+"""`ludolog doctor`: what is there, what is missing, and the command that mends it."""
+
+import platform
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+import click
+
+from ludolog import __version__, paths
+from ludolog.backends import hardware, keys
+from ludolog.backends.library.shelf import list_models
+from ludolog.cli.output import json_option, print_json
+from ludolog.errors import LudologError
+from ludolog.gui import preflight
+from ludolog.solver import Solver
+from ludolog.solver.runtime import find_swipl
+
+_BUILD_NEEDS = {"CUDA": "the CUDA toolkit", "Vulkan": "the Vulkan SDK", "Metal": "Xcode's command line tools"}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`missing` leaves one feature off; `broken` stops Ludolog's main job."""
+
+    status: Literal["ok", "missing", "broken"]
+    detail: str
+    fix: str = ""
+
+
+def _prolog() -> Finding:
+    swipl = find_swipl()
+    if swipl is None:
+        return Finding(
+            "missing",
+            "not found",
+            "It is fetched on first use. To fetch it now: python -m ludolog.solver.runtime",
+        )
+    with Solver() as solver:
+        return Finding("ok", f"{solver.start()} at {swipl}")
+
+
+def _window() -> Finding:
+    probe = subprocess.run(
+        [sys.executable, "-c", "import PySide6.QtWidgets"], capture_output=True, text=True, check=False
+    )
+    if probe.returncode:
+        return Finding(
+            "missing",
+            "Qt does not load",
+            preflight.explain_load_failure(probe.stderr.strip().rpartition("\n")[2]),
+        )
+    try:
+        preflight.require_display()
+    except LudologError as error:
+        return Finding("missing", "Qt loads, but there is no display", str(error))
+    return Finding("ok", "Qt loads, and a display is set")
+
+
+def _llama() -> Finding:
+    build = hardware.llama_build()
+    if build is None:
+        return Finding(
+            "missing",
+            "llama-cpp-python is not installed, or does not start",
+            "Run `./run setup`, or `pip install llama-cpp-python`. Either needs a C++ compiler.",
+        )
+    return Finding("ok", f"llama-cpp-python {build.version}, {hardware.default_threads()} threads")
+
+
+def _gpu() -> Finding:
+    gpu, build = hardware.find_gpu(), hardware.llama_build()
+    if build and build.gpu:
+        return Finding("ok", f"{gpu.name if gpu else 'A GPU'} is used")
+    if gpu is None:
+        return Finding("ok", "none found; local models run on the CPU")
+    rebuild = f'CMAKE_ARGS="-DGGML_{gpu.api.upper()}=ON" pip install --force-reinstall --no-cache-dir llama-cpp-python'
+    return Finding(
+        "missing",
+        f"{gpu.name} is present but unused",
+        f"Install {_BUILD_NEEDS[gpu.api]}, then run `./run setup`, or: {rebuild}",
+    )
+
+
+def _models() -> Finding:
+    names = [model.name for model in list_models() if model.installed]
+    return (
+        Finding("ok", ", ".join(names))
+        if names
+        else Finding(
+            "missing", "none yet", "Pick one from `ludolog models list`, then run `ludolog models get NAME`."
+        )
+    )
+
+
+def _keys() -> Finding:
+    found = [
+        name
+        for provider, name in keys.PROVIDERS.items()
+        if keys.environment_key(provider) or keys.stored_key(provider)
+    ]
+    if not found:
+        return Finding(
+            "missing",
+            "none found",
+            "For a hosted model, set OPENAI_API_KEY (or the like), or enter a key in Settings.",
+        )
+    return Finding("ok", ", ".join(found))
+
+
+def _folder() -> Finding:
+    folder = paths.data_dir()
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        return Finding(
+            "broken", f"{folder}: {error.strerror}", "Set LUDOLOG_HOME to a folder that you can write to."
+        )
+    return Finding("ok", str(folder))
+
+
+_CHECKS: dict[str, Callable[[], Finding]] = {
+    "SWI-Prolog": _prolog,
+    "Window": _window,
+    "llama.cpp": _llama,
+    "GPU": _gpu,
+    "Local models": _models,
+    "Keys": _keys,
+    "Data folder": _folder,
+}
+
+
+def _examine(check: Callable[[], Finding]) -> Finding:
+    try:
+        return check()
+    except LudologError as error:
+        return Finding("broken", str(error))
+
+
+@click.command("doctor")
+@json_option
+def command(as_json: bool) -> None:
+    """Say what is installed, what is missing, and how to mend it."""
+    findings = {name: _examine(check) for name, check in _CHECKS.items()}
+    ok = all(finding.status != "broken" for finding in findings.values())
+    if as_json:
+        print_json(
+            {"ok": ok, "checks": [{"name": name, **asdict(finding)} for name, finding in findings.items()]}
+        )
+    else:
+        click.echo(
+            f"Ludolog {__version__}, Python {platform.python_version()}, {platform.system()} {platform.machine()}"
+        )
+        for name, finding in findings.items():
+            click.echo(f"  {finding.status:8} {name:13} {finding.detail}")
+            for line in finding.fix.splitlines():
+                click.echo(f"{'':25}{line}")
+    raise SystemExit(0 if ok else 2)
