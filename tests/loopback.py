@@ -126,7 +126,8 @@ class _Handler(BaseHTTPRequestHandler):
             return
 
         def event(choices, **more):
-            return f"data: {json.dumps({**head, 'object': 'chat.completion.chunk', 'choices': choices, **more})}\n\n"
+            chunk = {**head, "object": "chat.completion.chunk", "choices": choices, **more}
+            return f"data: {json.dumps(chunk)}\n\n"
 
         step = max(len(text) // 4 + 1, 8)
         pieces = [text[start : start + step] for start in range(0, len(text), step)]

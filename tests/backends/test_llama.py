@@ -37,7 +37,7 @@ def scores(model, *options, messages=CAPITAL, prefill="The capital is", **fields
 
 def test_it_streams_an_answer_and_opens_no_connection(model):
     events = []
-    reply = model.complete(Request(CAPITAL, max_tokens=20), on_event=events.append)
+    reply = model.complete(Request(CAPITAL, stop=(".",)), on_event=events.append)
     assert "Paris" in reply.text
     assert "".join(event.text for event in events if isinstance(event, Text)) == reply.text
     assert (reply.finish_reason, reply.usage.cost) == ("stop", 0)
@@ -128,8 +128,8 @@ def test_a_fixed_opening_is_kept_on_disk_and_survives_damage(tiny_gguf):
 
 
 def test_the_context_grows_and_keeps_what_was_read(model):
-    before = model.complete(Request(CAPITAL, max_tokens=20))
-    assert model.complete(Request(CAPITAL, max_tokens=3000)).text == before.text
+    before = model.complete(Request(CAPITAL, max_tokens=20, stop=(".",)))
+    assert model.complete(Request(CAPITAL, max_tokens=3000, stop=(".",))).text == before.text
     assert model.evaluated_tokens <= before.usage.completion_tokens
     with pytest.raises(BackendError, match=r"needs 90\d\d tokens.*at most 8192"):
         model.complete(Request(CAPITAL, max_tokens=9000))
@@ -157,7 +157,7 @@ def test_stopping_before_the_first_token_leaves_the_next_run_working(model):
             Request((Message("user", "word " * 1500),), max_tokens=5), cancel=cancel, on_event=stop_soon
         )
     assert not [event for event in events if isinstance(event, Text)]
-    assert "Paris" in model.complete(Request(CAPITAL, max_tokens=20)).text
+    assert "Paris" in model.complete(Request(CAPITAL, stop=(".",))).text
 
 
 def test_a_killed_worker_is_reported_and_restarted(model):

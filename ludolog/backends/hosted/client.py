@@ -118,9 +118,6 @@ def _streamed(stream: Any) -> Generator[str | Ending, None, None]:
             model, usage = chunk.model or model, getattr(chunk, "usage", None) or usage
             if chunk.choices:
                 yield chunk.choices[0].delta.content or ""
-    except Exception as error:
-        if model or "before a finish_reason" not in str(error):
-            raise  # otherwise nothing was streamed at all, which the caller looks into
     finally:
         with suppress(Exception):
             stream.completion_stream.close()  # so that the provider stops writing, and charging

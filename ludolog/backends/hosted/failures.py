@@ -60,12 +60,7 @@ def explain(error: Exception, name: str, where: str, key: str | None, key_advice
         return broken_off(where)
     if status in (400, 413, 422):
         return Failure("bad-request", f"{where} refused the request for {name}.", detail)
-    answered = any(
-        getattr(getattr(cause, "response", None), "is_server_error", False) for cause in _causes(error)[1:]
-    )
-    if not answered and (
-        is_page or kinds & {"JSONDecodeError", "AttributeError", "AssertionError", "KeyError"}
-    ):
+    if "invalid response" in said.lower() or kinds & {"JSONDecodeError", "AssertionError", "KeyError"}:
         return Failure("bad-reply", f"{where} did not answer as a model server does. Check the address.")
     message = f"{where} has an outage, or is overloaded. Try again later."
     return Failure("outage", message, detail, True, _retry_after(error))

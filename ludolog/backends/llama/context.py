@@ -59,7 +59,6 @@ class Context:
         parameters.swa_full = True  # or a sliding-window model could not be rewound
         parameters.n_threads = parameters.n_threads_batch = self._threads
         parameters.abort_callback = self._should_abort
-        parameters.flash_attn_type = int(os.environ.get("FA", "-1"))
         self._pointer: Any = native.llama_init_from_model(self._model.pointer, parameters)
         self.size = size if self._pointer else 0
         if not self._pointer:

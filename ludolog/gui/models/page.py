@@ -119,14 +119,14 @@ class ModelsPage(QWidget):
             on_error=self._fail,
         )
 
-    def add(self, path: Path) -> None:
+    def add(self, path: Path | str) -> None:
         def added(models: list[LocalModel]) -> None:
             self._wanted = models[0].name
             self.banner.say(f"Added {', '.join(model.name for model in models[:8])}. Nothing was copied.")
             self._pool.refresh()
             self.refresh()
 
-        self._adding.start(lambda *_: add_models(path), on_done=added, on_error=self._fail)
+        self._adding.start(lambda *_: add_models(Path(path)), on_done=added, on_error=self._fail)
 
     def shut_down(self) -> None:
         for job in (self._download, self._listing, self._adding, self._probing):
@@ -215,7 +215,7 @@ class ModelsPage(QWidget):
         dialog.setFileMode(mode)
         if mode == QFileDialog.FileMode.ExistingFile:
             dialog.setNameFilters(["GGUF models (*.gguf *.GGUF)", "All files (*)"])
-        dialog.fileSelected.connect(lambda name: self.add(Path(name)))
+        dialog.fileSelected.connect(self.add)
         dialog.open()
 
     def _ask_to_remove(self) -> None:

@@ -94,5 +94,8 @@ class BackendPicker(QComboBox):
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setWindowTitle("Other model")
         dialog.setLabelText("A litellm name such as ollama/qwen3, or the path of a .gguf file:")
-        dialog.textValueSelected.connect(lambda text: self.set_model_name(text.strip() or self._name))
+        dialog.textValueSelected.connect(self._typed)
         dialog.open()
+
+    def _typed(self, text: str) -> None:
+        self.set_model_name(text.strip() or self._name)

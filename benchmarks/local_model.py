@@ -1,0 +1,88 @@
+"""What the llama.cpp worker's shortcuts save, each against the plain way in the same run.
+
+python -m benchmarks.local_model [MODEL]      (default: smollm2-135m)
+"""
+
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import replace
+
+from ludolog.backends import Choices, Message, Request, open_backend
+from ludolog.backends.llama.backend import LlamaBackend
+from ludolog.formalize.messages import opening_messages
+
+STORY = (
+    "Two bakers each open early or open late. If both open early, each earns 3. If both open late, each "
+    "earns 4. If one opens early and the other late, the early one earns 6 and the late one 1."
+)
+QUESTIONS = ("What does the early baker earn?", "What does the late baker earn?")
+OPTIONS = Choices((" a lot of money", " a little money", " nothing at all", " the same as the other"))
+
+
+def seconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def report(name: str, plain: float, quick: float, note: str = "") -> None:
+    print(f"{name:34}{plain:9.2f} s{quick:9.2f} s{plain / quick:8.1f}x  {note}", flush=True)
+
+
+def compare(name: str, model: LlamaBackend, plain: Sequence[Request], quick: Request) -> None:
+    report(
+        name, seconds(lambda: [model.complete(one) for one in plain]), seconds(lambda: model.complete(quick))
+    )
+
+
+def saved_opening(model: LlamaBackend, request: Request) -> None:
+    times = []
+    for _ in range(2):
+        model.close()
+        model.load()
+        times.append(seconds(lambda: model.complete(replace(request, max_tokens=1))))
+    report("First token, opening on disk", times[0], times[1])
+
+
+def prompt_lookup(model: LlamaBackend, request: Request) -> None:
+    request = replace(request, max_tokens=200, prefill="```prolog\n")
+    plain, quick = model.complete(request), model.complete(replace(request, copies_prompt=True))
+    report(
+        "100 tokens, prompt lookup",
+        100 / (plain.tokens_per_second or 1),
+        100 / (quick.tokens_per_second or 1),
+        f"{plain.tokens_per_second:.1f} to {quick.tokens_per_second:.1f} tokens/s",
+    )
+
+
+def short_questions(model: LlamaBackend) -> None:
+    first, second = (
+        Request((Message("user", f"{STORY}\n{question}"),), prefill="That baker earns", constraint=OPTIONS)
+        for question in QUESTIONS
+    )
+    compare("A follow-up question", model, [first], second)
+    singly = [replace(second, constraint=Choices((option,))) for option in OPTIONS.options]
+    compare("Four options in one pass", model, singly, second)
+
+
+def main(name: str) -> None:
+    found = open_backend(name)
+    if not isinstance(found, LlamaBackend):
+        sys.exit(f"{name} is not a local model.")
+    messages = opening_messages(STORY, "paper")
+    paper = Request(messages, fixed_messages=len(messages) - 1)
+    print(f"{name:34}{'plain':>11}{'Ludolog':>11}{'ratio':>9}")
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["LUDOLOG_HOME"] = home  # no saved opening to begin with
+        with closing(LlamaBackend(name, found.path)) as model:
+            saved_opening(model, paper)
+            prompt_lookup(model, paper)
+            short_questions(model)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1] if len(sys.argv) > 1 else "smollm2-135m")
