@@ -59,6 +59,11 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
     return buffer.getvalue()
 
 
+def for_spreadsheets(text: str) -> str:
+    """Excel reads accents as UTF-8 only after a byte-order mark."""
+    return text if text.isascii() else "\ufeff" + text
+
+
 def markdown_text(text: str) -> str:
     """One line that is safe in a paragraph, a heading or a table cell."""
     return _MARKDOWN_BLOCK_START.sub(r"\1\\\2", _MARKDOWN_SIGNS.sub(r"\\\g<0>", one_line(text)))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ludolog.errors import TooLargeError
-from ludolog.files.escaping import csv_text
+from ludolog.files.escaping import csv_text, for_spreadsheets
 from ludolog.game import Chance, Game, History, Matrix, Node, Outcome
 from ludolog.tasks import CancelToken
 
@@ -17,7 +17,7 @@ def matrix_csv(matrix: Matrix) -> str:
         [*(names[i] for names, i in zip(matrix.actions, profile, strict=True)), *matrix.payoffs[profile]]
         for profile in matrix.profiles()
     )
-    return _for_spreadsheets(csv_text([header, *rows]))
+    return for_spreadsheets(csv_text([header, *rows]))
 
 
 def tree_csv(game: Game, cancel: CancelToken) -> str:
@@ -26,7 +26,7 @@ def tree_csv(game: Game, cancel: CancelToken) -> str:
             f"The game has {game.outcome_count:,} outcomes, and a CSV file is limited to {MAX_ROWS:,} rows. "
             "Share the .pl program instead."
         )
-    return _for_spreadsheets(csv_text(_tree_rows(game, cancel)))
+    return for_spreadsheets(csv_text(_tree_rows(game, cancel)))
 
 
 def _tree_rows(game: Game, cancel: CancelToken) -> Iterator[list[object]]:
@@ -52,8 +52,3 @@ def _moves_and_odds(game: Game, history: History) -> tuple[list[str], Fraction]:
         cells += ["chance" if isinstance(node, Chance) else game.players[node.player], node.actions[index]]
         node = node.children[index]
     return cells, odds
-
-
-def _for_spreadsheets(text: str) -> str:
-    """Excel reads accents as UTF-8 only after a byte-order mark."""
-    return text if text.isascii() else "\ufeff" + text
