@@ -9,7 +9,7 @@ import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import psutil
 
@@ -25,11 +25,17 @@ from ludolog.solver import Solver, write_program
 from ludolog.tasks import Event, Listener, Progress, ignore
 
 MODEL = "openai/loopback"
-_BASELINE_CALLS = 200
-_SLOW_STORIES = 16
-_SLOW_SECONDS = 1.0
+_BASELINE_CALLS = 100
+_SLOW_SECONDS = 2.0
 _STORIES = load_story_set("families").stories
 _PROGRAMS = [write_program(game_from_label(story.fields)) for story in _STORIES]
+
+
+class Cost(NamedTuple):
+    """Milliseconds for one story."""
+
+    wall: float
+    processor: float
 
 
 def _reply(body: Any) -> str:
@@ -38,14 +44,23 @@ def _reply(body: Any) -> str:
     return f"```prolog\n% {number}\n{_PROGRAMS[number % len(_PROGRAMS)]}\n```"
 
 
-def _bench_seconds(
-    count: int, url: str, solver: Solver, concurrency: int, on_event: Listener = ignore
-) -> float:
+def _clocks() -> tuple[float, float]:
+    """The time, and the processor time of this process and the solver's, which a busy machine does not inflate."""
+    children = psutil.Process().children(recursive=True)
+    return time.perf_counter(), time.process_time() + sum(sum(child.cpu_times()[:2]) for child in children)
+
+
+def _each_since(start: tuple[float, float], count: int) -> Cost:
+    wall, processor = (1000 * (now - then) / count for now, then in zip(_clocks(), start, strict=True))
+    return Cost(wall, processor)
+
+
+def _bench(count: int, url: str, solver: Solver, concurrency: int, on_event: Listener = ignore) -> Cost:
     """All of a run: prompts, calls, checks, the record, scoring and the four reports."""
     originals = (_STORIES[number % len(_STORIES)] for number in range(count))
     stories = [replace(story, id=str(n), text=f"{story.text} Case {n}.") for n, story in enumerate(originals)]
     with tempfile.TemporaryDirectory() as folder:
-        started = time.perf_counter()
+        started = _clocks()
         bench = run_bench(
             StorySet("copies", "copies", stories),
             Plan([Contender(MODEL)]),
@@ -56,20 +71,20 @@ def _bench_seconds(
             on_event=on_event,
         )
         write_reports(bench_report(bench), Path(folder))
-        seconds = time.perf_counter() - started
+        cost = _each_since(started, count)
     if not all(mark.correct for mark in bench.marks):
         raise SystemExit("Some answers were not scored as correct, so the time means nothing.")
-    return seconds
+    return cost
 
 
-def _litellm_seconds(body: Any, url: str) -> float:
-    """The mean time of the same streamed call with no Ludolog around it."""
+def _litellm_alone(body: Any, url: str) -> Cost:
+    """The same streamed call with no Ludolog around it."""
     litellm = importlib.import_module("litellm")  # after Ludolog's adapter, which keeps it off the network
     options = {"stream": True, "stream_options": {"include_usage": True}, "api_key": "none", "api_base": url}
-    started = time.perf_counter()
+    started = _clocks()
     for _ in range(_BASELINE_CALLS):
         list(litellm.completion(MODEL, body["messages"], **options))
-    return (time.perf_counter() - started) / _BASELINE_CALLS
+    return _each_since(started, _BASELINE_CALLS)
 
 
 def main() -> None:
@@ -86,17 +101,19 @@ def main() -> None:
             if isinstance(event, Progress) and event.done in (count // 5, count):
                 megabytes.setdefault(event.done, psutil.Process().memory_info().rss / 2**20)
 
-        _bench_seconds(20, server.url, solver, 1)
-        bare = _litellm_seconds(server.requests[0], server.url)
-        whole = _bench_seconds(count, server.url, solver, 1, watch_memory) / count
-        print(f"litellm alone: {1000 * bare:.1f} ms a call")
-        print(f"bench: {1000 * whole:.1f} ms a story, {whole / bare:.2f} times that")
-        print(f"overhead: {1000 * (whole - bare):.1f} ms a story (target: under 20)")
+        _bench(5, server.url, solver, 1)
+        bare = _litellm_alone(server.requests[0], server.url)
+        whole = _bench(count, server.url, solver, 1, watch_memory)
+        for clock, alone, ours in zip(Cost._fields, bare, whole, strict=True):
+            print(
+                f"{clock} time a story: {ours:.1f} ms, {ours / alone:.2f} times litellm's {alone:.1f} ms; "
+                f"{ours - alone:.1f} ms more (target: under 20)"
+            )
         print("memory: " + ", ".join(f"{size:.0f} MB after {done:,}" for done, size in megabytes.items()))
 
         server.delay = _SLOW_SECONDS
-        one, eight = (_bench_seconds(_SLOW_STORIES, server.url, solver, at_once) for at_once in (1, 8))
-        print(f"8 calls at a time: {one / eight:.1f} times as fast as one (target: at least 6)")
+        gain = _bench(4, server.url, solver, 1).wall / _bench(16, server.url, solver, 8).wall
+        print(f"8 calls at a time: {gain:.1f} times as fast as one (target: at least 6)")
 
 
 if __name__ == "__main__":

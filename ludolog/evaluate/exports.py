@@ -11,7 +11,7 @@ from ludolog.errors import InputError
 from ludolog.evaluate.charts import chart_svg
 from ludolog.evaluate.report import Block, Cases, Cell, Listing, Report, Table, cell_text
 from ludolog.evaluate.stats import Mean, PairedDifference, Rate
-from ludolog.files.escaping import csv_text, markdown_text, xml_text
+from ludolog.files.escaping import csv_text, for_spreadsheets, markdown_text, xml_text
 from ludolog.textfiles import write_atomically
 
 REPORT_VERSION = 1
@@ -138,7 +138,7 @@ def _cells(table: Table, escape: Callable[[str], str], marking: str) -> Iterator
 FORMATS: dict[str, Callable[[Report], str]] = {
     ".html": report_html,
     ".md": report_markdown,
-    ".csv": report_csv,
+    ".csv": lambda report: for_spreadsheets(report_csv(report)),
     ".json": report_json,
 }
 
@@ -148,9 +148,7 @@ def export_report(report: Report, path: Path) -> None:
     write = FORMATS.get(path.suffix.lower())
     if write is None:
         raise InputError(f"Cannot tell the format of {path.name}. End the name in {', '.join(FORMATS)}.")
-    text = write(report)
-    # Without the mark, Excel reads a CSV file in the system's old code page.
-    write_atomically(path, "\ufeff" + text if write is report_csv and not text.isascii() else text)
+    write_atomically(path, write(report))
 
 
 def write_reports(report: Report, folder: Path) -> None:
