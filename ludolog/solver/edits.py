@@ -124,7 +124,7 @@ def rename(program: str, old: str, new: str) -> tuple[TextEdit, ...]:
     found = [token for token in names if token.name == old]
     if not found:
         raise InputError(
-            f"`{old}` is not written as a name in the program: it is a number, or rules build it. Edit the text."
+            f"`{old}` is a number, or is built by rules, so it cannot be renamed. Edit the text."
         )
     term = name_term(new)
     term = f"'{new}'" if term[0] in "-0123456789" else term  # or it could not be told from a payoff

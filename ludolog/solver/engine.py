@@ -21,7 +21,7 @@ SERVER = Path(__file__).with_name("prolog") / "server.pl"
 MAX_MEMORY_BYTES = 2**30
 # Processor time, so that a busy machine gives the same verdict. Finished work earns more of it.
 BASE_SECONDS = 3.5
-_SECONDS_PER_STEP = 0.001
+_SECONDS_PER_STEP = 0.002
 _SECONDS_PER_CHARACTER = 1e-5
 _WALL_SECONDS = 120
 _START_SECONDS = 60

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ludolog.diagnostics import Diagnostic, Span
 from ludolog.solver.graph import Graph, legal_move
-from ludolog.solver.limits import MAX_PLAY_MOVES, MAX_SITUATIONS
+from ludolog.solver.limits import MAX_PLAY_MOVES, MAX_PLAY_STEPS, MAX_SITUATIONS
 from ludolog.solver.results import LegalMove, MissingPayoff
 from ludolog.solver.wording import LIMIT_ERRORS, after, error_words, listed, plays, shortened
 from ludolog.worker import Json
@@ -53,7 +53,10 @@ def fault_words(fault: Json) -> tuple[str, tuple[str, int], str, str]:
             hint = "Make the game smaller. Queries still work."
             if fault["level"] != "opaque":
                 hint += " Equal situations count once only if the rules read them through holds/2 alone."
-            return "too-large", ("legal", 2), f"The game has more than {MAX_SITUATIONS:,} situations.", hint
+            message = f"The game has more than {MAX_SITUATIONS:,} situations."
+            if fault["measure"] == "steps":
+                message = f"The game is too large to play out: it takes more than {MAX_PLAY_STEPS:,} steps."
+            return "too-large", ("legal", 2), message, hint
         case "no_mover":
             message = f"{where}, the legal move `{shortened(fault['move'])}` does not say who makes it."
             return "bad-move", ("legal", 2), message, "Write moves as choice(Player, Action)."

@@ -48,7 +48,7 @@ LANGUAGE = _table(
     ),
     (
         "probability(Move, P, S)",
-        "Optional. The player `nature` makes Move in S with probability P. Without it, all are equally likely.",
+        "Optional. `nature` makes Move in S with probability P. Without it, all are equally likely.",
         "probability(choice(nature, rain), 1r3, _S).",
     ),
     (

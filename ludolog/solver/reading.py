@@ -102,7 +102,10 @@ def _diagnostics(program: str, issue: Json, defined: Sequence[tuple[str, int]]) 
             "error", "program-size", Span(start, span.end), message, "Split it into smaller ones."
         )
     elif kind == "undefined":
-        hint = _suggestion(name, arity, [*defined, ("game", 2), ("holds", 2), *BUILT_INS]) or "Define it, or remove the call."
+        hint = (
+            _suggestion(name, arity, [*defined, ("game", 2), ("holds", 2), *BUILT_INS])
+            or "Define it, or remove the call."
+        )
         yield Diagnostic("error", "undefined", span, f"{shortened(name)}/{arity} is not defined.", hint)
     elif kind == "missing":
         yield _missing(name, arity, defined)

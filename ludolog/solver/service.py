@@ -12,7 +12,14 @@ from ludolog.solver.duel import Duel, read_duel
 from ludolog.solver.engine import Engine, EngineName, Overrun
 from ludolog.solver.faults import fault_words
 from ludolog.solver.graph import Graph, legal_move
-from ludolog.solver.limits import MAX_ANSWERS, MAX_PROGRAM_CHARACTERS, MAX_QUERY_STEPS, PLAY_LIMITS
+from ludolog.solver.limits import (
+    MAX_ANSWERS,
+    MAX_PLAY_STEPS,
+    MAX_PROGRAM_CHARACTERS,
+    MAX_QUERY_STEPS,
+    PLAY_LIMITS,
+    PLAY_STEPS_PER_CHARACTER,
+)
 from ludolog.solver.reading import load_diagnostics, program_too_large
 from ludolog.solver.results import Check, QueryResult, Situation
 from ludolog.solver.verdict import judge
@@ -54,10 +61,11 @@ class Solver:
     def check(self, program: str, *, cancel: CancelToken = NEVER, playout: Playout = "auto") -> Check:
         """Read `program` and play it out. Whatever is wrong with it comes back as diagnostics.
 
-        `playout` is for tests and benchmarks: "paper" keeps to the paper's holds/2 however long that
-        takes, and "carried" carries fluents forward even in a small game.
+        `playout` is for tests and benchmarks: "paper" keeps to the paper's holds/2 even in a large game,
+        and "carried" carries fluents forward even in a small game.
         """
-        reply = self._load(program, {"do": "check", "playout": playout}, cancel)
+        steps = MAX_PLAY_STEPS + PLAY_STEPS_PER_CHARACTER * len(program)
+        reply = self._load(program, {"do": "check", "playout": playout, "play_steps": steps}, cancel)
         if isinstance(reply, Diagnostic):
             return Check(program, (reply,))
         found = load_diagnostics(program, reply)

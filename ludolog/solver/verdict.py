@@ -55,6 +55,9 @@ def _few_of_each(diagnostics: Iterable[Diagnostic]) -> Iterator[Diagnostic]:
 def _warnings(program: str, graph: Graph) -> Iterator[Diagnostic]:
     if any(fault["fault"] != "payoffs" for fault in graph.play["faults"]):
         return  # play broke off, so of course some facts were not reached
+    if graph.size - 1 in graph.finals and graph.play["players"]:
+        message, hint = "The game is over before anyone moves.", "Make final/1 true only after the last move."
+        yield Diagnostic("warning", "over-at-once", graph.definition("final", 1), message, hint)
     for start, end in graph.play["unused"]:
         yield Diagnostic(
             "warning",
@@ -113,8 +116,8 @@ def _order_errors(graph: Graph) -> Iterator[Diagnostic]:
                 "error",
                 "order",
                 graph.definition(*place),
-                f"{after(graph.route(situation))}, {listed([m.player for m in moves])} move at the same time, "
-                f"but {effect} if the order is that {plays(reordered)}.",
+                f"{after(graph.route(situation))}, {listed([m.player for m in moves])} move at the same "
+                f"time, but {effect} if the order is that {plays(reordered)}.",
                 "Read moves with holds(did(Player, Action), S), not by their place in the history. "
                 "If the players take turns, give control to one at a time.",
             )

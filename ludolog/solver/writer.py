@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from ludolog.game import Chance, Decision, Game, History, Matrix, Node, Outcome, Payoffs, as_matrix
 from ludolog.solver.terms import NATURE, comment, distinct_terms, name_term, number_term
 
-# Past this many outcomes, points of a tree are numbered: lists of actions get long and slow to look up.
+# Past this many outcomes or moves, points of a tree are numbered: lists of actions get long and slow to look up.
 _MAX_SPELLED_OUT = 200
+_MAX_SPELLED_MOVES = 12
 # Past this many, a subtree that the game shares is written once.
 _MAX_UNFOLDED = 10_000
 
@@ -168,7 +169,9 @@ def _children(node: Node) -> tuple[Node, ...]:
 
 def _tree_sections(game: Game, players: tuple[str, ...], comments: Mapping[History, str]) -> list[str]:
     start = [] if isinstance(game.root, Outcome) else [f"control({_mover(game.root, players)})"]
-    if game.outcome_count <= _MAX_SPELLED_OUT:
+    if game.outcome_count <= _MAX_SPELLED_OUT and all(
+        len(h) <= _MAX_SPELLED_MOVES for h, _ in game.outcomes()
+    ):
         points, where = _spelled_out_points(game, comments), "actions so far"
         rules = [_REACHED_BY_ACTIONS, _HAND_OVER]
     elif game.outcome_count <= _MAX_UNFOLDED:

@@ -35,8 +35,17 @@ HAND_OVER = [
     "effect(control(Q), choice(P, _), S) :- holds(player(Q), S), Q \\== P.",
     "effect(control(Q), _, S) :- ( holds(control(x), S) -> Q = o ; Q = x ).",
     "effect(control(Q), choice(P, _), _) :- other(P, Q). effect(player(P), _, S) :- holds(player(P), S).",
+    "effect(control(Q), choice(P, _), _) :- other(P, Q), !. effect(played(C), choice(x, C), _).",
+    "effect(control(Q), choice(P, _), _) :- next(P, Q). next(x, o) :- !. next(o, x).",
 ]
 HAND_OVER_TELLING = [
+    "effect(control(Q), choice(P, _), _) :- other(P, Q). effect(has(x, 5), _, _) :- !. "
+    "effect(has(x, 9), _, _).",
+    "effect(control(Q), choice(P, _), _) :- other(P, Q). effect(has(x, N), _, _) :- n(N). n(5) :- !. n(9).",
+    "effect(control(Q), choice(P, _), _) :- other(P, Q), !. effect(on, _, _). holds(has(x, 7), S) :- "
+    "S = do(M, B), findall(F, effect(F, M, B), [_]).",
+    "effect(control(Q), choice(P, _), _) :- other(P, Q). holds(has(x, 9), S) :- \\+ holds(free(1), S), "
+    "holds(free(2), S).",
     "effect(control(Q), choice(P, _), _) :- other(P, Q), !. effect(has(x, 9), choice(o, 1), _).",
     "effect(control(Q), choice(P, _), _) :- other(P, Q). effect(has(Q, 7), choice(_, 3), _) :- Q \\= o.",
     "effect(control(Q), choice(P, _), _) :- other(P, Q). effect(has(_, 8), choice(x, 1), _).",

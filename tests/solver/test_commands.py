@@ -56,8 +56,9 @@ def test_warnings_about_the_story_stand_on_the_payoff_facts(tmp_path):
     program = write_program(matrix([[(3, 3), (0, 5)], [(5, 0), (1, 9)]]).to_game())
     (tmp_path / "game.pl").write_text(program)
     (tmp_path / "story.txt").write_text(
-        "Ann and Bo each cooperate or defect. If both cooperate, each gets 3 points. If both defect, each gets "
-        "1 point. If one defects and the other cooperates, the defector gets 5 points and the cooperator gets 0."
+        "Ann and Bo each cooperate or defect. If both cooperate, each gets 3 points. If both defect, "
+        "each gets 1 point. If one defects and the other cooperates, the defector "
+        "gets 5 points and the cooperator gets 0."
     )
     result = run("check", tmp_path / "game.pl", "--story", tmp_path / "story.txt", "--json")
     report = json.loads(result.stdout)

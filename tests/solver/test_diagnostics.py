@@ -92,6 +92,15 @@ def test_every_code_is_documented():
     assert {code for code in used - {"warning", "limit"} if f"`{code}`" not in page} == set()
 
 
+def test_the_manual_shows_a_game_that_plays(one_solver):
+    page = (Path(__file__).parents[2] / "docs" / "language.md").read_text("utf-8")
+    example, rules = re.findall(r"```prolog\n(.*?)```", page, re.S)[:2]
+    assert rules == SOLVER_RULES
+    assert one_solver.check(example).diagnostics == ()
+    for answer in one_solver.query(example, re.search(r'query hunt.pl "(.*)"', page)[1]).answers:
+        assert f"F = {answer['F']}" in page
+
+
 def test_all_syntax_errors_are_reported_without_a_cascade(solver):
     program = changed("10, 100).", "10, 100)", changed("35, 35).", "35, 35)")) + "a(1,,2).\nb(.\n"
     check = solver.check(program)

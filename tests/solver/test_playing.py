@@ -20,7 +20,8 @@ final(S) :- holds(went, S). finally(goal(ann, 1), _).
 """
 
 ROUNDS = """
-initial(s0). initially(player(a), s0). initially(player(b), s0). initially(left(P, 2), s0) :- member(P, [a, b]).
+initial(s0). initially(player(a), s0). initially(player(b), s0).
+initially(left(P, 2), s0) :- member(P, [a, b]).
 legal(choice(P, M), S) :- holds(left(P, N), S), N > 0, \\+ (holds(left(_, K), S), K > N), member(M, [l, r]).
 effect(left(P, K), choice(P, _), S) :- holds(left(P, N), S), K is N - 1.
 abnormal(left(P, _), choice(P, _), _).

@@ -9,7 +9,7 @@ from ludolog.game import Chance, Decision, Game, Outcome
 from ludolog.solver import SOLVER_RULES, standalone, write_program, writer
 from ludolog.textfiles import read_text
 from tests.helpers import SHARED, matrix, needs_shared
-from tests.solver.programs import DILEMMA, run_in_stock_prolog, unfolded
+from tests.solver.programs import DILEMMA, codes, run_in_stock_prolog, unfolded
 
 AWKWARD = [
     "",
@@ -71,7 +71,7 @@ def matrix_games(draw):
 
 def assert_round_trip(solver, game, **options):
     check = solver.check(write_program(game, **options))
-    assert check.diagnostics == ()
+    assert codes(check) == ["over-at-once"] * isinstance(game.root, Outcome)
     assert unfolded(check.game) == unfolded(game)
     assert check.game.title == game.title
     return check

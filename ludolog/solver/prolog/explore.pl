@@ -1,4 +1,4 @@
-:- module(ludolog_explore, [explore/4]).
+:- module(ludolog_explore, [explore/4, before_deadline/1]).
 
 /** <module> Every situation that play reaches, as a list of nodes in which children come first.
 
@@ -81,19 +81,22 @@ expand(Program, Line, State, Id) -->
 
 within_limits(Program, Line, State) :-
     get_dict(limits, Program, Limits),
-    get_dict(budget, Program, Budget),
     (   moves_played(State, Moves), Moves > Limits.max_moves
     ->  history(State, History),
         stop(endless, History, _{})
     ;   Line == main, next_number(Program, main, Count), Count > Limits.max_situations
-    ->  too_large(Program)
-    ;   Budget \== inf, statistics(inferences, Spent), Spent > Budget
-    ->  throw(over_budget)
-    ;   true
+    ->  too_large(Program, situations)
+    ;   before_deadline(Program)
     ).
 
-too_large(Program) :-
-    stop(too_large, none, _{level: Program.level}).
+%!  before_deadline(+Program) is det.
+before_deadline(Program) :-
+    get_dict(deadline, Program, Deadline),
+    statistics(inferences, Spent),
+    (   Spent > Deadline -> too_large(Program, steps) ; true ).
+
+too_large(Program, Measure) :-
+    stop(too_large, none, _{level: Program.level, measure: Measure}).
 
 node(Program, Line, State, final(State, Line)) -->
     { is_final(Program, State) },
@@ -190,7 +193,7 @@ stage([_-Moves], Program, Line, State, Numbers, stage(Numbers, Children, [])) --
     foldl(child(Program, Line, State), Moves, Children).
 stage(Turns, Program, Line, State, Numbers, Node) -->
     { strides(Turns, Strided, Combinations),
-      ( Combinations > Program.limits.max_situations -> too_large(Program) ; true ),
+      ( Combinations > Program.limits.max_situations -> too_large(Program, situations) ; true ),
       orders(Line, Strided, Orders),
       catch(maplist(stage_ends(Program, State), Orders, [Usual|Unusual]), changed(At, Change), true)
     },

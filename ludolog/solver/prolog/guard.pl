@@ -7,7 +7,9 @@ that no answer depends on a hidden part of the history.
 */
 
 :- use_module(library(apply), [include/3, maplist/4]).
+:- use_module(library(lists), [member/2]).
 :- use_module(library(occurs), [occurrences_of_var/3, sub_term/2]).
+:- use_module(library(prolog_code), [comma_list/2]).
 :- use_module(allowed, [higher_order/1]).
 :- use_module(hidden, []).
 :- use_module(loader, [with_module/3, solver_clause/1, source_clause/3, defines/2]).
@@ -24,22 +26,40 @@ add_rules(Program, Rules) :-
     findall(holds(F, S)-Body, solver_clause((holds(F, S) :- Body)), Ways),
     any_way(Ways, holds(Fluent, Situation), ByThePaper),
     Carried = ludolog_hidden:carried(Situation, Fluents),
-    assertz(Rules:(holds(Fluent, Situation) :- ( Carried -> lists:member(Fluent, Fluents) ; ByThePaper ))),
+    (   cuts_fluents(Program)
+    ->  Listed = (ludolog_hidden:named(Fluent), lists:member(Fluent, Fluents))
+    ;   Listed = lists:member(Fluent, Fluents)
+    ),
+    assertz(Rules:(holds(Fluent, Situation) :- ( Carried -> Listed ; ByThePaper ))),
     forall(solver_clause((game(S, F) :- Body)), assertz(Rules:(game(S, F) :- Body))),
     forall(source_clause(Program, _, clause(Head, Body, _, _)),
            ( guarded_body(Body, in(Program, Rules, (Head :- Body)), Guarded),
              assertz(Rules:(Head :- Guarded))
            )).
 
+cuts_fluents(Program) :-
+    member(Head, [initially(_, _), effect(_, _, _), holds(_, _)]),
+    arg(_, Program.clauses, clause(Written, Body, _, _)),
+    subsumes_term(Head, Written),
+    has_cut(Body).
+
+has_cut(Body) :-
+    sub_term(Cut, Body),
+    Cut == !.
+
 any_way([], _, fail).
 any_way([holds(F, Pattern)-Body|Ways], holds(F, S), (S = Pattern, Body ; Others)) :-
     any_way(Ways, holds(F, S), Others).
 
 guarded_body(Body, Context, Guarded) :-
-    (   sub_term(Cut, Body), Cut == !
-    ->  segments(Body, true, Context, Rest),
-        Guarded = (ludolog_hidden:cuts, Rest)
-    ;   guarded(Body, Context, Guarded)
+    (   \+ has_cut(Body)
+    ->  guarded(Body, Context, Guarded)
+    ;   segments(Body, true, Context, Rest),
+        comma_list(Body, Goals),
+        (   member(Goal, Goals), Goal \== !, has_cut(Goal)
+        ->  Guarded = (ludolog_hidden:cuts_within, Rest)
+        ;   Guarded = Rest
+        )
     ).
 
 %   A cut commits to the first answer of the goals Before it.
@@ -50,6 +70,9 @@ segments((!, After), Before, Context, (Check, Condition, !, Rest)) :-
     !,
     committed(Before, Context, Check, Condition),
     segments(After, true, Context, Rest).
+segments(((First, Second), After), Before, Context, Guarded) :-
+    !,
+    segments((First, Second, After), Before, Context, Guarded).
 segments((Goal, After), Before, Context, Guarded) :-
     !,
     segments(After, (Before, Goal), Context, Guarded).

@@ -1,5 +1,5 @@
 :- module(ludolog_hidden,
-          [ hide/2, visible/1, exposed/1, comparable/2, known/1, agree/3, cuts/0,
+          [ hide/2, visible/1, exposed/1, comparable/2, known/1, agree/3, named/1, cuts_within/0,
             as_bag/3, opened/2, opened_for/3, carried/2, carry/2
           ]).
 
@@ -86,9 +86,14 @@ agree(Module, Goal, Kept) :-
     ;   true
     ).
 
-%!  cuts is det.
-%   Marks a clause that has a cut, for steadfast.pl.
-cuts.
+%!  cuts_within is det.
+%   Marks a clause with a cut inside another construct, which steadfast.pl does not follow.
+cuts_within.
+
+%!  named(+Fluent) is det.
+%   Where cuts decide which fluents hold, a list of them answers only for a fluent that is asked by name.
+named(Fluent) :-
+    (   var(Fluent) -> throw(unlisted) ; true ).
 
 %!  as_bag(+Goal, +Items, -List) is det.
 %   List holds Goal's answers, and hides their order if that could depend on the history.

@@ -7,7 +7,7 @@
 
 A loaded program is a dict:
   - module: where its clauses are, beside game/2 and holds/2
-  - clauses: a term whose arguments are clause(Head, Body, Position, From-To), in the text's order
+  - clauses: a term whose arguments are clause(Head, Body, HeadPosition-BodyPosition, From-To)
   - defined: an assoc from Name/Arity to the place of the first clause, or to `declared`
   - issues, and runs: whether none of the issues is an error
   - limits: the request
@@ -137,7 +137,8 @@ install(Module, Defined, Clauses, Found, Issues, Runs) :-
         Runs = false
     ;   forall(solver_clause(Clause), assertz(Module:Clause)),
         foldl(add_clause(Module), Clauses, 1, _),
-        assoc_to_keys(Defined, Indicators),
+        findall(Name/Arity, rule_for(Clauses, Name, Arity), Rules),
+        sort(Rules, Indicators),
         foldl(either, Indicators, true, Everything),
         sandbox_issues(Module, Everything, Refused),
         append([Found, Refused], Issues),
@@ -148,6 +149,11 @@ add_clause(Module, clause(Head, Body, _, _), Number, Next) :-
     assertz(Module:(Head :- Body), Reference),
     assertz(clause_number(Reference, Number)),
     Next is Number + 1.
+
+rule_for(Clauses, Name, Arity) :-
+    member(clause(Head, Body, _, _), Clauses),
+    Body \== true,
+    functor(Head, Name, Arity).
 
 either(Name/Arity, Others, (Head ; Others)) :-
     functor(Head, Name, Arity).

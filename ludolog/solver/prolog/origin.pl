@@ -62,7 +62,8 @@ numeric_fact(Program, Number, Name/Arity-Place) :-
 %   One more row in one of the program's tables would give Player a payoff.
 missing_fact(Program, State, Player, Json) :-
     max_steps(Steps),
-    attempt(findall(Found, once(supposed(Program.put(suppose, true), State, Player, Found)), [Json]), Steps, true).
+    Supposing = Program.put(suppose, true),
+    attempt(findall(Found, once(supposed(Supposing, State, Player, Found)), [Json]), Steps, true).
 
 supposed(Program, State, Player, _{name: Text, arguments: Texts, slot: Slot, after: [From, To]}) :-
     enter_history(State, History),

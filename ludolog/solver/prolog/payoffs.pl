@@ -14,7 +14,7 @@
 %   A number, or a fraction written as 1/3.
 exact_number(Term, Number) :-
     (   rational(Term) -> Number = Term
-    ;   float(Term) -> float_class(Term, Class), \+ memberchk(Class, [nan, infinite]), Number is rationalize(Term)
+    ;   float(Term) -> abs(Term) < inf, Number is rationalize(Term)
     ;   var(Term) -> fail
     ;   Term = -Inner -> exact_number(Inner, Size), Number is -Size
     ;   Term = A/B, exact_number(A, N), exact_number(B, D), D =\= 0, Number is N rdiv D

@@ -9,7 +9,7 @@ A small game is played by the paper's definition alone. A larger one goes throug
 :- use_module(library(lists), [append/2, delete/3, list_to_set/2, member/2]).
 :- use_module(blame, [raised_fault/5]).
 :- use_module(bounds, [attempt/3, finished/1]).
-:- use_module(explore, [explore/4]).
+:- use_module(explore, [explore/4, before_deadline/1]).
 :- use_module(loader, [defines/2]).
 :- use_module(payoffs, [outcome/6, unused_facts/3]).
 :- use_module(state, [with_rules/3, first_state/2, history/2, ask/6]).
@@ -22,25 +22,28 @@ max_faults(100).
 
 %!  play_out(+Program, -Play:dict) is det.
 play_out(Program, Play) :-
-    (   Program.limits.playout == "paper"
-    ->  at_level(Program, paper, inf, whole_game, Result)
-    ;   Program.limits.playout == "auto",
+    statistics(inferences, Spent),
+    Limits = Program.limits,
+    Deadline is Spent + Limits.play_steps,
+    (   Limits.playout == "paper"
+    ->  at_level(Program, paper, Deadline, whole_game, Result)
+    ;   Limits.playout == "auto",
         small_game_steps(Steps),
-        at_level(Program, paper, Steps, whole_game, Result),
-        Result \= over_budget,
-        Result \= raised(steps, _, _)
+        Soon is Spent + Steps,
+        at_level(Program.put(limits/rule_steps, Steps), paper, Soon, whole_game, Result),
+        \+ gave_up(Result)
     ->  true
-    ;   carried([opaque, movers, history], Program, Result)
+    ;   carried([opaque, movers, history], Program, Deadline, Result)
     ),
     play_json(Result, Program, Play).
 
-carried([Level|Finer], Program, Result) :-
-    at_level(Program, Level, inf, whole_game, Tried),
+carried([Level|Finer], Program, Deadline, Result) :-
+    at_level(Program, Level, Deadline, whole_game, Tried),
     (   Tried == looked
-    ->  carried(Finer, Program, Result)
+    ->  carried(Finer, Program, Deadline, Result)
     ;   ( Tried = done(_) ; Tried = stopped(_) )
     ->  Result = Tried
-    ;   at_level(Program, paper, inf, whole_game, Checked),  % an error may come from asking in a new way
+    ;   at_level(Program, paper, Deadline, whole_game, Checked),  % an error may come of asking in a new way
         (   Tried = raised(error(_, _), _, _), gave_up(Checked) -> Result = Tried ; Result = Checked )
     ).
 
@@ -52,22 +55,19 @@ play_json(stopped(Fault), _, _{faults: [Fault]}).
 play_json(raised(Error, Question, History), Program, _{faults: [Fault]}) :-
     raised_fault(Program, Error, Question, History, Fault).
 
-%!  at_level(+Program, +Level, +Budget, :Goal, -Result) is det.
+%!  at_level(+Program, +Level, +Deadline, :Goal, -Result) is det.
 %   Result is done(Answer) from call(Goal, ReadyProgram, Answer), or else what ended that call.
-at_level(Program, Level, Budget, Goal, Result) :-
-    statistics(inferences, Spent),
-    (   Budget == inf
-    ->  Ready = Program.put(_{budget: inf, steps: Program.limits.rule_steps})
-    ;   Until is Spent + Budget,
-        Ready = Program.put(_{budget: Until, steps: Budget})
-    ),
-    catch(( with_rules(Ready, Level, answer(Goal, Answer)), Result = done(Answer) ), Ball, ended(Ball, Result)).
+%   Deadline is a count of this thread's inferences.
+at_level(Program, Level, Deadline, Goal, Result) :-
+    Ready = Program.put(_{deadline: Deadline, steps: Program.limits.rule_steps}),
+    catch(with_rules(Ready, Level, answer(Goal, Answer)), Ball, true),
+    (   var(Ball) -> Result = done(Answer)
+    ;   Ball = error(_, _) -> throw(Ball)
+    ;   Result = Ball
+    ).
 
 answer(Goal, Answer, Program) :-
     call(Goal, Program, Answer).
-
-ended(Ball, Result) :-
-    (   Ball = error(_, _) -> throw(Ball) ; Result = Ball ).
 
 whole_game(Program0, Play) :-
     first_state(Program0, Start),
@@ -131,7 +131,8 @@ players(Program, Declared, Nodes, Terms, Players) :-
 settled(Program, Players, Node, Settled, Origins, Done0-Faults0, Done-Faults) :-
     max_faults(Most),
     (   Node = final(State, Line0)
-    ->  ( Faults0 < Most -> Line = Line0 ; Line = aside ),
+    ->  before_deadline(Program),
+        ( Faults0 < Most -> Line = Line0 ; Line = aside ),
         outcome(Program, Players, State, Line, Settled, Found),
         ( Line == Line0 -> Origins = Found ; Origins = [] )
     ;   Node = broken(_), Faults0 >= Most

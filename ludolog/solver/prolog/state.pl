@@ -31,11 +31,10 @@ A state is state(Shown, History, Depth, Fluents, Movers).
 with_rules(Program, paper, Goal) :-
     !,
     call(Goal, Program.put(_{level: paper, rules: Program.module})).
-with_rules(Program, _, _) :-
-    program_clause(Program, holds(_, _), _),
-    throw(unlisted).
 with_rules(Program, Level, Goal) :-
-    with_guarded_rules(Program, Rules, call(Goal, Program.put(_{level: Level, rules: Rules}))).
+    (   program_clause(Program, holds(_, _), _) -> Derives = true ; Derives = false ),
+    Ready = Program.put(_{level: Level, rules: Rules, derives: Derives}),
+    with_guarded_rules(Program, Rules, call(Goal, Ready)).
 
 %!  first_state(+Program, -State) is det.
 first_state(Program, State) :-
@@ -86,8 +85,12 @@ hide_details([Variable|Variables], Depth, Place) :-
     hide_details(Variables, Depth, Next).
 
 %   The three clauses of holds/2, in their order, for all fluents at once.
-advance(Program, Before, Old, Move, After, Fluents) :-
+advance(Program, Before, Carried, Move, After, Fluents) :-
     get_dict(rules, Program, Rules),
+    (   get_dict(derives, Program, true)  % what the program's own holds/2 clauses prove lasts too
+    ->  all_fluents(Program, Rules, Held, holds(Held, Before), Old-[])
+    ;   Old = Carried
+    ),
     all_fluents(Program, Rules, Always, initially(Always, After), Fluents-Effects),
     all_fluents(Program, Rules, Effect, effect(Effect, Move, Before), Effects-Lasting),
     lasting(Old, Rules, Move, Before, Lasting).

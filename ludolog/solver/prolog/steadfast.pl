@@ -12,40 +12,55 @@ Q \= P` does. This interpreter throws `unlisted` when they do.
 
 %!  all_fluents(+Program, +Rules, ?Fluent, +Goal, -Fluents:difference_list) is det.
 all_fluents(Program, Rules, Fluent, Goal, Fluents-Rest) :-
-    findall(Fluent, (resolve(Goal, Fluent, Program, Rules), must_be_ground(Fluent)), Fluents, Rest).
+    Context = in(Program, Rules, Fluent),
+    findall(Fluent, (resolve(Goal, Fluent, Context), must_be_ground(Fluent)), Fluents, Rest).
 
 must_be_ground(Fluent) :-
     (   ground(Fluent) -> true ; ludolog_hidden:visible(Fluent), throw(unlisted) ).
 
-resolve(Goal, Fluent, Program, Rules) :-
+%   A cut is not obeyed, since a bound fluent might not reach it. It must make no difference instead: no
+%   answer of the same Kind may follow. Fluents are of a kind if they have the same name, because a program
+%   with such cuts may ask only about fluents by name. The answers of a helper are all of one kind.
+resolve(Goal, Kind, Context) :-
+    arg(2, Context, Rules),
+    Cut = cut(Kind, []),
     clause(Rules:Goal, Body),
-    (   Body == true
-    ->  true
-    ;   Body = (ludolog_hidden:cuts, _)  % a cut would hide answers that a bound fluent reaches
-    ->  throw(unlisted)
-    ;   prove(Body, Fluent, Program, Rules)
-    ).
+    (   Body == true -> true ; prove(Body, Cut, Context) ),
+    arg(2, Cut, Pruned),
+    (   Pruned \== [], memberchk(Kind, Pruned) -> throw(unlisted) ; true ).
 
-prove((First, Second), Fluent, Program, Rules) :-
+prove((First, Second), Cut, Context) :-
     !,
-    prove(First, Fluent, Program, Rules),
-    prove(Second, Fluent, Program, Rules).
-prove(Goal, Fluent, _, Rules) :-
+    prove(First, Cut, Context),
+    prove(Second, Cut, Context).
+prove(!, Cut, _) :-
+    !,
+    (   true
+    ;   Cut = cut(Kind, Pruned),
+        ( var(Kind) -> true ; functor(Kind, Name, Arity), functor(Any, Name, Arity) ),
+        nb_setarg(2, Cut, [Any|Pruned]),
+        fail
+    ).
+prove(ludolog_hidden:cuts_within, _, _) :-
+    throw(unlisted).
+prove(Goal, _, in(_, Rules, Fluent)) :-
     independent(Goal, Fluent),
     !,
     call(Rules:Goal).
-prove((If -> Then ; Else), Fluent, Program, Rules) :-
+prove((If -> Then ; Else), Cut, Context) :-
     !,
+    Context = in(_, Rules, Fluent),
     (   \+ independent(If, Fluent) -> throw(unlisted)
-    ;   call(Rules:If) -> prove(Then, Fluent, Program, Rules)
-    ;   prove(Else, Fluent, Program, Rules)
+    ;   call(Rules:If) -> prove(Then, Cut, Context)
+    ;   prove(Else, Cut, Context)
     ).
-prove((Either ; Or), Fluent, Program, Rules) :-
+prove((Either ; Or), Cut, Context) :-
     Either \= (_ *-> _),
     !,
-    (   prove(Either, Fluent, Program, Rules) ; prove(Or, Fluent, Program, Rules) ).
-prove(Goal, Fluent, Program, Rules) :-
-    (   defines(Program, Goal) -> resolve(Goal, Fluent, Program, Rules)
+    (   prove(Either, Cut, Context) ; prove(Or, Cut, Context) ).
+prove(Goal, _, Context) :-
+    Context = in(Program, Rules, Fluent),
+    (   defines(Program, Goal) -> resolve(Goal, helper, Context)
     ;   steady(Goal, Fluent) -> call(Rules:Goal)
     ;   throw(unlisted)
     ).
@@ -63,7 +78,7 @@ steady(Qualified, Fluent) :-
     strip_module(Qualified, _, Goal),
     Goal =.. [Name|Arguments],
     (   memberchk(Name, [=, is, member, append, select, nth0, nth1, between, succ, plus, length, reverse,
-                         last, visible, opened])
+                         last, visible, opened, agree, named])
     ->  true
     ;   memberchk(Name, [as_bag, aggregate_all, setof, sort, msort, sum_list, sumlist, max_list, min_list,
                          numlist, delete, subtract, atom_concat, atomic_list_concat]),
