@@ -13,6 +13,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, permutations, product
+from math import factorial, prod
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ from ludolog.game.nested import game_from_label
 Row = dict[str, Any]
 Cells = dict[History, Payoffs]
 FAULTS_OF_A_KIND = 2
+MAX_LISTINGS = 600
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,8 @@ def _shape(game: Game) -> object:
     matrix, orders = as_matrix(game), list(permutations(range(len(game.players))))
     if matrix is None:
         return min(tree(game.root, order) for order in orders)
+    if prod(factorial(len(own)) for own in matrix.actions) > MAX_LISTINGS:  # a coarser likeness will do
+        return sorted(sorted(paid) for paid in matrix.payoffs.values())
     return min(
         [
             tuple(matrix.payoffs[tuple(profile[order.index(p)] for p in range(len(order)))][p] for p in order)
@@ -209,12 +213,9 @@ def main(sets: tuple[Path, ...], replies: Path | None) -> None:
         [(k, *(rate(p, k, namings[0]) for p in parts)) for k in kinds],
     )
     for method in ("check", "baseline"):
-        print(
-            f"{method}: flags {rate(method, 'wrong')} of wrong games and {rate(method, 'right')} of right ones"
-        )
-    print(
-        f"wrong games flagged, ratio to the baseline: {flagged['check', 'wrong'] / max(flagged['baseline', 'wrong'], 1):.2f}"
-    )
+        print(f"{method} flags wrong games: {rate(method, 'wrong')}; right ones: {rate(method, 'right')}")
+    ratio = flagged["check", "wrong"] / max(flagged["baseline", "wrong"], 1)
+    print(f"ratio to the baseline, in wrong games flagged: {ratio:.2f}")
 
 
 if __name__ == "__main__":

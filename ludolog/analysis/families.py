@@ -65,7 +65,7 @@ _FAMILIES: tuple[tuple[str, _Test, str], ...] = (
     (
         "deadlock",
         lambda v: v.t > v.p > v.r > v.s,
-        "Each has an action that is best whatever the other does, and they would not both gain by dropping it.",
+        "Each has an action that is best whatever the other does, and both do well enough by taking it.",
     ),
     (
         "harmony",

@@ -15,7 +15,7 @@ from ludolog.analysis.strategic import StrategicForm, form_of
 from ludolog.analysis.unfolding import Behaviour, Unfolded, average
 from ludolog.analysis.wording import listed, player_name
 from ludolog.errors import TooLargeError
-from ludolog.game import Matrix, Payoffs, with_action
+from ludolog.game import History, Matrix, Payoffs, with_action
 from ludolog.tasks import CancelToken
 
 MAX_EQUILIBRIA = 2_000
@@ -77,19 +77,25 @@ def search(
 
 
 def nash_equilibria(tree: Unfolded, form: StrategicForm | None, cancel: CancelToken) -> Equilibria:
-    payoffs = tree.leaf_payoffs()
-    found = search(tree, payoffs, cancel, form)
-    equilibria = []
-    for behaviour in found.behaviours:
-        choices = tuple(
-            Choice(at.node.player, at.history, at.node.information_set, at.node.actions, mix)
-            for at, mix in zip(tree.sets, behaviour, strict=True)
-            if mix is not None
-        )
-        reached = tree.reached(behaviour, cancel)
-        plays = tuple((tree.plays[index].history, probability) for index, probability in reached)
-        equilibria.append(Equilibrium(average([(p, payoffs[index]) for index, p in reached]), choices, plays))
-    return Equilibria(tuple(equilibria), found.complete, found.note)
+    found = search(tree, tree.leaf_payoffs(), cancel, form)
+    equilibria = tuple(equilibrium_of(tree, behaviour, cancel) for behaviour in found.behaviours)
+    return Equilibria(equilibria, found.complete, found.note)
+
+
+def equilibrium_of(tree: Unfolded, behaviour: Behaviour, cancel: CancelToken) -> Equilibrium:
+    payoffs, reached = tree.leaf_payoffs(), tree.reached(behaviour, cancel)
+    plays = tuple((tree.plays[index].history, probability) for index, probability in reached)
+    paid = average([(probability, payoffs[index]) for index, probability in reached])
+    return Equilibrium(paid, choices_in(tree, behaviour), plays)
+
+
+def choices_in(tree: Unfolded, behaviour: Behaviour, start: History = ()) -> tuple[Choice, ...]:
+    """`start` is the way to the tree's root, if it is a subgame."""
+    return tuple(
+        Choice(at.node.player, start + at.history, at.node.information_set, at.node.actions, mix)
+        for at, mix in zip(tree.sets, behaviour, strict=True)
+        if mix is not None
+    )
 
 
 def _recall_note(tree: Unfolded, consequence: str) -> str:

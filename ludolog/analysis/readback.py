@@ -75,7 +75,7 @@ def _blind_spots(game: Game) -> list[str]:
     for history, node in islice(game.walk(), 4 * MAX_OUTCOMES_READ):
         if isinstance(node, Decision) and node.information_set is not None:
             alike.setdefault((node.player, node.information_set), []).append(history)
-    rules = []
+    rules: list[str] = []
     for (player, _), histories in alike.items():
         if len(histories) > 1 and len(rules) < _MAX_RULES:
             ways = [history_phrase(game, history) or "nothing has happened yet" for history in histories[:4]]

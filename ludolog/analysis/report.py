@@ -209,7 +209,8 @@ def _dominance(dominance: Dominance, matrix: Matrix, cancel: CancelToken) -> Sec
             f"{listed([action_name(names[a]) for a in own], 'or')} for {player_name(player)}"
             for player, names, own in zip(matrix.players, matrix.actions, dominance.remaining, strict=True)
         ]
-        note = f"Strict dominance {'solves the game, leaving' if dominance.solution else 'leaves'} {listed(left)}."
+        result = "solves the game, leaving" if dominance.solution else "leaves"
+        note = f"Strict dominance {result} {listed(left)}."
     if not dominance.complete:
         note += " The game is too large to try every mix."
     return Section("Dominated choices", note, tuple(entries), len(dominance.steps), dominance.complete)

@@ -98,7 +98,7 @@ def _strategies(tree: Unfolded, player: int, cancel: CancelToken) -> tuple[Strat
         cancel.check()
         found = tree.sets[index]
         after = None if player in tree.forgetful else found.after
-        longer = []
+        longer: list[dict[int, int]] = []
         for plan in plans:
             if after is None or plan.get(after[0]) == after[1]:
                 longer.extend({**plan, index: action} for action in range(len(found.node.actions)))

@@ -9,7 +9,7 @@ from itertools import islice, product
 from math import prod
 
 from ludolog.analysis.equilibrium import Choice, Equilibria, Equilibrium
-from ludolog.analysis.nash import TOO_LARGE, search
+from ludolog.analysis.nash import TOO_LARGE, choices_in, search
 from ludolog.analysis.replies import Mix, best_indices, even_mix
 from ludolog.analysis.unfolding import Behaviour, Unfolded, average, subgame_roots, unfold
 from ludolog.errors import TooLargeError
@@ -18,6 +18,7 @@ from ludolog.tasks import NEVER, CancelToken
 
 MAX_LISTED = 500
 MAX_SAMPLED = 20
+MAX_PLAYS_TRIED = 2_000
 MAX_NODES_SPELLED_OUT = 100_000
 MAX_NODES_ON_PATH = 2_000
 MAX_OUTCOMES_WITH_STEPS = 2_000
@@ -98,7 +99,7 @@ class _Induction:
         if self.sampling or prod(map(len, options)) > MAX_LISTED:
             self.sampling = True
             return _sustainable(node.player, options)
-        plans = []
+        plans: list[_Plan] = []
         for below in product(*options):
             best = best_indices([plan.payoffs[node.player] for plan in below])
             self.tied = self.tied or len(best) > 1
@@ -115,14 +116,15 @@ class _Induction:
             for behaviour in found.behaviours:
                 paid = average([(p, payoffs[index]) for index, p in tree.reached(behaviour, self._cancel)])
                 plans.append(_Plan(paid, below, hidden=(tree, behaviour)))
-            if len(plans) > MAX_LISTED and len(tree.plays) > MAX_SAMPLED:
-                self.sampling = self.sampling or any(len(self.plans[play.end]) > 1 for play in tree.plays)
+            if len(plans) > MAX_LISTED:
                 break
         return plans
 
     def _combinations(self, options: list[list[_Plan]]) -> Iterator[tuple[_Plan, ...]]:
-        self.sampling = self.sampling or prod(map(len, options)) > MAX_LISTED
-        return islice(product(*options), MAX_SAMPLED if self.sampling else None)
+        """Each choice of one plan for every subgame below. The more subgames, the dearer each is to try."""
+        affordable = max(MAX_PLAYS_TRIED // len(options), 1)
+        self.sampling = self.sampling or prod(map(len, options)) > min(MAX_LISTED, affordable)
+        return islice(product(*options), min(MAX_SAMPLED, affordable) if self.sampling else None)
 
     def _kept(self, plans: list[_Plan]) -> list[_Plan]:
         self.sampling = self.sampling or len(plans) > MAX_LISTED
@@ -202,11 +204,7 @@ def _spell_out(game: Game, top: _Plan, whole: bool, cancel: CancelToken) -> Equi
             plays.extend([(history, reach)] if reach else [])
             continue
         if plan.hidden:
-            choices.extend(
-                Choice(at.node.player, history + at.history, at.node.information_set, at.node.actions, mix)
-                for at, mix in zip(plan.hidden[0].sets, plan.hidden[1], strict=True)
-                if mix is not None
-            )
+            choices.extend(choices_in(*plan.hidden, history))
         elif isinstance(node, Decision):
             choices.append(
                 Choice(node.player, history, node.information_set, node.actions, _certain(node, plan))

@@ -15,7 +15,7 @@ MAX_NODES_VISITED = 100_000
 
 @dataclass(frozen=True)
 class Threat:
-    """At `history`, `player` threatens `action`, which pays them `payoff` where `better` pays `better_payoff`.
+    """At `history`, `player` threatens `action` for `payoff`, though `better` pays `better_payoff`.
 
     It deters the player `deters` in the Nash equilibria whose indices are `equilibria`.
     """

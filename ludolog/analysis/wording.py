@@ -2,20 +2,22 @@
 
 from collections.abc import Sequence
 
+from ludolog.english.words import word_set
 from ludolog.game import Game, History, Move, Outcome, Payoffs, show
 
 # An action is read as a verb ("Ann holds") only if all its alternatives start with one of these.
-_VERBS = frozenset(
-    """abstain accept accommodate acquiesce admit advertise agree arm ask attack audit back bargain bet
-    betray bid block bluff boycott brake bribe build buy call carry charge cheat check choose claim
-    collaborate collude come compete comply compromise concede confess conserve continue contribute
-    cooperate cut decline defect defend demand deny disarm dive divide donate drive drop enter escalate
-    evade exit expand fight flee fold follow forage give go grab guard help hide hire hold honor honour hunt
-    ignore insist inspect invade invest join keep launch leave lend lie lower maintain make negotiate obey
-    offer pass patrol pay pick play pollute press propose punish push quit raise refuse reject remain repay
-    report resist respect retaliate retreat return reveal run save sell send serve settle share shirk shoot
-    sign speak split stand stay steal stop strike study submit sue surrender swerve switch take talk tell
-    testify trade trust turn undercut use volunteer vote wait walk withdraw withhold work yield""".split()
+_VERBS = word_set(
+    "abstain accept accommodate acquiesce admit advertise agree arm ask attack audit back bargain bet "
+    "betray bid block bluff boycott brake bribe build buy call carry charge cheat check choose claim "
+    "collaborate collude come compete comply compromise concede confess conserve continue contribute "
+    "cooperate cut decline defect defend demand deny disarm dive divide donate drive drop enter escalate "
+    "evade exit expand fight flee fold follow forage give go grab guard help hide hire hold honor honour "
+    "hunt ignore insist inspect invade invest join keep launch leave lend lie lower maintain make "
+    "negotiate obey offer pass patrol pay pick play pollute press propose punish push quit raise refuse "
+    "reject remain repay report resist respect retaliate retreat return reveal run save sell send serve "
+    "settle share shirk shoot sign speak split stand stay steal stop strike study submit sue surrender "
+    "swerve switch take talk tell testify trade trust turn undercut use volunteer vote wait walk withdraw "
+    "withhold work yield "
 )
 
 

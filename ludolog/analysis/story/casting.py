@@ -6,10 +6,12 @@ from dataclasses import replace
 from itertools import islice, permutations, product
 
 from ludolog.analysis.story.matching import Matcher
-from ludolog.analysis.story.names import Cast, name_words, text_at
+from ludolog.analysis.story.names import Cast, name_words
 from ludolog.analysis.story.reading import Reading, Story
 from ludolog.analysis.story.scene import Scene
+from ludolog.analysis.story.statements import Statement
 from ludolog.english import related
+from ludolog.english.signs import GAIN_WORDS, LOSS_WORDS
 from ludolog.english.words import word_set
 
 MAX_CASTS = 12
@@ -22,7 +24,12 @@ _CHOOSING = word_set(
     "choose chooses chose pick picks select selects decide decides opt opts try tries agree agrees go goes "
     "play plays use uses players parties sides"
 )
-_NOT_A_NAME = word_set("former latter first second winner loser game result outcome payoff payoffs")
+_DENYING = word_set("neither not n't nobody none")
+_NOT_A_NAME = (
+    GAIN_WORDS
+    | LOSS_WORDS
+    | word_set("former latter first second winner loser lover fan game result outcome payoff payoffs")
+)
 
 
 def action_words(story: Story, scene: Scene, reading: Reading, matcher: Matcher) -> dict[str, str]:
@@ -33,30 +40,28 @@ def action_words(story: Story, scene: Scene, reading: Reading, matcher: Matcher)
         if not said.intersection(menu):
             found |= _by_initials(story, menu)
     for statement in reading.statements:  # "if both confess, each gets 1" names the action that pays that
-        fitting = [
-            outcome for outcome in statement.outcomes if statement.both and matcher.holds(statement, outcome)
-        ]
-        if len(fitting) == 1 and statement.claims:
-            denied = (
-                ["not"] if {"neither", "not", "n't", "nobody", "none"}.intersection(statement.both) else []
-            )
-            telling = _telling_words(story, statement.both)
-            if telling:
-                found.setdefault(scene.moves[fitting[0]][0].action, " ".join(denied + telling))
+        if not (statement.both and statement.claims):
+            continue
+        fitting = [o for o in statement.outcomes & scene.matching() if matcher.holds(statement, o)]
+        telling = _telling_words(story, statement) if len(fitting) == 1 else []
+        if telling:
+            denied = ["not"] if _DENYING.intersection(statement.both[:4]) else []
+            found.setdefault(scene.moves[fitting[0]][0].action, " ".join(denied + telling))
     return found
 
 
-def _telling_words(story: Story, said: Sequence[str]) -> list[str]:
-    """Leaves out the noun of "both firms", which the story also uses after "two" or "one"."""
-    counted = [w.text for i, w in enumerate(story.words) if text_at(story.words, i - 1) in ("two", "each")]
-    nouns = [word for word in said[:3] if word.endswith("s") and word != said[-1] and not word.endswith("ss")]
-    content = {word.text for word in story.words if word.is_content} - _CHOOSING
-    return [
-        word
-        for word in said
-        if word in content
-        and not (word in nouns and (word in counted or said[said.index(word) - 1] == "both"))
-    ]
+def _telling_words(story: Story, statement: Statement) -> list[str]:
+    """The words that name an action. Outside an "if both", they must be near an "or" in the story."""
+    content = {word.text for word in story.words if word.is_content} - _CHOOSING - _DENYING
+    said = statement.both
+    if not statement.placed:
+        choices = [i for i, word in enumerate(story.words) if word.text == "or"]
+        offered = {word.text for i in choices for word in story.words[max(i - 2, 0) : i + 4]}
+        return [word for word in said if word in content and any(related(word, other) for other in offered)][
+            :1
+        ]
+    plurals = [word for word in said[1:2] if len(said) > 2 and said[0] == "both" and word.endswith("s")]
+    return [word for word in said if word in content and (word not in plurals or word.endswith("ss"))]
 
 
 def _by_initials(story: Story, menu: Sequence[str]) -> dict[str, str]:
@@ -77,38 +82,53 @@ def _by_initials(story: Story, menu: Sequence[str]) -> dict[str, str]:
 
 
 def casts(story: Story, scene: Scene, reading: Reading) -> Iterator[Cast]:
-    """Every way of matching the story's own labels and pronouns to the players. The best fit is kept."""
+    """Ways of matching the story's own labels and pronouns to the players. The best fit is kept."""
+    return islice(_casts(story, scene, reading), MAX_CASTS)
+
+
+def _casts(story: Story, scene: Scene, reading: Reading) -> Iterator[Cast]:
     unnamed = [player for player in range(scene.size) if player not in reading.named_players()]
-    persons = _persons(story, scene, reading, unnamed)
-    labels = _labels(reading, len(unnamed))
-    spare = [player for player in unnamed if player not in persons[0].values()]
-    namings = [
-        dict(zip(labels, players, strict=False))
-        for players in permutations(spare, min(len(labels), len(spare)))
-    ]
-    orders = list(permutations(range(scene.size))) if len(spare) > 1 and len(labels) < len(spare) else [()]
-    for pronouns, names, order in islice(product(persons, namings, orders), MAX_CASTS):
-        yield replace(reading.cast, players={**names, **pronouns}, order=order)
+    for teller, pronouns in _persons(story, scene, reading, unnamed):
+        spare = [player for player in unnamed if player != teller]
+        labels = _labels(reading, len(spare))
+        is_open = len(spare) - len(labels) > 1 or (len(unnamed) > 1 and scene.size == 2)
+        orders = list(permutations(range(scene.size))) if is_open else [()]
+        for players, order in product(permutations(spare, len(labels)), orders):
+            names = dict(zip(labels, players, strict=True))
+            yield replace(reading.cast, players={**names, **pronouns}, order=order)
 
 
-def _persons(story: Story, scene: Scene, reading: Reading, unnamed: Sequence[int]) -> list[dict[str, int]]:
-    """The ways in which I, you, he and she can be told apart."""
+def _persons(
+    story: Story, scene: Scene, reading: Reading, unnamed: Sequence[int]
+) -> list[tuple[int | None, dict[str, int]]]:
+    """Who "I" or "you" may be, each with the way in which the pronouns then fall."""
     spoken = story.vocabulary
+    others = _HE | _SHE | (word_set("they them") if spoken & {"we", "us"} else frozenset())
     for group, names in ((_SPEAKER, _SELF_NAMES), (_HEARER, _HEARER)):
         called = [p for p, name in enumerate(scene.game.players) if names.intersection(name_words(name)[:1])]
-        called = called if spoken & group else []
-        player = next(iter(called), _introduced(reading, group))
-        if player is None and len(unnamed) == 1 and spoken & group:
-            player = unnamed[0]
-        if player is not None:
-            others = _HE | _SHE | (word_set("they them") if spoken & {"we", "us"} else frozenset())
-            rest = dict.fromkeys(others, 1 - player) if scene.size == 2 else {}
-            return [{**rest, **dict.fromkeys(group, player)}]
+        introduced = _introduced(reading, group)
+        is_paid = any(
+            text.find(group, range(number.first - 2, number.end + 3))
+            for text in reading.prose
+            for number in text.numbers
+        )
+        tellers = called or (
+            [introduced] if introduced is not None else unnamed if is_paid or len(unnamed) == 1 else []
+        )
+        if tellers and spoken & group:
+            return [
+                (
+                    teller,
+                    dict.fromkeys(others if scene.size == 2 else (), 1 - teller)
+                    | dict.fromkeys(group, teller),
+                )
+                for teller in tellers
+            ]
     if scene.size != 2 or not (spoken & _HE and spoken & _SHE):
-        return [{}]
+        return [(None, {})]
     he, she = _introduced(reading, _HE), _introduced(reading, _SHE)
     options = [he] if he is not None else [1 - she] if she is not None else [0, 1]
-    return [{**dict.fromkeys(_HE, male), **dict.fromkeys(_SHE, 1 - male)} for male in options]
+    return [(None, dict.fromkeys(_HE, male) | dict.fromkeys(_SHE, 1 - male)) for male in options]
 
 
 def _introduced(reading: Reading, pronouns: frozenset[str]) -> int | None:
@@ -124,7 +144,8 @@ def _introduced(reading: Reading, pronouns: frozenset[str]) -> int | None:
 def _labels(reading: Reading, wanted: int) -> list[str]:
     """Words that stand beside payoffs again and again, and never beside two of one outcome."""
     groups = [
-        [set(claim.subject) - _NOT_A_NAME for claim in statement.claims if not claim.owner.known]
+        # In "cafe lover" it is the first word that tells who is meant.
+        [set(c.subject[:-1] or c.subject) - _NOT_A_NAME for c in statement.claims if not c.owner.known]
         for statement in reading.statements
         if not statement.anonymous
     ]

@@ -11,8 +11,9 @@ from ludolog.analysis.story.matching import Matcher
 from ludolog.analysis.story.names import Cast
 from ludolog.analysis.story.reading import Reading, Story, read_story
 from ludolog.analysis.story.results import Finding, StoryCheck, Verdict
-from ludolog.analysis.story.rules import gives_a_rule, unstated_findings
+from ludolog.analysis.story.rules import constant_sum_findings, gives_a_rule, unstated_findings
 from ludolog.analysis.story.scene import Scene
+from ludolog.analysis.story.strays import stray_findings
 from ludolog.analysis.story.symmetry import symmetry_findings
 from ludolog.analysis.wording import counted
 from ludolog.errors import TooLargeError
@@ -48,11 +49,14 @@ def _check(story: Story, scene: Scene, budget: Budget) -> StoryCheck:
     matcher = Matcher(scene, story.amounts, budget)
     reading, evidence = _best_reading(story, matcher, budget)
     sources = {scene.histories[outcome]: statement.span for outcome, statement in evidence.sources.items()}
-    numeric = _gives_payoffs(reading)
+    numeric = _gives_payoffs(scene, reading)
     by_rule = numeric and gives_a_rule(story, reading, matcher)
-    findings = breach_findings(evidence.breaches, matcher) if numeric and not by_rule else []
+    findings = []
+    if numeric and not by_rule:
+        findings = breach_findings(evidence.breaches, matcher) or stray_findings(story, reading, matcher)
     if not findings:
         findings += symmetry_findings(scene, reading, numeric)
+        findings += constant_sum_findings(story, matcher) if numeric else []
     if numeric:
         findings += unstated_findings(story, matcher, by_rule, findings)
     verdict, summary = _verdict(scene, evidence, findings, numeric, by_rule)
@@ -72,11 +76,12 @@ def _best_reading(story: Story, matcher: Matcher, budget: Budget) -> tuple[Readi
     return min(options, key=lambda option: (len(option[1].breaches), -len(option[1].confirmed)))
 
 
-def _gives_payoffs(reading: Reading) -> bool:
+def _gives_payoffs(scene: Scene, reading: Reading) -> bool:
     """One stray number, or a "gets nothing", does not make a story numeric."""
     claims = [claim for statement in reading.statements for claim in statement.claims if claim.amount.value]
     tied = [c for s in reading.statements for c in s.claims if c.amount.value and (s.placed or c.owner.known)]
-    return len(claims) > 2 or bool(tied)
+    paid = [claim for claim in claims if abs(claim.amount.value) in scene.magnitudes and claim.amount.unit]
+    return len(claims) > 2 or bool(tied) or len(paid) > 1
 
 
 def _verdict(

@@ -9,7 +9,8 @@ from ludolog.analysis.story.passages import Passage
 from ludolog.analysis.story.scene import Names, Outcomes, Scene
 from ludolog.english.words import word_set
 
-_MUTUAL = word_set("both two mutual mutually all neither everyone everybody nobody none joint")
+_MUTUAL = word_set("both two mutual mutually all neither everyone everybody nobody none joint pair")
+_ALL_OF_THEM = word_set("each both together")
 _OTHER = word_set("other others another rest opponent rival partner")
 _SAME = word_set("same match matches matched matching identical alike coincide")
 _DIFFERENT = word_set(
@@ -20,9 +21,7 @@ _ALONE = word_set("alone only lone sole solely")
 _SWEEPING = word_set(
     "whatever whenever whichever whoever regardless irrespective either any always matter however"
 )
-_ORDINALS = {
-    word: n for n, word in enumerate("first second third fourth fifth sixth seventh eighth".split(), 1)
-}
+_ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5, "sixth": 6, "seventh": 7}
 _COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4}
 
 
@@ -44,6 +43,7 @@ class Condition:
     halves: tuple[range, ...] = ()
     roles: tuple[Names, ...] = ()
     loose: Names = frozenset()
+    alone: bool = False
 
 
 def best_fit(scene: Scene, clues: Sequence[Outcomes], hints: Iterable[Outcomes] = ()) -> Outcomes:
@@ -57,7 +57,8 @@ def best_fit(scene: Scene, clues: Sequence[Outcomes], hints: Iterable[Outcomes] 
 
 
 def is_sweeping(text: Passage, zone: range) -> bool:
-    return bool(text.find(_SWEEPING, zone))
+    offers_a_choice = "or" in text.texts(text.whole)
+    return bool(text.find(_SWEEPING - {"either"} if offers_a_choice else _SWEEPING, zone))
 
 
 def read_condition(scene: Scene, text: Passage, zone: range, *, clause: bool = False) -> Condition:
@@ -70,7 +71,9 @@ def read_condition(scene: Scene, text: Passage, zone: range, *, clause: bool = F
         if found:
             return found
         before = range(zone.start, actions[-1].first if actions else zone.stop)
-        together = text.find(_MUTUAL, before) or (clause and text.find(word_set("each both together"), zone))
+        together = bool(text.find(_MUTUAL, before) or (clause and text.find(_ALL_OF_THEM, zone)))
+        after = text.texts(range(actions[-1].end, actions[-1].end + 2)) if actions else []
+        together = together or after[:1] == ["together"] or after in (["from", "both"], ["by", "both"])
         if together and len(named) == 1 and scene.is_shared(actions[0].names):
             return Condition((scene.everyone(actions[0].names),), closed=True, mutual=True)
         if together and clause and (not named or not text.players_in(zone)):
@@ -132,7 +135,7 @@ def _compared(scene: Scene, text: Passage, zone: range, actions: Sequence[What])
     for index in text.find(_SAME | _DIFFERENT, zone):
         if actions or text.text(index + 1) in ("time", "as", "instant", "moment", "way", "day"):
             continue
-        denied = bool(text.find(_DENIED, range(zone.start, index)))
+        denied = bool(text.find(_DENIED, range(zone.start, index))) or text.text(zone.start - 1) == "unless"
         same = (text.text(index) in _SAME) != denied
         clue = scene.matching() if same else scene.everything - scene.matching()
         return Condition((clue,), sweeping=True, closed=True)
@@ -165,8 +168,8 @@ def _moves(scene: Scene, text: Passage, zone: range, actions: Sequence[What]) ->
             clues.append(scene.playing(who.player, scene.alternatives(earlier[-1].names)))
     if not scene.simultaneous:
         clues += _turns(scene, text, zone)
-    single = loose[0] if len(loose) == len(actions) == 1 and not alone else frozenset()
-    return Condition(tuple(reversed(clues)), tuple(reversed(lasting)), loose=single)
+    single = loose[0] if len(loose) == len(actions) == 1 else frozenset()
+    return Condition(tuple(reversed(clues)), tuple(reversed(lasting)), loose=single, alone=alone)
 
 
 def _actors(text: Passage, zone: range, actions: Sequence[What]) -> list[int | None]:

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from ludolog.analysis.story.matching import Matcher
 from ludolog.analysis.story.statements import Statement
 
+_Explanation = tuple[Statement, set[int], bool]
+"""A statement that holds at an outcome, the players whom it pays, and whether it holds nowhere else."""
+
 
 @dataclass(frozen=True)
 class Breach:
@@ -33,13 +36,13 @@ def weigh(statements: Sequence[Statement], matcher: Matcher) -> Evidence:
     paying = [statement for statement in narrowest_first if statement.claims]
     holding = [{o: met for o in sorted(s.outcomes) if (met := matcher.met(s, o))} for s in paying]
 
-    explained: dict[int, list[tuple[Statement, set[int]]]] = {}
+    explained: dict[int, list[_Explanation]] = {}
     confirmed: set[tuple[int, int]] = set()
     sources: dict[int, Statement] = {}
     for statement, places in zip(paying, holding, strict=True):
         for outcome, met in places.items():
             players = {player for assignment in met for player in assignment}
-            explained.setdefault(outcome, []).append((statement, players))
+            explained.setdefault(outcome, []).append((statement, players, len(places) == 1))
             if statement.placed or len(statement.claims) == scene.size:
                 sources.setdefault(outcome, statement)
             pinned = statement.sweeping or len(statement.outcomes) == 1
@@ -55,7 +58,7 @@ def weigh(statements: Sequence[Statement], matcher: Matcher) -> Evidence:
             if not _is_excused(statement, explained.get(outcome, ()), scene.size)
         ]
         if places:  # then only an outcome that nothing else speaks of can be held against it
-            failing = [o for o in failing if o not in blamed] if _reaches_all(statement, scene.size) else []
+            failing = [o for o in failing if o not in blamed] if statement.sweeping else []
         elif not failing and not any(matcher.holds(statement, outcome) for outcome in scene.everything):
             failing = sorted(statement.outcomes)
         if failing and (statement.placed or len(statement.claims) > 1 or statement.claims[0].owner.known):
@@ -70,16 +73,13 @@ def weigh(statements: Sequence[Statement], matcher: Matcher) -> Evidence:
     return Evidence(breaches, confirmed, sources)
 
 
-def _reaches_all(statement: Statement, size: int) -> bool:
-    return statement.sweeping
-
-
-def _is_excused(statement: Statement, others: Sequence[tuple[Statement, set[int]]], size: int) -> bool:
+def _is_excused(statement: Statement, others: Sequence[_Explanation], size: int) -> bool:
     """Whether other statements give this outcome's payoffs: it is an exception, or was never meant."""
     players: set[int] = set()
-    for other, paid in others:
-        if not statement.sweeping or len(other.outcomes) <= len(statement.outcomes) or other.placed:
+    for other, paid, only_here in others:
+        if not statement.sweeping or other.placed or (only_here and not statement.anonymous):
             players |= paid
+    first = statement.claims[0].owner
     named = {claim.owner.player for claim in statement.claims if claim.owner.player is not None}
-    needed = size if statement.claims[0].owner.everyone else len(statement.claims)
+    needed = size if first.everyone and not first.role else len(statement.claims)
     return players >= named and len(players) >= needed

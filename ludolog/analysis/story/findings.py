@@ -52,7 +52,8 @@ def _finding(breach: Breach, matcher: Matcher) -> Finding:
     mended = {scene.histories[outcome]: matcher.mended(statement, outcome) for outcome in outcomes}
     wanted = mended[histories[0]]
     said = f"that {payoff_phrase(scene.game.players, wanted)}" if wanted else f"that the payoffs are {told}"
-    contrast = f"the story seems to say {said} {where(scene, outcomes)}, but in the game {payoff_phrase(scene.game.players, paid)}."
+    in_game = payoff_phrase(scene.game.players, paid)
+    contrast = f"the story seems to say {said} {where(scene, outcomes)}, but in the game {in_game}."
     span, label = statement.span, "Use the story's numbers"
     if wanted and sorted(wanted) == sorted(paid):
         code, opening = "story-wrong-player", "A payoff seems to go to the wrong player"
@@ -84,6 +85,6 @@ def _changes(old: Payoffs, new: Sequence[Fraction]) -> int:
 
 def _likeliest(breach: Breach, matcher: Matcher) -> tuple[int, ...]:
     """The one outcome that has the statement's numbers, though in the wrong order or with the wrong sign."""
-    sizes = sorted(abs(matcher.value(claim.amount)) for claim in breach.statement.claims)
-    alike = [o for o in breach.outcomes if sorted(map(abs, matcher.scene.payoffs[o])) == sizes]
+    sizes = {abs(matcher.value(claim.amount)) for claim in breach.statement.claims}
+    alike = [o for o in breach.outcomes if set(map(abs, matcher.scene.payoffs[o])) == sizes]
     return tuple(alike) if len(alike) == 1 else ()

@@ -5,8 +5,9 @@ from fractions import Fraction
 from itertools import product
 
 from ludolog.analysis.budget import Budget
+from ludolog.analysis.story.groups import Claim
 from ludolog.analysis.story.scene import Scene
-from ludolog.analysis.story.statements import Claim, Statement
+from ludolog.analysis.story.statements import Statement
 from ludolog.english import Amount
 from ludolog.game import Payoffs
 
@@ -38,15 +39,13 @@ class Matcher:
         unsure = not (claim.amount.signed or claim.amount.loss) and (self._all_costs or not claim.signed)
         return paid == value or (unsure and paid == -value)
 
-    def assignments(
-        self, statement: Statement, outcome: int, *, anyone: bool = False
-    ) -> Iterator[Assignment]:
-        """Each way of giving the claims to players that the story allows; with `anyone`, every way."""
-        claims, players = statement.claims, range(self.scene.size)
+    def assignments(self, statement: Statement, outcome: int) -> Iterator[Assignment]:
+        """Each way of giving the claims to players that the story allows."""
+        claims = statement.claims
         if len(claims) == 1 and claims[0].owner.everyone:
-            yield dict.fromkeys(players, claims[0])
+            yield dict.fromkeys(self._candidates(claims[0], outcome), claims[0])
             return
-        options = [players if anyone else self._candidates(claim, outcome) for claim in claims]
+        options = [self._candidates(claim, outcome) for claim in claims]
         for chosen in product(*options):
             self._budget.spend()
             if len(set(chosen)) == len(chosen):
@@ -57,11 +56,11 @@ class Matcher:
             return [claim.owner.player]
         return sorted(self.scene.takers(outcome, claim.owner.role)) or range(self.scene.size)
 
-    def met(self, statement: Statement, outcome: int, *, anyone: bool = False) -> list[Assignment]:
+    def met(self, statement: Statement, outcome: int) -> list[Assignment]:
         paid = self.scene.payoffs[outcome]
         return [
             assignment
-            for assignment in self.assignments(statement, outcome, anyone=anyone)
+            for assignment in self.assignments(statement, outcome)
             if all(self.fits(claim, paid[player]) for player, claim in assignment.items())
         ]
 

@@ -13,6 +13,7 @@ _NEGATING_NAMES = word_set("not no non dont don doesnt never without")
 _NEGATING = word_set("not n't no non never neither nor without nobody none")
 _DECLINING = word_set("refuses refuse refusing fails fail failing declines decline declining")
 _PARTICLES = word_set("out up down back off over more away go do take make get play choose stay keep use")
+_KINDS = word_set("lover fan enthusiast expert specialist person")
 _SEPARATORS = word_set("and or but while against versus vs v meets meeting with then , ; : / ( ) |")
 _PLURAL_LEADS = word_set("both two three all")
 
@@ -76,7 +77,9 @@ class _Name:
             if not others
             or any(_is_negative(other) != self.negated or not _among(word, other) for other in others)
         ]
-        strong = [word for word in telling if len(word) > 1 and word not in FUNCTION_WORDS | _PARTICLES]
+        strong = [
+            word for word in telling if len(word) > 1 and word not in FUNCTION_WORDS | _PARTICLES | _KINDS
+        ]
         self.telling = strong or telling
         # "coop" for "cooperate": only a word that the story never uses is taken for an abbreviation.
         self.short = [w for w in self.telling if len(w) > 2 and w.isalpha() and not _among(w, vocabulary)]

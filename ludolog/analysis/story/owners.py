@@ -8,7 +8,8 @@ from ludolog.analysis.story.scene import Names
 from ludolog.english.signs import GAIN_WORDS, LOSS_WORDS
 from ludolog.english.words import AUXILIARIES, DETERMINERS, word_set
 
-_EVERYONE = word_set("each both apiece everyone everybody either all neither nobody")
+_EVERYONE = word_set("each both apiece everyone everybody all neither nobody")
+_SOMEONE = word_set("the a an any anyone anybody someone somebody whoever that those")
 _LINKING = (
     GAIN_WORDS
     | LOSS_WORDS
@@ -19,7 +20,8 @@ _LINKING = (
     )
 )
 _NOT_A_SUBJECT = word_set("against than from by versus vs of")
-_NEW_SUBJECT = word_set("while whereas and but ; ,")
+_NEW_SUBJECT = word_set("while whereas and but then ; , : (")
+_GIVING = GAIN_WORDS | word_set("leaves leaving leave costs costing pays paying")
 _PHRASE_ENDS = word_set("and but while whereas or , ; : . ( ) if when")
 
 
@@ -47,7 +49,7 @@ def owner_of(text: Passage, before: range, number: Number, limit: int) -> tuple[
     earlier = _owner_before(text, before)
     later, end = _owner_after(text, number, limit)
     paid_out = number.amount.loss and earlier.sure and "to" in text.texts(range(number.end, end))
-    if later is None or paid_out or (not later.known and earlier.known and earlier.sure):
+    if later is None or paid_out or (not later.known and earlier.player is not None and earlier.sure):
         return earlier, number.end
     return later, end
 
@@ -60,7 +62,7 @@ def _owner_after(text: Passage, number: Number, limit: int) -> tuple[Owner | Non
             return Owner(everyone=True, sure=True), index + 1
         if word in ("for", "to") and text.text(index - 1) not in ("due", "owing", "thanks"):
             start = index + 1 + (text.text(index + 1) in DETERMINERS - {"her"})
-            if text.text(start) in _EVERYONE:
+            if text.text(start) in _EVERYONE | {"either"}:
                 return Owner(everyone=True, sure=True), start + 1
             stop = next(iter(text.find(_PHRASE_ENDS, range(start, limit))), limit)
             named = text.players_in(range(start, min(stop, start + 2)))
@@ -111,19 +113,16 @@ def _may_own(text: Passage, who: Who, zone: range) -> bool:
 
 
 def _subject(text: Passage, zone: range) -> range:
-    """The last noun phrase in `zone` that opens a clause, such as "the taker" in "while the taker gains"."""
-    opening = [
-        index
-        for index in zone
-        if (text.text(index) in ("the", "whoever") or text.tokens[index].capital)
-        and (
-            index == zone.start
-            or text.text(index - 1) in _NEW_SUBJECT | GAIN_WORDS | {"leaving", "leaves", "then"}
-        )
-    ]
-    if not opening:
+    """The noun phrase that the number is most likely said of: "the taker" in "while the taker gains"."""
+    nouns = [index for index in zone if text.text(index) in _SOMEONE or text.tokens[index].capital]
+    named = [i for i in nouns if text.text(i) not in ("a", "an", "any")]
+    objects = [i for i in named if text.text(i - 1) in _GIVING and zone.stop - i <= 4]
+    subjects = [i for i in nouns if i == zone.start or text.text(i - 1) in _NEW_SUBJECT]
+    # "..., a payoff of 8" goes on about the same subject.
+    subjects = [i for i in subjects if i in named or text.text(i - 1) != ","]
+    if not (objects or subjects):
         return range(zone.start, zone.start)
-    after_and = [i for i in opening if text.text(i - 1) not in GAIN_WORDS or zone.stop - i <= 4]
-    start = (after_and or opening)[-1]
-    verbs = text.find(GAIN_WORDS | LOSS_WORDS | _PHRASE_ENDS, range(start + 2, zone.stop))
+    start = (objects or subjects)[-1]
+    verbs = text.find(GAIN_WORDS | LOSS_WORDS | _PHRASE_ENDS, range(start + 1, zone.stop))
+    verbs = [i for i in verbs if text.text(i - 1) not in ("the", "who", "that", "which", "whoever", "-")]
     return range(start, min([*verbs, zone.stop, start + 6]))

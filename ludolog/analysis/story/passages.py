@@ -10,8 +10,8 @@ from ludolog.english.words import word_set
 
 CONDITIONALS = word_set("if when whenever should once suppose provided unless")
 _CHOOSING = word_set(
-    "bid bids bidding charge charges charging choose chooses choosing pick picks picking offer offers offering "
-    "set sets setting demand demands claim claims contribute contributes produce produces price of at"
+    "bid bids bidding charge charges charging choose chooses choosing pick picks picking offer offers "
+    "offering set sets setting demand demands claim claims contribute contributes produce produces price"
 )
 
 
@@ -66,11 +66,7 @@ def passage(
         if not inside:
             continue
         number = Number(inside[0], inside[-1] + 1, amount)
-        actions = [
-            what
-            for what in actions
-            if what.end <= number.first or what.first < number.first or what.first >= number.end
-        ]
+        actions = [what for what in actions if not number.first <= what.first < number.end]
         named = frozenset(
             a for menu in lexicon.scene.menus for a in menu if str(amount.value) in name_words(a)
         )
@@ -94,7 +90,7 @@ def passage(
 def _is_chosen(tokens: Sequence[Word], number: Number) -> bool:
     """As in "bids 10", or "and Bo 20" before the comma that ends a condition."""
     before = [token.text for token in tokens[: number.first]]
-    if before and before[-1] in _CHOOSING and before[-2:] not in (["payoff", "of"], ["profit", "of"]):
+    if _CHOOSING.intersection(before[-2:] if before[-1:] in (["of"], ["at"]) else before[-1:]):
         return True
     opened = max((i for i, text in enumerate(before) if text in CONDITIONALS), default=None)
     return opened is not None and "," not in before[opened:] and bool(_CHOOSING.intersection(before[opened:]))

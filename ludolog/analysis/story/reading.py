@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ludolog.analysis.budget import Budget
 from ludolog.analysis.story.conditions import read_condition
@@ -12,13 +12,14 @@ from ludolog.analysis.story.scene import Outcomes, Scene
 from ludolog.analysis.story.statements import Statement, read_statements
 from ludolog.analysis.story.tabular import table_statements
 from ludolog.diagnostics import Span
-from ludolog.english import amounts, sentences, tables, words
+from ludolog.english import Amount, amounts, sentences, tables, words
 from ludolog.english.words import word_set
 
 _NUMBER_NOUNS = word_set(
     "payoff payoffs number numbers figure figures entry entries profit profits cell cells pair pairs score "
     "scores amount amounts value values cost costs listed written given shown list lists"
 )
+_LARGEST_COUNT = 6
 _MOVING = word_set("move moves go goes choose chooses act acts decide decides pick picks play plays")
 
 
@@ -27,7 +28,7 @@ class Story:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.amounts = amounts(text)
+        self.amounts = _without_counts(amounts(text))
         self.tables = tables(text)
         self.sentences = [
             span
@@ -36,6 +37,15 @@ class Story:
         ]
         self.words = words(text)
         self.vocabulary = frozenset(word.text for word in self.words if word.text[0].isalnum())
+
+
+def _without_counts(found: list[Amount]) -> list[Amount]:
+    """A story that writes its payoffs in digits spells out its counts: "it takes two"."""
+    spelled = [a for a in found if a.spelled and a.value and not (a.unit or a.incidental)]
+    if sum(not (a.spelled or a.incidental) for a in found) < max(len(spelled), 2):
+        return found
+    counts = {amount.span for amount in spelled if amount.value <= _LARGEST_COUNT}
+    return [replace(amount, incidental=True) if amount.span in counts else amount for amount in found]
 
 
 @dataclass(frozen=True)

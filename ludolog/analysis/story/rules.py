@@ -11,14 +11,23 @@ from ludolog.analysis.story.matching import Matcher
 from ludolog.analysis.story.reading import Reading, Story
 from ludolog.analysis.story.results import Finding
 from ludolog.analysis.wording import player_name
+from ludolog.diagnostics import Span
 from ludolog.game import show
 
 _RULE = re.compile(
-    r"\b(?:minus (?:the|that|its|his|her|their|what|any|whatever)|less (?:the|its|his|her|their|what)|plus|"
-    r"per (?!week|month|year|day|player|person)|times|twice|doubled?s?|tripled?s?|half|sum|difference|"
-    r"multipli\w+|divide[ds]?|(?:split|shared?s?) (?:\w+ ){0,3}(?:equally|evenly)|(?:equally|evenly) (?:split|shared)|"
-    r"subtract\w*|deduct\w*|for (?:each|every) (?!of\b|player|side|firm|[a-z]+[.,;])[a-z]+|on top|additional|extra|"
-    r"remainder|the rest|what is left|in addition|percent of|% of)\b",
+    r"""\b(?:
+        (?:minus|less)\ (?:the|that|its|his|her|their|what|any|whatever) | plus | times | twice | half
+        | per\ (?!week|month|year|day|player|person) | doubled?s? | tripled?s? | sum | difference
+        | multipli\w+ | divide[ds]? | subtract\w* | deduct\w* | on\ top | additional | extra | in\ addition
+        | (?:split|shared?s?)\ (?:\w+\ ){0,3}(?:equally|evenly) | (?:equally|evenly)\ (?:split|shared)
+        | for\ (?:each|every)\ (?!of\b|player|side|firm|[a-z]+[.,;])[a-z]+
+        | remainder | the\ rest | what\ is\ left | percent\ of | %\ of
+    )\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_CONSTANT_SUM = re.compile(
+    r"(?<!not a )(?<!not )(?<!non-)(?<!non)(?:zero|constant)[- ]sum|\bone minus\b"
+    r"|whatever one \w* ?(?:wins|gains),? the other loses",
     re.IGNORECASE,
 )
 _MAX_TERMS = 40
@@ -54,6 +63,22 @@ def gives_a_rule(story: Story, reading: Reading, matcher: Matcher) -> bool:
     return sum(count for size, count in missing.items() if size in nets) > 1
 
 
+def constant_sum_findings(story: Story, matcher: Matcher) -> list[Finding]:
+    """Where the story says that one's gain is the other's loss."""
+    scene, said = matcher.scene, _CONSTANT_SUM.search(story.text)
+    totals = [sum(payoffs, Fraction(0)) for payoffs in scene.payoffs]
+    usual = Counter(totals).most_common(1)[0][0]
+    odd = [outcome for outcome, total in enumerate(totals) if total != usual]
+    if not (said and odd):
+        return []
+    message = (
+        f"The story seems to say that the payoffs always have the same sum, but they add up to "
+        f"{show(totals[odd[0]])} {where(scene, odd[:1])}, and to {show(usual)} elsewhere."
+    )
+    histories = tuple(scene.histories[outcome] for outcome in odd)
+    return [Finding("story-unlike-outcomes", message, Span(*said.span()), histories)]
+
+
 def _derivable(story: Story, matcher: Matcher) -> set[Fraction]:
     terms = sorted({abs(matcher.value(amount)) for amount in story.amounts} | {Fraction(0)})[:_MAX_TERMS]
     parts = {*terms, *(term / 2 for term in terms)}
@@ -63,14 +88,14 @@ def _derivable(story: Story, matcher: Matcher) -> set[Fraction]:
 def unstated_findings(
     story: Story, matcher: Matcher, by_rule: bool, known: Sequence[Finding]
 ) -> list[Finding]:
-    """Under a rule, only a lone payoff is doubted, and only where sums and differences give all the others."""
+    """Under a rule, only a lone payoff is doubted, where sums and differences give all the others."""
     scene, missing = matcher.scene, unstated(story, matcher)
     if by_rule:
         strays = missing.keys() - _derivable(story, matcher)
         lone = len(strays) == 1 and missing[min(strays)] == 1 and missing.total() > 3
         missing = Counter(strays if lone else ())
     reported = {history for finding in known for history in finding.outcomes}
-    findings = []
+    findings: list[Finding] = []
     for size in missing:
         places = [
             (outcome, player)

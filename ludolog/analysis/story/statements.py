@@ -1,35 +1,20 @@
 """Reads a sentence as statements: in these outcomes, these players get these amounts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from ludolog.analysis.story.conditions import Condition, best_fit, is_sweeping, read_condition
+from ludolog.analysis.story.groups import Claim, Group, groups_in, is_full
 from ludolog.analysis.story.names import is_negated
-from ludolog.analysis.story.owners import Owner, owner_of
-from ludolog.analysis.story.passages import CONDITIONALS, Number, Passage
+from ludolog.analysis.story.owners import Owner
+from ludolog.analysis.story.passages import CONDITIONALS, Passage
 from ludolog.analysis.story.scene import Names, Outcomes, Scene
 from ludolog.diagnostics import Span
-from ludolog.english import Amount, related
-from ludolog.english.signs import GAIN_WORDS, LOSS_WORDS
+from ludolog.english import related
 from ludolog.english.words import word_set
 
-_GETTING = GAIN_WORDS | word_set(
-    "worth leave leaves leaving left mean means enrich enriches take takes end ends ending pay pays award "
-    "awards awarded secure secures securing reap reaps achieve achieves achieving result results resulting"
-)
-_TRAILING = word_set("with against after from for in by at under on")
-_AFTER_A_PAYOFF = word_set("each apiece respectively net profit payoff instead only too")
-_LIST_MARKS = word_set(", and / ; ( ) &")
-
-
-@dataclass(frozen=True)
-class Claim:
-    """One amount and its owner. `signed` is false where the wording may hide a loss."""
-
-    amount: Amount
-    owner: Owner
-    signed: bool = True
-    subject: tuple[str, ...] = ()
+_GOING_ON = word_set(", and but or the a at only just")
+_ANYONE = word_set("anyone anybody whoever any those")
 
 
 @dataclass(frozen=True)
@@ -49,193 +34,81 @@ class Statement:
     anonymous: bool = False
 
 
-@dataclass
-class _Group:
-    """The numbers of one statement, with the stretches of words around them."""
-
-    lead: range
-    clause: range | None
-    trailing: range = range(0)
-    end: int = 0
-    numbers: list[Number] = field(default_factory=list)
-    claims: list[Claim] = field(default_factory=list)
-    bare: bool = True
-    """Nothing but commas and "and" stands between its numbers."""
-
-
 def read_statements(
     scene: Scene, text: Passage, order: Sequence[int], context: Sequence[Outcomes] = ()
 ) -> list[Statement]:
     """`order` says whose payoffs a bare list gives; `context` holds the clues of a heading above."""
-    statements = []
+    statements: list[Statement] = []
     inherited = list(context)
-    previous: tuple[_Group, Condition, Outcomes] | None = None
-    for group in _groups(scene, text):
+    previous: tuple[Group, Condition] | None = None
+    for group in groups_in(scene, text):
         condition, hints, lasting = _condition(scene, text, group)
-        if previous and not condition.clues and not hints and not _is_full(scene, previous[0]):
-            condition, hints = previous[1], [previous[2]]  # "... Ann gets 1; Bo gets 2"
+        if previous and not condition.clues and not hints and not is_full(scene, previous[0]):
+            condition, hints = previous[1], [statements[-1].outcomes]  # "... Ann gets 1; Bo gets 2"
         claims = _settle_owners(scene, text, group, condition, order)
-        sweeping = condition.sweeping or is_sweeping(text, range(group.lead.start, group.end))
-        if not condition.closed:
-            hints += inherited
-            if condition.loose and not sweeping and _pays_everyone(scene, claims):
-                hints.append(scene.everyone(condition.loose))  # "meeting at the opera is worth ..."
-        outcomes = best_fit(scene, condition.clues, hints)
-        if scene.size > 2 and len(outcomes) > 1:  # "each" may be each of some
-            claims = [replace(c, owner=Owner(role=c.owner.role)) if c.owner.everyone else c for c in claims]
-        placed = bool(condition.clues) or outcomes != scene.everything
-        both = tuple(text.texts(condition.halves[0])) if len(condition.halves) == 1 else ()
-        anonymous = len(condition.halves) == 2
-        statements.append(
-            Statement(text.span, tuple(claims), outcomes, placed, sweeping and placed, both, anonymous)
+        if previous and len(claims) == len(previous[0].claims) == 1 and _names_nobody(text, group):
+            claims = [replace(claims[0], owner=Owner(statements[-1].claims[0].owner.player))]
+        statements += _statements(
+            scene, text, group, condition, claims, [] if condition.closed else hints + inherited
         )
         inherited = [*lasting, *inherited]
-        previous = group, condition, outcomes
+        previous = group, condition
     return statements
 
 
-def _groups(scene: Scene, text: Passage) -> list[_Group]:
-    if not text.numbers:
-        clause = _clause(text, text.whole)
-        return [_Group(clause, clause)] if clause else []
-    groups: list[_Group] = []
-    cursor, signed = 0, True
-    for number, following in zip(text.numbers, [*text.numbers[1:], None], strict=True):
-        limit = following.first if following else len(text.tokens)
-        lead = range(min(cursor, number.first), number.first)
-        clause = _clause(text, lead)
-        before = range(clause.stop if clause else lead.start, lead.stop)
-        owner, end = owner_of(text, before, number, limit)
-        signed = _states_sign(text, before, owner, signed)
-        if not _may_be_payoff(scene, text, number, owner, before):
-            continue
-        trailing = _trailing(text, range(end, limit))
-        if not groups or _starts_anew(scene, text, groups[-1], lead, clause, owner, trailing):
-            groups.append(_Group(lead, clause))
-        group = groups[-1]
-        if group.numbers and not _LIST_MARKS.issuperset(text.texts(lead)[bool(number.amount.unit) :]):
-            group.bare = False
-        subject = tuple(text.tokens[i].text for i in owner.subject if text.tokens[i].is_content)
-        group.numbers.append(number)
-        group.claims.append(Claim(number.amount, owner, signed, subject))
-        group.trailing = trailing or group.trailing
-        group.end = next(iter(text.find(word_set("; ."), range(end, limit))), limit)
-        cursor = trailing.stop if trailing else end
-    return groups
+def _names_nobody(text: Passage, group: Group) -> bool:
+    """As in "Ann gets 4 from this, but 3 from that": the second number is still hers."""
+    named = {index for what in text.actions_in(group.lead) for index in range(what.first, what.end)}
+    said = {text.text(index) for index in group.lead if index not in named}
+    return not group.claims[0].owner.known and _GOING_ON.issuperset(said)
 
 
-def _states_sign(text: Passage, before: range, owner: Owner, so_far: bool) -> bool:
-    """A verb that we do not know, as in "sets her back $5", may make the number a loss."""
-    if text.find(_GETTING | LOSS_WORDS, before) or text.text(before.stop - 1) in (":", "=", "(", "->"):
-        return True
-    named = {
-        i
-        for found in (*text.players_in(before), *text.actions_in(before))
-        for i in range(found.first, found.end)
-    }
-    strange = [
-        i for i in before[1:] if text.tokens[i].is_content and i not in named and i not in owner.subject
-    ]
-    return so_far and not strange
-
-
-def _may_be_payoff(scene: Scene, text: Passage, number: Number, owner: Owner, before: range) -> bool:
-    """Set aside "412 throws" and "route 62". A number that the game pays gets the benefit of the doubt."""
-    amount = number.amount
-    after = text.tokens[number.end] if number.end < len(text.tokens) else None
-    counts_things = (
-        after is not None and after.is_content and not amount.unit and after.text not in _AFTER_A_PAYOFF
-    )
-    is_given = bool(text.find(_GETTING | LOSS_WORDS, before[-4:])) or owner.sure or amount.signed
-    listed = any(abs(other.first - number.first) <= 4 for other in text.numbers if other is not number)
-    if {amount.value, -amount.value, amount.value * amount.scale} & scene.magnitudes:
-        return is_given or listed or not counts_things
-    return is_given or (listed and not counts_things)
-
-
-def _clause(text: Passage, lead: range) -> range | None:
-    """The words from the last "if" to the end of its condition."""
-    opening = [i for i in text.find(CONDITIONALS, lead) if text.text(i) != "should" or i == lead.start]
-    if not opening:
-        return None
-    start = opening[-1] + 1
-    stops = text.find(word_set(", : ; then = ->"), range(start, lead.stop))
-    if not stops:
-        actions = text.actions_in(range(start, lead.stop))
-        return range(start, actions[-1].end if actions else lead.stop)
-    stop = stops[0]
-    for further in stops[1:]:  # "if Ann holds, Bo yields and Cy waits,"
-        piece = range(stop + 1, further)
-        goes_on = text.players_in(piece[:3]) or text.find(word_set("other"), piece[:3])
-        if len(piece) > 9 or not (goes_on and text.actions_in(piece)):
-            break
-        stop = further
-    return range(start, stop)
-
-
-def _trailing(text: Passage, rest: range) -> range:
-    """A condition that comes after its number: "$700 with cans", "3 if Bo fights"."""
-    stop = next(iter(text.find(word_set(", ; . ("), rest)), rest.stop)
-    for index in range(rest.start, min(stop, rest.start + 4)):
-        word = text.text(index)
-        if word in CONDITIONALS | {"otherwise"}:
-            actions = text.actions_in(range(index, stop))
-            return range(index, actions[-1].end if actions and stop == rest.stop < len(text.tokens) else stop)
-        if word in _TRAILING:
-            stop = next(iter(text.find(word_set("and but while or whereas"), range(index, stop))), stop)
-            actions = text.actions_in(range(index, min(stop, index + 5)))
-            return range(index, stop if stop < rest.stop else actions[-1].end) if actions else range(0)
-        if word in ("and", "but", "while", "or"):
-            break
-    return range(0)
-
-
-def _is_full(scene: Scene, group: _Group) -> bool:
-    last = group.claims[-1].owner if group.claims else Owner()
-    return len(group.claims) >= scene.size or (last.everyone and last.sure and len(group.claims) == 1)
-
-
-def _starts_anew(
+def _statements(
     scene: Scene,
     text: Passage,
-    group: _Group,
-    lead: range,
-    clause: range | None,
-    owner: Owner,
-    trailing: range,
-) -> bool:
-    said = text.texts(lead)
-    if (
-        len(group.claims) < scene.size
-        and _LIST_MARKS.issuperset(said)
-        and not group.trailing
-        and not owner.known
-    ):
-        return bool(trailing) and group.claims[-1].owner.player is not None  # "Bo gets 3 if ... and 4 if ..."
-    if (
-        _is_full(scene, group)
-        or clause
-        or ";" in said
-        or "otherwise" in said
-        or (trailing and group.trailing)
-    ):
-        return True
-    if owner.sure and any(c.owner.sure and c.owner.player == owner.player for c in group.claims):
-        return True
-    named = {i for who in text.players_in(lead) for i in range(who.first, who.end)}
-    moves = [
-        what for what in text.actions_in(lead) if what.first not in named and what.first not in owner.subject
-    ]
-    return (
-        bool(moves)
-        and (group.clause is None or "or" in said)
-        and not (owner.sure and len(moves) == 1 and "or" not in said and group.claims[-1].owner.sure)
+    group: Group,
+    condition: Condition,
+    claims: list[Claim],
+    hints: list[Outcomes],
+) -> list[Statement]:
+    sweeping = condition.sweeping or is_sweeping(text, range(group.lead.start, group.end))
+    owners = [(claim, claim.owner.player) for claim in claims if claim.owner.player is not None]
+    if condition.loose and (sweeping or condition.alone) and len(owners) == len(claims) > 0:
+        # "The bridge costs Ann 20 and Bo 26, whoever else is on it": each when taking it themselves.
+        return [
+            Statement(
+                text.span,
+                (claim,),
+                best_fit(scene, condition.clues, [scene.playing(player, condition.loose), *hints]),
+                True,
+                sweeping,
+            )
+            for claim, player in (owners if sweeping else owners[:1])
+        ]
+    roles = [claim.owner for claim in claims if claim.owner.role]
+    if condition.loose and not sweeping and not roles and _pays_everyone(scene, claims):
+        hints = [*hints, scene.everyone(condition.loose)]  # "meeting at the opera is worth ..."
+    if len(roles) == len(claims) == 2:
+        hints = [*hints, scene.someone(roles[0].role) & scene.someone(roles[1].role)]
+    outcomes = best_fit(scene, condition.clues, hints)
+    if scene.size > 2 and len(outcomes) > 1:  # "each" may be each of some
+        claims = [replace(c, owner=Owner()) if c.owner.everyone and not c.owner.role else c for c in claims]
+    placed = bool(condition.clues) or outcomes != scene.everything
+    mirrored = bool(roles) and not text.players and len(outcomes) == 2 and not outcomes & scene.matching()
+    for_anyone = (
+        len(claims) == 1 and bool(roles) and roles[0].everyone and not (group.trailing or group.clause)
     )
+    both: Sequence[str] = ()
+    if len(condition.halves) == 1:
+        both = text.texts(condition.halves[0])
+    elif not placed and len(claims) == 1 and claims[0].owner.everyone:
+        both = text.texts(group.lead)
+    sweeping = placed and (sweeping or mirrored or for_anyone)
+    anonymous = len(condition.halves) == 2 or mirrored
+    return [Statement(text.span, tuple(claims), outcomes, placed, sweeping, tuple(both), anonymous)]
 
 
-def _condition(
-    scene: Scene, text: Passage, group: _Group
-) -> tuple[Condition, list[Outcomes], list[Outcomes]]:
+def _condition(scene: Scene, text: Passage, group: Group) -> tuple[Condition, list[Outcomes], list[Outcomes]]:
     """The main condition; weaker clues from the other words; and what later statements may inherit."""
     lead = range(group.clause.stop if group.clause else group.lead.start, group.lead.stop)
     if group.claims and group.claims[0].owner.sure:  # in "the opera lover gets", opera is no action
@@ -264,7 +137,7 @@ def _condition(
 
 
 def _settle_owners(
-    scene: Scene, text: Passage, group: _Group, condition: Condition, order: Sequence[int]
+    scene: Scene, text: Passage, group: Group, condition: Condition, order: Sequence[int]
 ) -> list[Claim]:
     claims = group.claims
     if len(claims) == scene.size > 1 and group.bare and not any(c.owner.sure for c in claims[1:]):
@@ -274,20 +147,31 @@ def _settle_owners(
     for claim in claims:
         owner = claim.owner
         rivals = [c.owner for c in claims if c is not claim and c.owner.player == owner.player]
-        if owner.player is not None and rivals and not (owner.sure and not any(r.sure for r in rivals)):
-            owner = Owner()
-        elif owner.everyone and len(claims) > 1:
+        if (
+            owner.player is not None
+            and rivals
+            and not (owner.sure and not any(r.sure for r in rivals))
+            or owner.everyone
+            and len(claims) > 1
+        ):
             owner = Owner()
         elif not owner.known and condition.roles:
-            owner = replace(owner, role=_role(text, owner.subject, condition))
+            is_the_one = claim is claims[0] and _is_the_one(text, claims)
+            owner = replace(
+                owner, role=condition.roles[0] if is_the_one else _role(text, owner.subject, condition)
+            )
+        elif not owner.known and not condition.closed and group.clause is None:
+            owner = _doer(scene, text, owner)
         settled.append(replace(claim, owner=owner))
+    if len(settled) > 1:
+        settled = [replace(claim, owner=replace(claim.owner, everyone=False)) for claim in settled]
     if len(settled) == 2 and settled[0].owner.role and settled[0].owner.role == settled[1].owner.role:
         return [replace(claim, owner=Owner()) for claim in settled]
     return settled
 
 
 def _listed_owners(
-    scene: Scene, text: Passage, group: _Group, condition: Condition, order: Sequence[int]
+    scene: Scene, text: Passage, group: Group, condition: Condition, order: Sequence[int]
 ) -> list[Owner]:
     """For "3 and 4" or "(3, 4)"."""
     unknown = [Owner()] * scene.size
@@ -304,6 +188,24 @@ def _listed_owners(
     if first.player is not None and first.sure and text.text(lead.stop - 1) not in (":", "(", "="):
         return [first, *unknown[1:]]
     return [Owner(player) for player in order] or unknown
+
+
+def _is_the_one(text: Passage, claims: Sequence[Claim]) -> bool:
+    """After "if only one ...", as in "that firm makes 9" or "she gets 9 and the other 2"."""
+    first, last = (text.texts(claim.owner.subject) for claim in (claims[0], claims[-1]))
+    return first[:1] == ["that"] or (not first and last[:2] == ["the", "other"])
+
+
+def _doer(scene: Scene, text: Passage, owner: Owner) -> Owner:
+    """As in "a hawk that meets a dove gets 8", and "anyone who waits gets 4"."""
+    said, actions = text.texts(owner.subject), text.actions_in(owner.subject)
+    if not actions or not scene.is_shared(actions[0].names) or {"both", "two", "pair"}.intersection(said):
+        return owner
+    if not (
+        {"who", "whoever", "that", "which"}.intersection(said) or actions[0].first == owner.subject.start + 1
+    ):
+        return owner
+    return replace(owner, role=actions[0].names, everyone=said[0] in _ANYONE)
 
 
 def _role(text: Passage, subject: range, condition: Condition) -> Names:
@@ -327,5 +229,5 @@ def _role(text: Passage, subject: range, condition: Condition) -> Names:
 
 def _pays_everyone(scene: Scene, claims: Sequence[Claim]) -> bool:
     if len(claims) == 1:
-        return claims[0].owner.everyone
+        return claims[0].owner.everyone and scene.size == 2
     return len(claims) == scene.size and not any("other" in claim.subject for claim in claims)

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from ludolog.analysis.story.conditions import best_fit, read_condition
+from ludolog.analysis.story.groups import Claim
 from ludolog.analysis.story.owners import Owner, owner_of
 from ludolog.analysis.story.passages import Passage
 from ludolog.analysis.story.scene import Outcomes, Scene
-from ludolog.analysis.story.statements import Claim, Statement
+from ludolog.analysis.story.statements import Statement
 from ludolog.diagnostics import Span
 from ludolog.english import Table
 from ludolog.english.words import word_set
@@ -33,7 +34,8 @@ def table_statements(
     ]
     rows = [[read(cell, column == 0) for column, cell in enumerate(row)] for row in table.rows]
     valued = [column for column in range(1, len(header)) if any(row[column].numbers for row in rows)]
-    if not all(header[column].actions for column in valued):
+    has_pairs = all(len(row[column].numbers) > 1 for row in rows for column in valued)
+    if not (all(header[column].actions for column in valued) or (has_pairs and len(valued) > 1)):
         return [_listed_outcome(scene, header, row, valued, order) for row in rows]
 
     side, top = _sides(scene, header, rows, prose, order)
