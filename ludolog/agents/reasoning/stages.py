@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from ludolog.analysis.unfolding import set_key, subgame_roots, unfold
+from ludolog.analysis.wording import player_name
 from ludolog.errors import InputError
 from ludolog.game import Chance, Decision, Game, History, Node, Outcome
 from ludolog.tasks import NEVER
@@ -64,7 +65,8 @@ class Stages:
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        spelled = (f"P{name}" if name[:1].isdigit() else name for name in map(_word, game.players))
+        words = (_word(player_name(name)) for name in game.players)
+        spelled = (f"P{word}" if word[:1].isdigit() else word for word in words)
         self.names = _distinct(spelled, ())
         self._roots = subgame_roots(game, NEVER)
         self._built: dict[Node, Stage] = {}

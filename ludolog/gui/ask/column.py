@@ -1,16 +1,20 @@
 """One back end in the panel: its picker, its verdict and its reasoning."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QToolButton, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QGridLayout, QToolButton, QVBoxLayout
 
 from ludolog.agents.reasoning import EXACT, Answer, TraceLine
+from ludolog.analysis.wording import action_name, player_name
 from ludolog.errors import Cancelled, LudologError
 from ludolog.gui.ask.trace import TraceView
 from ludolog.gui.models import BackendPicker, BackendPool
 from ludolog.gui.widgets import ElidedLabel, set_role
 from ludolog.tasks import Event, Notice, Progress, Text
 
-_INVITATION = "Press Ask. The reasoning appears here, checked step by step against the exact working."
+_INVITATION = (
+    "Press Ask. Each step is checked against the exact working, "
+    "in which the other players reason one level below the player asked."
+)
 
 
 class Column(QFrame):
@@ -24,17 +28,19 @@ class Column(QFrame):
         self.verdict.setAccessibleName("Verdict")
         self.trace = TraceView()
         self.trace.setPlaceholderText(_INVITATION)
-        self.to_fault = _tool("First wrong step", "Go to the first wrong step")
+        self.to_fault = _tool("Show", "Go to the first wrong step")
         self.remove = _tool("×", "Remove this model")
         self.is_blank = True
         self._shown = "", ""
         self._outdated = False
-        heading = QHBoxLayout()
-        heading.addWidget(self.picker)
-        heading.addWidget(self.verdict, 1)
-        heading.addWidget(self.to_fault)
-        heading.addWidget(self.remove)
         self.to_fault.hide()
+        self._heading = heading = QGridLayout()
+        heading.setHorizontalSpacing(8)
+        heading.setColumnStretch(1, 1)
+        heading.addWidget(self.picker, 0, 0)
+        heading.addWidget(self.to_fault, 0, 2)
+        heading.addWidget(self.remove, 0, 3)
+        self.set_narrow(False)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 4, 4, 2)
         layout.setSpacing(2)
@@ -43,6 +49,12 @@ class Column(QFrame):
         self.to_fault.clicked.connect(self.trace.show_first_fault)
         self.remove.clicked.connect(lambda: self.remove_requested.emit(self))
         self.picker.picked.connect(self.clear)  # an answer must never stand beside another model's name
+
+    def set_narrow(self, narrow: bool) -> None:
+        """A narrow column gives its verdict a row of its own."""
+        self._heading.removeWidget(self.verdict)
+        self._heading.addWidget(self.verdict, *((1, 0, 1, 4) if narrow else (0, 1, 1, 1)))
+        self.verdict.setIndent(4 if narrow else 0)
 
     def clear(self) -> None:
         self.is_blank, self._outdated = True, False
@@ -79,17 +91,18 @@ class Column(QFrame):
             self.say(f"{event.message} ({event.done / event.total:.0%})" if event.total else event.message)
 
     def show_answer(self, answer: Answer, player: str) -> None:
-        best = " or ".join(answer.best)
+        best = " or ".join(map(action_name, answer.best))
+        played = f"{player_name(player)} plays {action_name(answer.move or '')}"
         if answer.move is None:
             self.say(
                 f"{'Cut off before an answer' if answer.cut_off else 'No answer'}. Best: {best}.", "error"
             )
         elif not answer.correct:
-            self.say(f"{player} plays {answer.move}: not a best reply. Best: {best}.", "error")
+            self.say(f"Not a best reply: {played}. Best: {best}.", "error")
         elif answer.first_fault:
-            self.say(f"{player} plays {answer.move}: a best reply, but a step is wrong.", "warning")
+            self.say(f"A best reply, with a wrong step: {played}.", "warning")
         else:
-            self.say(f"{player} plays {answer.move}: a best reply.", "success")
+            self.say(f"A best reply: {played}.", "success")
         self.to_fault.setVisible(answer.first_fault is not None)
 
     def show_error(self, error: LudologError) -> None:

@@ -113,6 +113,7 @@ class AskPanel(QStackedWidget):
             column.picker.setEnabled(not running)
             column.remove.setEnabled(not running)
             column.remove.setVisible(len(self.columns) > 1)
+            column.set_narrow(len(self.columns) > 2)
 
     def _ask_or_stop(self) -> None:
         if self.running:

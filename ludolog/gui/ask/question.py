@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSpinBox, QWidget
 
 from ludolog.agents.reasoning import Objective, Problem, decisions
 from ludolog.agents.reasoning.problem import MAX_LEVEL
+from ludolog.analysis.wording import action_name, player_name
 from ludolog.game import Decision, Game, History
 from ludolog.gui.widgets import label, tooltip
 
@@ -54,7 +55,7 @@ class QuestionBar(QWidget):
         self._game = game
         movers = sorted({node.player for node in game.nodes if isinstance(node, Decision)})
         blocked = self.player.blockSignals(True)
-        _refill(self.player, [game.players[player] for player in movers])
+        _refill(self.player, [player_name(game.players[player]) for player in movers])
         for row, player in enumerate(movers):
             self.player.setItemData(row, player)
         self.player.blockSignals(blocked)
@@ -79,11 +80,13 @@ class QuestionBar(QWidget):
         size = len(game.players)
         others = [other for other in range(size) if other != player]
         objectives: list[tuple[str, Objective | None]] = [("own payoff", None)]
-        objectives += [(f"{game.players[o]}'s payoff", Objective.payoff_of(o, size)) for o in others]
+        objectives += [
+            (f"{player_name(game.players[o])}'s payoff", Objective.payoff_of(o, size)) for o in others
+        ]
         objectives += [("joint welfare", Objective.welfare(size))] if others else []
         for other in others:
             weights = tuple((each == player) - (each == other) for each in range(size))
-            objectives.append((f"lead over {game.players[other]}", Objective(weights, "lead")))
+            objectives.append((f"lead over {player_name(game.players[other])}", Objective(weights, "lead")))
         self._objectives = [objective for _, objective in objectives]
         _refill(self.objective, [name for name, _ in objectives])
 
@@ -104,6 +107,9 @@ def _refill(box: QComboBox, texts: Sequence[str]) -> None:
 
 
 def _described(game: Game, histories: Sequence[History]) -> str:
-    ways = [", ".join(move.action for move in game.moves(history)) for history in histories[:_MAX_WAYS]]
+    ways = [
+        ", ".join(action_name(move.action) for move in game.moves(history))
+        for history in histories[:_MAX_WAYS]
+    ]
     more = " or …" if len(histories) > _MAX_WAYS else ""
     return f"after {' or '.join(ways)}{more}" if histories[0] else "at the start"
