@@ -10,38 +10,15 @@ import os
 import subprocess
 import sys
 import tempfile
-import threading
 import venv
-from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 from ludolog.game import Matrix, exact
 from ludolog.solver import write_program
+from tests.loopback import Loopback
 
 ROOT = Path(__file__).resolve().parents[1]
 STORY = "Ann and Bo each go left or right. If they match, both get 1. If they differ, both get 0."
-
-
-def serve_reply(reply: str) -> HTTPServer:
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self) -> None:
-            self.rfile.read(int(self.headers["Content-Length"]))
-            choice = {"index": 0, "delta": {"role": "assistant", "content": reply}, "finish_reason": "stop"}
-            chunk = {
-                "id": "1",
-                "object": "chat.completion.chunk",
-                "created": 0,
-                "model": "m",
-                "choices": [choice],
-            }
-            self.send_response(200)
-            self.send_header("Content-Type", "text/event-stream")
-            self.end_headers()
-            self.wfile.write(f"data: {json.dumps(chunk)}\n\ndata: [DONE]\n\n".encode())
-
-    server = HTTPServer(("127.0.0.1", 0), Handler)
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    return server
 
 
 def install(folder: Path, from_git: bool) -> Path:
@@ -66,7 +43,7 @@ def main() -> None:
     parser.add_argument("--git", action="store_true")
     cells = {(row, column): (exact(int(row == column)),) * 2 for row in (0, 1) for column in (0, 1)}
     program = write_program(Matrix(("Ann", "Bo"), (("left", "right"),) * 2, dict(cells.items())).to_game())
-    with tempfile.TemporaryDirectory() as name, serve_reply(f"```prolog\n{program}```") as server:
+    with tempfile.TemporaryDirectory() as name, Loopback(f"```prolog\n{program}```") as server:
         folder = Path(name)
         scripts = install(folder, parser.parse_args().git)
         environment = {key: value for key, value in os.environ.items() if not key.startswith("LUDOLOG")}
@@ -83,13 +60,11 @@ def main() -> None:
             ).stdout.decode()
 
         (folder / "story.txt").write_text(STORY, "utf-8")
-        url = f"http://127.0.0.1:{server.server_port}/v1"
-        ludolog("formalize", "story.txt", "--model", "openai/m", "--api-base", url, "-o", "game.pl")
+        ludolog("formalize", "story.txt", "--model", "openai/m", "--api-base", server.url, "-o", "game.pl")
         ludolog("convert", "game.pl", "game.png")
         equilibria = json.loads(ludolog("solve", "game.pl", "--json"))["nash"]
         if not json.loads(ludolog("check", "game.pl", "--json"))["ok"] or len(equilibria) != 3:
             sys.exit("The installed package gave a wrong result.")
-        server.shutdown()
     print("The installed package formalizes, checks, solves and draws a game.")
 
 

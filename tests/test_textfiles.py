@@ -1,0 +1,36 @@
+import os
+
+import pytest
+
+from ludolog.errors import InputError
+from ludolog.textfiles import read_text, write_atomically
+
+TEXT = "Zoë says “go”\n– and pays £3\n"
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_text_reads_the_same_however_it_was_saved(tmp_path, encoding, line_end):
+    path = tmp_path / "récit 1.TXT"
+    path.write_bytes(TEXT.replace("\n", line_end).encode(encoding))
+    assert read_text(path) == TEXT
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"), [(b"PK\3\4 some archive \0\x81", "not a text file"), (b"x" * 99, "limit")]
+)
+def test_other_files_are_refused_with_the_cause(tmp_path, data, cause):
+    (tmp_path / "f").write_bytes(data)
+    with pytest.raises(InputError, match=cause):
+        read_text(tmp_path / "f", limit=50)
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
+    path = tmp_path / "game.pl"
+    path.write_text("old")
+    monkeypatch.setattr(os, "access", lambda *_: False)  # root may write to anything
+    with pytest.raises(InputError, match="read-only"):
+        write_atomically(path, "new")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
