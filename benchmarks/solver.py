@@ -77,7 +77,7 @@ def tic_tac_toe(solver: Solver) -> None:
 
 def matrix_game(rows: int, columns: int) -> Game:
     actions = tuple(tuple(f"a{index}" for index in range(count)) for count in (rows, columns))
-    payoffs = {cell: tuple(map(Fraction, cell)) for cell in product(range(rows), range(columns))}
+    payoffs = {cell: tuple(map(Fraction, cell)) for cell in product(*(range(len(own)) for own in actions))}
     return Matrix(("ann", "bo"), actions, payoffs).to_game()
 
 

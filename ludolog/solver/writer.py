@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ludolog.game import Chance, Decision, Game, History, Matrix, Node, Outcome, Payoffs, as_matrix
 from ludolog.solver.terms import NATURE, comment, distinct_terms, name_term, number_term
 
-# Past this many outcomes or moves, points of a tree are numbered: lists of actions get long and slow to look up.
+# Past this many outcomes or moves, a tree's points are numbered: lists of actions get long and slow to find.
 _MAX_SPELLED_OUT = 200
 _MAX_SPELLED_MOVES = 12
 # Past this many, a subtree that the game shares is written once.

@@ -95,6 +95,15 @@ def test_the_forms_for_large_trees(one_solver, limits, game):
         assert_round_trip(one_solver, game)
 
 
+def test_a_long_centipede(one_solver):
+    node = Outcome((Fraction(0), Fraction(0)))
+    for step in range(150):
+        node = Decision(step % 2, ("take", "pass"), (Outcome((Fraction(step), Fraction(-step))), node))
+    check = one_solver.check(write_program(Game(("ann", "bo"), node)))
+    assert check.game.outcome_count == 151
+    assert check.sources((1,) * 140 + (0,))[1].number.of(check.program) == "-9"
+
+
 def test_shared_subtrees_are_written_once(solver):
     node = Outcome((Fraction(1),))
     for _ in range(40):

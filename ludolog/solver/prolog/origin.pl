@@ -32,8 +32,7 @@ payoff_origin(Program, State, Player, Amount, Origin) :-
     ).
 
 traced(Program, State, Player, Amount, origin(How, Places, Used)) :-
-    enter_history(State, History),
-    phrase(resolve(finally(goal(Player, U), History), Program), Used),
+    proof(Program, State, Player, U, Used),
     plain(U, Value),
     (   ludolog_payoffs:exact_number(Value, Number) -> Number == Amount ; Value =@= Amount ),
     (   get_attr(U, ludolog_origin, number(_, at(Clause, From-To)))
@@ -45,6 +44,10 @@ traced(Program, State, Player, Amount, origin(How, Places, Used)) :-
     ),
     arg(Clause, Program.clauses, clause(_, _, _, Start-End)),
     Places = [Start, End|Written].
+
+proof(Program, State, Player, U, Used) :-
+    enter_history(State, History),
+    phrase(resolve(finally(goal(Player, U), History), Program.put(history, History)), Used).
 
 %   The last table row that the proof used, or else the last clause.
 telling_clause(Program, Used, Clause) :-
@@ -66,8 +69,7 @@ missing_fact(Program, State, Player, Json) :-
     attempt(findall(Found, once(supposed(Supposing, State, Player, Found)), [Json]), Steps, true).
 
 supposed(Program, State, Player, _{name: Text, arguments: Texts, slot: Slot, after: [From, To]}) :-
-    enter_history(State, History),
-    phrase(resolve(finally(goal(Player, U), History), Program), Used),
+    proof(Program, State, Player, U, Used),
     get_attr(U, ludolog_origin, number(_, slot(Slot))),
     findall(Fact-Place, member(supposed(Fact, Place), Used), [Fact-(From-To)]),
     Fact =.. [Name|Arguments],
@@ -162,11 +164,19 @@ prove(Goal, _, Program) -->
     (   { ground(Plain) }
     ->  { once(Rules:Plain) }
     ;   { defines(Program, Goal) }
-    ->  (   { Goal = holds(_, _) ; Goal = game(_, _) } -> { Rules:Plain } ; resolve(Goal, Program) )
+    ->  (   { about_the_play(Plain, Program) } -> { Rules:Plain } ; resolve(Goal, Program) )
     ;   { passes_on(Goal, Plain, Passing) }
     ->  { Rules:Passing }
     ;   { Rules:Plain }
     ).
+
+%   Goals that walk back through the history. Following them would take time with the square of its length.
+about_the_play(holds(_, _), _).
+about_the_play(game(_, _), _).
+about_the_play(Goal, Program) :-
+    arg(_, Goal, Earlier),
+    subsumes_term(do(_, _), Earlier),
+    Earlier \== Program.history.
 
 on_its_own(Goal, Program) -->
     { prolog_current_choice(Choice) },
