@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections import Counter
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -98,7 +99,7 @@ def command(
 
 def _read_story(source: Path) -> str:
     if str(source) == "-":
-        story = decode(click.get_binary_stream("stdin").read(_MAX_STORY_BYTES), "The input")
+        story = decode(sys.stdin.buffer.read(_MAX_STORY_BYTES), "The input")
     else:
         story = read_text(source, limit=_MAX_STORY_BYTES)
     validate_story(story)
@@ -115,7 +116,8 @@ def _file_target(source: Path, output: Path | None) -> Path | None:
         raise InputError(
             f"The program is Prolog, so name a .pl file. `ludolog convert` makes {target.suffix} from it."
         )
-    _require_writable(target.parent)
+    if os.path.isfile(target) or not os.path.exists(target):  # noqa: PTH110, PTH113 (not a device or a pipe)
+        _require_writable(target.parent)
     return target
 
 
@@ -143,7 +145,7 @@ def _require_writable(folder: Path) -> None:
     existing = next(
         place for place in (folder.absolute(), *folder.absolute().parents) if os.path.lexists(place)
     )
-    if not existing.is_dir() or not (os.access(existing, os.W_OK) or existing == Path("/dev")):
+    if not existing.is_dir() or not os.access(existing, os.W_OK):
         raise InputError(
             f"Cannot write into {existing}: it is read-only, or no folder. Choose another with -o."
         )

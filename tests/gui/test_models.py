@@ -86,6 +86,11 @@ def test_warming_never_downloads_and_tells_of_a_bad_file(context, qtbot, tmp_pat
     with qtbot.waitSignal(pool.noticed, **PATIENT):
         pool.select(str(tmp_path / "text.gguf"))
     assert pool.status == "text.gguf, not available"
+    write_gguf(CATALOG["smollm2-135m"].path).write_bytes(b"GGUF")
+    pool.reload()
+    with qtbot.waitSignal(pool.noticed, check_params_cb=lambda message: "cut off" in message, **PATIENT):
+        pool.select("smollm2-135m")
+    assert not (paths.models_dir() / ".downloads").exists()
 
 
 def test_a_download_can_be_paused_resumed_and_removed(
@@ -114,7 +119,7 @@ def test_an_added_folder_can_be_used_from_the_keyboard(page, context, qtbot, tmp
     write_gguf(tmp_path / "deep" / "a&b.gguf")
     page.add(tmp_path)
     qtbot.waitUntil(lambda: page.table.selected().name == "a&b", **PATIENT)
-    assert [page.table.currentItem().text(column) for column in (1, 3, 4, 6)] == [
+    assert [page.table.currentItem().text(column) for column in (2, 4, 5, 7)] == [
         "Added",
         "Q4_K_M",
         "2,048",

@@ -1,6 +1,7 @@
 """All that Ludolog asks of litellm."""
 
 import difflib
+import gc
 import logging
 import os
 import threading
@@ -8,6 +9,7 @@ import warnings
 from collections.abc import Generator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from ludolog.errors import BackendError
@@ -33,18 +35,30 @@ class Ending:
 def library() -> Any:
     """Importing litellm takes seconds, so it waits until a hosted model is asked for."""
     with _IMPORT_LOCK:
-        for name, value in _BEFORE_IMPORT.items():
-            os.environ.setdefault(name, value)
+        return _import()
+
+
+@cache
+def _import() -> Any:
+    for name, value in _BEFORE_IMPORT.items():
+        os.environ.setdefault(name, value)
+    # It makes a great many lasting objects. Each collection that walked them would stall the window.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
         import litellm
 
-        if not litellm.suppress_debug_info:
-            litellm.suppress_debug_info = True  # it prints advice on standard output
-            litellm.telemetry = False
-            litellm.disable_hf_tokenizer_download = True
-            warnings.filterwarnings("ignore", message="Pydantic serializer warnings")
-            for name in ("LiteLLM", "LiteLLM Router", "LiteLLM Proxy"):
-                logging.getLogger(name).disabled = True  # its error logs quote the server, and so keys
-        return litellm
+        gc.freeze()
+    finally:
+        if collecting:
+            gc.enable()
+    litellm.suppress_debug_info = True  # it prints advice on standard output
+    litellm.telemetry = False
+    litellm.disable_hf_tokenizer_download = True
+    warnings.filterwarnings("ignore", message="Pydantic serializer warnings")
+    for name in ("LiteLLM", "LiteLLM Router", "LiteLLM Proxy"):
+        logging.getLogger(name).disabled = True  # its error logs quote the server, and so keys
+    return litellm
 
 
 def route(model: str, has_address: bool) -> tuple[str, str] | None:

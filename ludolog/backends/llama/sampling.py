@@ -77,4 +77,4 @@ class Sampler:
             data=candidates.ctypes.data_as(native.llama_token_data_p), size=len(tokens), selected=-1
         )
         native.llama_sampler_apply(self._grammar, ctypes.byref(array))
-        return np.isfinite(candidates["logit"])
+        return np.asarray(np.isfinite(candidates["logit"]))

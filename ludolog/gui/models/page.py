@@ -153,7 +153,7 @@ class ModelsPage(QWidget):
         self.use_button.setEnabled(model.name != self._pool.current)
         self.download_button.setEnabled(not self._download.running)
         offer = CATALOG.get(model.name)
-        facts = [model.summary, "It can think before it answers" * model.thinks, str(model.path or "")]
+        facts = ["It can think before it answers" * model.thinks, str(model.path or "")]
         if offer and not model.installed:
             self.download_button.setText(f"&Download {size_text(offer.download_size)}")
             facts += [f"{offer.licence}, from {offer.repository}", "Converted here" * (not offer.file)]

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from ludolog.backends import Backend, BackendChoice, Reply, available_backends, default_model, open_backend
-from ludolog.backends.library.catalog import DEFAULTS, installed_default
+from ludolog.backends.library.catalog import CATALOG, DEFAULTS, installed_default
 from ludolog.backends.sharing import ModelSlot, SharedBackend
 from ludolog.errors import Cancelled, LudologError
 from ludolog.gui.jobs import Job
@@ -79,7 +79,7 @@ class BackendPool(QObject):
             return
         self._set_status(name, "loading")
         self._warming.start(
-            lambda cancel, listener: self._shared(name, cancel, listener).warm(cancel, listener),
+            lambda cancel, listener: self._load(name, cancel, listener),
             on_done=lambda device: self._set_status(name, device),
             on_error=lambda error: self._warming_failed(name, error),
             on_event=self._pass_on,
@@ -115,6 +115,13 @@ class BackendPool(QObject):
         self._slot.close()
         self._warming.shut_down()
         self._searching.shut_down()
+
+    def _load(self, name: str, cancel: CancelToken, on_event: Listener) -> str:
+        from ludolog.backends.library.header import read_header
+
+        if offer := CATALOG.get(name.lower()):
+            read_header(offer.path)  # or a damaged file would be downloaded again, unasked
+        return self._shared(name, cancel, on_event).warm(cancel, on_event)
 
     def _shared(self, name: str, cancel: CancelToken, on_event: Listener) -> SharedBackend:
         opened = self._open

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTabWidget, QVBoxLayout, QWidget
 
 from ludolog.backends import default_model, keys
@@ -36,12 +37,14 @@ class SettingsDialog(QDialog):
             QDialogButtonBox.StandardButton.Save | QDialogButtonBox.StandardButton.Cancel
         )
         set_role(self._buttons.button(QDialogButtonBox.StandardButton.Save), "primary")
+        for choice in self._buttons.buttons():
+            choice.setIcon(QIcon())
         self._buttons.accepted.connect(self.save)
         self._buttons.rejected.connect(self.reject)
         layout = QVBoxLayout(self)
         for widget in (self.tabs, self.banner, self._buttons):
             layout.addWidget(widget)
-        self.resize(700, 480)
+        self.resize(700, 420)
         # A keyring may take seconds to start, or ask for its password.
         self._reading.start(
             lambda *_: {provider for provider in keys.PROVIDERS if keys.stored_key(provider)},

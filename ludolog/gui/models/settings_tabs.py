@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 from ludolog.backends import keys
 from ludolog.backends.hosted.backend import check_address
 from ludolog.errors import InputError
-from ludolog.gui.widgets import button, label
+from ludolog.gui.widgets import EmptyState, button, label
 from ludolog.settings import LocalOptions, SavedBackend
 
 
@@ -102,7 +102,7 @@ class ServersTab(QWidget):
             "key": _field("Key", "Optional. Leave it empty to keep a saved one", secret=True),
         }
         self._editor = QWidget()
-        self._empty = label("No back end is saved yet. Press Add.", "muted", wrap=True)
+        self._empty = EmptyState("No back end is saved", "Press Add to name one.")
         self._lay_out()
         for field in self.fields.values():
             field.textEdited.connect(self._store)

@@ -12,8 +12,9 @@ from ludolog.backends.library.shelf import LocalModel
 from ludolog.gui import theme
 from ludolog.gui.widgets import tooltip
 
-_COLUMNS = ("Name", "Where", "Size", "Quantization", "Context", "Needs", "In memory")
-_NUMBERS = (2, 4, 5)
+_COLUMNS = ("Name", "About", "Where", "Size", "Quantization", "Context", "Needs", "In memory")
+_NUMBERS = (3, 5, 6)
+_ABOUT, _WHERE = 1, 2
 _FITS = {"fits": ("Fits", "success"), "tight": ("Tight", "warning"), "too large": ("Too large", "error")}
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -30,10 +31,11 @@ class ModelTable(QTreeWidget):
         self.setAlternatingRowColors(True)
         self.setAllColumnsShowFocus(True)
         self.header().setStretchLastSection(False)
-        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.header().setSectionResizeMode(_ABOUT, QHeaderView.ResizeMode.Stretch)
         letter = self.fontMetrics().averageCharWidth()
-        for column, letters in enumerate((24, 12, 16, 12, 12, 14), 1):
-            self.setColumnWidth(column, letters * letter)
+        for column, letters in enumerate((34, 0, 22, 11, 15, 12, 11, 13)):
+            if column != _ABOUT:
+                self.setColumnWidth(column, letters * letter)
             self.headerItem().setTextAlignment(column, self._alignment(column))
         theme.signals().changed.connect(self._decorate)
 
@@ -52,14 +54,9 @@ class ModelTable(QTreeWidget):
         self.models = sorted(models, key=lambda model: not model.installed)
         self._memory = memory
         for model in self.models:
-            cells = [
-                model.name,
-                model.source,
-                size_text(model.size),
-                model.quantization,
-                f"{model.context:,}",
-            ]
-            item = QTreeWidgetItem([*cells, size_text(model.memory), _FITS[fit(model.memory, memory)][0]])
+            facts = [size_text(model.size), model.quantization, f"{model.context:,}", size_text(model.memory)]
+            verdict = _FITS[fit(model.memory, memory)][0]
+            item = QTreeWidgetItem([model.name, model.summary, model.source, *facts, verdict])
             item.setSizeHint(0, QSize(0, self.fontMetrics().height() + 14))
             item.setToolTip(0, tooltip(str(model.path or model.summary)))
             for column in range(1, len(_COLUMNS)):
@@ -77,7 +74,7 @@ class ModelTable(QTreeWidget):
     def _alignment(column: int) -> Qt.AlignmentFlag:
         if column in _NUMBERS:
             return _RIGHT
-        return Qt.AlignmentFlag.AlignCenter if column > 1 else Qt.AlignmentFlag.AlignVCenter
+        return Qt.AlignmentFlag.AlignCenter if column > _WHERE else Qt.AlignmentFlag.AlignVCenter
 
     def _decorate(self) -> None:
         colors = theme.colors()
@@ -89,6 +86,7 @@ class ModelTable(QTreeWidget):
             font.setBold(in_use)
             item.setFont(0, font)
             item.setText(0, f"{model.name}  (in use)" if in_use else model.name)
-            item.setForeground(1, QColor(colors.text if model.installed else colors.muted))
+            item.setForeground(_ABOUT, QColor(colors.muted))
+            item.setForeground(_WHERE, QColor(colors.text if model.installed else colors.muted))
             severity = _FITS[fit(model.memory, self._memory)][1]
             item.setForeground(len(_COLUMNS) - 1, QColor(colors.severity(severity)))
