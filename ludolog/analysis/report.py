@@ -81,8 +81,11 @@ def sections(solution: Solution, *, cancel: CancelToken = NEVER) -> tuple[Sectio
             threats = tuple(Entry(threat_sentence(game, t)) for t in solution.threats[:MAX_ENTRIES])
             note = "Some Nash equilibria rest on these, and so are not subgame-perfect."
             found.append(Section("Threats that are not credible", note, threats, len(solution.threats)))
-        borrowed = solution.nash.equilibria is solution.subgame_perfect.equilibria
-        found.append(Section(nash.title, nash.note, (), complete=False) if borrowed else nash)
+        if nash.entries and nash.entries == found[0].entries and nash.total == found[0].total:
+            nash = Section(
+                nash.title, f"Those found are the ones above. {nash.note}", (), None, nash.complete
+            )
+        found.append(nash)
     if solution.dominance and solution.matrix:
         found.append(_dominance(solution.dominance, solution.matrix, cancel))
     found.append(_pareto(solution, cancel))
@@ -147,8 +150,10 @@ def _when(game: Game, choice: Choice) -> str:
         phrase for i, phrase in enumerate(told[0]) if all(other[i : i + 1] == [phrase] for other in told)
     ]
     if len(ways) > 1 and _has_chance(game, choice.history):
-        seen = f"seeing {choice.information_set}"
-        return f"{seen}, " if not known else f"if {listed(known)} ({seen}), "
+        if (choice.information_set or "").isdigit():  # a Gambit file only numbers its sets
+            return f"if {listed(told[0])}, or it looks the same, "
+        seen = f"seeing {choice.information_set}, "
+        return f"if {listed(known)}, then {seen}" if known else seen
     return f"if {listed(known)}, " if known else ""
 
 

@@ -51,7 +51,7 @@ def solve(game: Game, *, cancel: CancelToken = NEVER) -> Solution:
         perfect = subgame_perfect(game, cancel=cancel)
     threats = incredible_threats(game, nash.equilibria, perfect.equilibria, cancel=cancel)
     if not nash.equilibria and perfect.equilibria:
-        note = f"{TOO_LARGE} Those given are the subgame-perfect ones found."
+        note = f"{TOO_LARGE} Only subgame-perfect ones were looked for."
         nash = Equilibria(perfect.equilibria, False, note)
     return Solution(
         game=game,

@@ -172,9 +172,9 @@ def _html(section: Section, index: int, pages: int) -> str:
         if entry.outcomes:
             style = f"color: {colors.text}; text-decoration: none"
             text = f'<a href="entry:{index}/{number}" style="{style}">{text}</a>'
-        parts.append(f'<p style="margin: 5px 0 0 12px">{text}</p>')
+        parts.append(f'<ul style="margin: 5px 0 0 16px; -qt-list-indent: 0"><li>{text}</li></ul>')
         parts += [
-            f'<p style="margin: 1px 0 0 26px; color: {colors.muted}">{escape(d)}</p>' for d in entry.details
+            f'<p style="margin: 1px 0 0 28px; color: {colors.muted}">{escape(d)}</p>' for d in entry.details
         ]
     if section.left_out:
         parts.append(f'<p style="margin: 4px 0 0 12px; color: {colors.muted}">{escape(section.left_out)}</p>')

@@ -1,3 +1,4 @@
+import textwrap
 from fractions import Fraction
 
 import pytest
@@ -120,7 +121,7 @@ def test_a_tree_in_millions(unit):
         "hold | hold | -7 | -7\nhold | yield | 1 | 4\nyield | hold | 5 | 2\nyield | yield | 3 | 3",
         "- Both hold: -7 each\n- Ann holds, Bo yields: Ann 4, Bo 1\n"
         "- Ann yields, Bo holds: Bo 5, Ann 2\n- Both yield: 3 each",
-        STALLS.replace(" and ", "\u00a0and\n"),
+        textwrap.fill(STALLS, 60).replace(" and ", "\u00a0and "),
     ],
 )
 def test_tables_lists_and_wrapped_lines_catch_every_planted_fault(story):

@@ -177,7 +177,12 @@ def _starts_anew(
         and not owner.known
     ):
         return bool(trailing) and group.claims[-1].owner.player is not None  # "Bo gets 3 if ... and 4 if ..."
-    if is_full(scene, group) or clause or ";" in said or "otherwise" in said or (trailing and group.trailing):
+    if (
+        is_full(scene, group)
+        or clause
+        or {";", "otherwise", "except"}.intersection(said)
+        or (trailing and group.trailing)
+    ):
         return True
     if owner.sure and any(c.owner.sure and c.owner.player == owner.player for c in group.claims):
         return True

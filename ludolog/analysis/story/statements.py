@@ -147,13 +147,9 @@ def _settle_owners(
     for claim in claims:
         owner = claim.owner
         rivals = [c.owner for c in claims if c is not claim and c.owner.player == owner.player]
-        if (
-            owner.player is not None
-            and rivals
-            and not (owner.sure and not any(r.sure for r in rivals))
-            or owner.everyone
-            and len(claims) > 1
-        ):
+        outranks = owner.sure and not any(rival.sure for rival in rivals)
+        is_contested = owner.player is not None and bool(rivals) and not outranks
+        if is_contested or (owner.everyone and not owner.role and len(claims) > 1):
             owner = Owner()
         elif not owner.known and condition.roles:
             is_the_one = claim is claims[0] and _is_the_one(text, claims)

@@ -27,14 +27,12 @@ def stray_findings(story: Story, reading: Reading, matcher: Matcher) -> list[Fin
         for player, paid in enumerate(payoffs):
             alike = claims.get(abs(paid), []) if paid and abs(paid) not in unread else []
             own = [claim for claim in alike if claim.owner.player in (None, player)]
-            if (
-                alike
-                and not any(matcher.fits(claim, paid) for claim in own)
-                and len(findings) < _MAX_FINDINGS
-            ):
+            # One player's loss may be another's gain that goes without saying: "paying her $400".
+            is_transfer = paid > 0 and -paid in payoffs and all(claim.amount.loss for claim in alike)
+            if alike and not is_transfer and not any(matcher.fits(claim, paid) for claim in own):
                 findings.append(_finding(matcher, outcome, player, (own or alike)[0], is_own=bool(own)))
                 break
-    return findings
+    return findings[:_MAX_FINDINGS]
 
 
 def _finding(matcher: Matcher, outcome: int, player: int, claim: Claim, *, is_own: bool) -> Finding:
