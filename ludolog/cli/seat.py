@@ -7,16 +7,16 @@ from typing import Any
 import click
 
 from ludolog.agents.arena.deal_raw import read_move
-from ludolog.agents.arena.deal_referee import objection
+from ludolog.agents.arena.deal_referee import SIDES, describe_values, objection
 from ludolog.agents.arena.person import TurnToDeal, TurnToMove, TurnToSpeak, YourTurn
-from ludolog.agents.arena.play_model import MAX_MODEL_OUTCOMES, describe_rules
+from ludolog.agents.arena.play_model import describable, describe_rules
 from ludolog.agents.arena.play_referee import View, describe_moves
 from ludolog.agents.arena.transcript import Unreadable
 from ludolog.backends.replies import match_option
 from ludolog.cli.output import say
 from ludolog.errors import InputError
 
-_DEAL_FORMS = "accept, walk away, or such as: take 1 book, 2 balls; a message may follow the semicolon"
+_DEAL_FORMS = "`accept`, `walk away`, or such as `take 1 book, 2 balls; a message`"
 
 
 def take_turn(turn: YourTurn[Any]) -> None:
@@ -35,7 +35,7 @@ def take_turn(turn: YourTurn[Any]) -> None:
 
 def _introduce(view: View) -> None:
     has_spoken = any(remark.player == view.player for remark in view.talk)
-    if not view.past and not has_spoken and view.game.outcome_count <= MAX_MODEL_OUTCOMES:
+    if not view.past and not has_spoken and describable(view.game):
         say(f"{describe_rules(view.game)}\nYou are {view.game.players[view.player]}.")
 
 
@@ -51,6 +51,7 @@ def _read_action(actions: Sequence[str]) -> int:
 
 
 def _deal(turn: TurnToDeal) -> None:
+    say(f"You are {SIDES[turn.view.side]}, and value {describe_values(turn.view.values)}.")
     while True:  # bounded by the person's input, whose end raises
         move_text, _, message = _read(f"Your move ({_DEAL_FORMS})").partition(";")
         try:

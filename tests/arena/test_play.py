@@ -187,6 +187,11 @@ def test_games_past_the_limits_and_wrong_line_ups_are_refused(solver):
     node = leaf(0, 0)
     for _ in range(40):
         node = Decision(0, ("a", "b"), (node, node))
+    long = leaf(0, 0)
+    for _ in range(31):
+        long = Decision(0, ("stop", "go"), (leaf(1, 1), long))
+    with pytest.raises(TooLargeError, match="30 moves"):
+        plan_plays({"long": Game(("Ann", "Bo"), long)}, agents("m"), PlayRules(), solver)
     with pytest.raises(TooLargeError, match="10,000"):
         Referee(Game(("Ann", "Bo"), node))
 

@@ -132,3 +132,9 @@ def test_a_reply_that_is_cut_off_is_never_accepted(solver):
     cut = Reply("```prolog\nselect(_, _, _, defect).\n", "length", Usage(), "m")
     written = write_strategy("Defect.", DILEMMA, ScriptedBackend(lambda _: cut), solver)
     assert written.attempts == 5 and "cut off" in written.problems[0]
+
+
+def test_when_prolog_has_to_be_stopped_the_match_is_replayed_to_find_the_culprit(solver, monkeypatch):
+    monkeypatch.setattr(solver, "duel", lambda *_, **__: None)
+    match = play_strategies(DILEMMA, [load_strategy("grim"), "select(1, _, _, defect).\n"], "ab", 5, solver)
+    assert (match.profiles, match.forfeit) == (((0, 1),), 1)

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from ludolog.agents.arena.play_referee import Player, Referee
 from ludolog.agents.arena.strategies import StrategyPlayer, seated
@@ -22,6 +23,12 @@ class Match:
     forfeit: int | None = None
     """The side that gave no legal move, which ends the match."""
     reason: str = ""
+
+    def describe(self, matrix: Matrix, side: int, rounds: int) -> str:
+        """One side's moves in the first `rounds`, such as "cooperate → defect ×3"."""
+        moves = (matrix.actions[side][profile[side]] for profile in self.profiles[:rounds])
+        runs = [(action, len(list(repeats))) for action, repeats in groupby(moves)]
+        return " → ".join(action if count == 1 else f"{action} ×{count}" for action, count in runs)
 
 
 def play_match(

@@ -10,6 +10,7 @@ from ludolog.game import Chance, Decision, Game, as_matrix, show
 from ludolog.prompts import render
 
 MAX_MODEL_OUTCOMES = 400
+MAX_MODEL_MOVES = 30
 _REMEMBERED_ROUNDS = 20
 _MESSAGE_TOKENS = 24
 
@@ -55,11 +56,17 @@ class ModelPlayer:
         )
 
 
+def describable(game: Game) -> bool:
+    """Whether every way to play can be written out at a length that anyone would read."""
+    small = game.outcome_count <= MAX_MODEL_OUTCOMES
+    return small and all(len(history) <= MAX_MODEL_MOVES for history, _ in game.outcomes())
+
+
 def require_describable(game: Game) -> None:
-    if game.outcome_count > MAX_MODEL_OUTCOMES:
+    if not describable(game):
         raise TooLargeError(
-            f"A model is told every outcome, and this game has more than {MAX_MODEL_OUTCOMES}. "
-            "Use a smaller game, or exact and random agents."
+            f"A model is told every way to play, so its games can have {MAX_MODEL_OUTCOMES} outcomes and "
+            f"last {MAX_MODEL_MOVES} moves. Use a smaller game, or exact and random agents."
         )
 
 

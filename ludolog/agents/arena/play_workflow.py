@@ -83,7 +83,7 @@ class Workflow:
         return Advice((f"Looking ahead, {ahead}.",), node.actions[self._induced[here][0]])
 
     def _value(self, game: Game, history: History) -> Payoffs:
-        """The payoffs that the model expects from `history` on. `MAX_MODEL_OUTCOMES` bounds the work."""
+        """The payoffs that the model expects from `history` on. `describable` bounds the work."""
         node = game.node_at(history)
         if isinstance(node, Outcome):
             return node.payoffs

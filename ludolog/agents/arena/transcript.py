@@ -12,7 +12,12 @@ MAX_MESSAGE = 500
 """A referee cuts what an agent says to this many characters."""
 
 Kind = Literal["start", "say", "think", "move", "offer", "accept", "leave", "illegal", "result"]
-_LINES = {"say": '{} says: "{}"', "think": "{} thinks: {}", "move": "{} plays {}", "illegal": "{} is refused: {}"}
+_LINES = {
+    "say": '{} says: "{}"',
+    "think": "{} thinks: {}",
+    "move": "{} plays {}",
+    "illegal": "{} is refused: {}",
+}
 
 
 @dataclass(frozen=True)

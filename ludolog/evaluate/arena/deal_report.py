@@ -8,6 +8,7 @@ from typing import Any
 from ludolog.agents.arena.deal_referee import SIDES
 from ludolog.agents.arena.spec import AgentSpec
 from ludolog.analysis import pure_nash
+from ludolog.analysis.wording import counted
 from ludolog.evaluate.arena.plan import finished_results, transcripts, unfinished_counts
 from ludolog.evaluate.report import BarChart, Block, Cell, Report, Table
 from ludolog.evaluate.stats import Mean, Rate
@@ -90,7 +91,11 @@ def deal_report(agents: Sequence[AgentSpec], run: Run) -> Report:
         ),
         transcripts(results, lambda settings: settings["id"]),
     ]
-    summary = [f"{_line_up(agents)}, in {len(results):,} scenario{'' if len(results) == 1 else 's'}.", *notes]
+    summary = [f"{_line_up(agents)}, in {counted(len(results), 'scenario')}."]
+    if results:
+        total, best = overall["total"].value, overall["best_total"].value
+        summary.append(f"The mean total is {total:.2f}, and the best envy-free total is {best:.2f}.")
+    summary += notes
     data = {**_figures(results), "agents": [a.label for a in agents], **unfinished_counts(run, results)}
     return Report("Deal or No Deal", summary, blocks if results else [], data, _each_trial(results))
 
@@ -104,7 +109,7 @@ def meta_report(agents: Sequence[AgentSpec], run: Run) -> Report:
     shared = set.intersection(*({result.settings["id"] for result in cell} for cell in cells.values()))
     cells = {profile: [r for r in cell if r.settings["id"] in shared] for profile, cell in cells.items()}
     models = " and ".join(agent.name for agent in agents)
-    summary = [f"{models}, with and without the workflow, in {len(shared):,} scenarios.", *notes]
+    summary = [f"{models}, with and without the workflow, in {counted(len(shared), 'scenario')}.", *notes]
     data: dict[str, Any] = {"scenarios": len(shared), **unfinished_counts(run, results)}
     if not shared:
         return Report("The meta-game", summary, [], data)

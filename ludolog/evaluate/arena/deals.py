@@ -40,7 +40,7 @@ def choose_scenarios(
     """The first `count` from a file (all by default), or that many generated ones (20 by default)."""
     if path is None:
         count = count or 20
-        # Nine in ten generated scenarios have a fair split, so this many leave enough.
+        # Most generated scenarios have a fair split, so twice as many leave enough.
         scenarios = deal.generate_scenarios(
             min(2 * count + 20, deal.MAX_SCENARIOS) if fair_only else count, seed
         )

@@ -9,6 +9,7 @@ from typing import Any
 from ludolog.agents.arena.play_exact import Standard
 from ludolog.agents.arena.play_referee import describe_moves
 from ludolog.agents.arena.spec import AgentSpec
+from ludolog.analysis.wording import counted
 from ludolog.evaluate.arena.plan import finished_results, transcripts, unfinished_counts
 from ludolog.evaluate.report import BarChart, Block, Cell, HeatMap, Report, Table
 from ludolog.evaluate.stats import Mean, Rate
@@ -68,8 +69,11 @@ def play_report(boards: Sequence[Board], agents: Sequence[AgentSpec], talk: int,
         if not board.standard.complete
     ]
     line_up = " against ".join(agent.label for agent in agents) + ("" if agents[1:] else " in every seat")
-    rounds = f"{talk} round{'' if talk == 1 else 's'} of talk" if talk else "no talk"
-    summary = [f"{line_up}, with {rounds}: {len(results):,} play{'' if len(results) == 1 else 's'}.", *notes]
+    rounds = f"{counted(talk, 'round')} of talk" if talk else "no talk"
+    summary = [f"{counted(len(results), 'play')} of {line_up}, with {rounds}."]
+    if overall["nash"].total:
+        summary.append(f"A Nash equilibrium was reached in {overall['nash']}.")
+    summary += notes
     data = {
         "agents": [agent.label for agent in agents],
         "plays": len(results),

@@ -14,11 +14,9 @@ from ludolog.agents.arena.variations import vary
 from ludolog.errors import InputError
 from ludolog.evaluate.arena.plan import Plan, Table, model_names, require_trials, seats_person
 from ludolog.evaluate.arena.play_report import Board, play_report
-from ludolog.evaluate.arena.seating import admit, seat_players
+from ludolog.evaluate.arena.seating import admit, game_key, seat_players, with_readable_names
 from ludolog.evaluate.trials import Trial, TrialContext
 from ludolog.game import Game
-from ludolog.game.nested import label_from_game
-from ludolog.records import digest
 from ludolog.solver import Solver
 from ludolog.tasks import NEVER, CancelToken
 
@@ -56,14 +54,14 @@ def plan_plays(
         if not 0 <= rules.first < players:
             raise InputError(f"{name} has {players} players. Choose one of them to speak first.")
         for variation in dict.fromkeys(variations):
-            game = vary(original, variation)
+            game = vary(with_readable_names(original), variation)
             referee = Referee(game)
             board = Board(name, variation, game, find_standard(game, cancel=cancel))
             seated = admit([*agents] * (players // len(agents)), game, board.standard, solver, cancel)
             settings = {
                 "kind": "play",
                 "board": board.title,
-                "payoffs": digest(label_from_game(game)),
+                "payoffs": game_key(game),
                 "agents": [asdict(agent) for agent in seated],
                 **asdict(rules),
             }

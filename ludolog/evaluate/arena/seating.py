@@ -11,11 +11,26 @@ from ludolog.agents.arena.play_workflow import Workflow
 from ludolog.agents.arena.spec import AgentSpec
 from ludolog.agents.arena.strategies import StrategyPlayer, load_strategy, strategy_errors, two_player_matrix
 from ludolog.agents.arena.transcript import Seat
+from ludolog.analysis.wording import player_name
 from ludolog.errors import LudologError, TooLargeError
-from ludolog.evaluate.arena.plan import Table
+from ludolog.evaluate.arena.plan import Table, numbered
 from ludolog.game import Game
+from ludolog.records import digest
 from ludolog.solver import Solver
 from ludolog.tasks import CancelToken
+
+_NODE_PARTS = ("player", "actions", "information_set", "probabilities", "payoffs")
+
+
+def with_readable_names(game: Game) -> Game:
+    """The game with its players named as the rest of Ludolog shows them: Firm A for `firm_a`."""
+    return Game(tuple(numbered([player_name(name) for name in game.players])), game.root, game.title)
+
+
+def game_key(game: Game) -> str:
+    """Differs between any two games, so that a run is never resumed with another."""
+    nodes = [[getattr(node, part, None) for part in _NODE_PARTS] for _, node in game.walk()]
+    return digest(game.players, nodes)
 
 
 def admit(

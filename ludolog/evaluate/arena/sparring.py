@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
-from ludolog.agents.arena.matches import Match, play_strategies
+from ludolog.agents.arena.matches import play_strategies
 from ludolog.agents.arena.strategies import load_strategy, strategy_errors
 from ludolog.backends.protocol import Backend
 from ludolog.formalize.strategy import WrittenStrategy, formalize_strategy
@@ -39,14 +38,9 @@ def spar(program: str, matrix: Matrix, solver: Solver, cancel: CancelToken = NEV
                 place = f"In round {len(match.profiles) + 1} as {matrix.players[side]} against {partner}"
                 return Sparring((f"{place}: {match.reason}",))
             if side == 0:
-                habits.append(f"Against {_opening(matrix, match, 1)}, it plays {_opening(matrix, match, 0)}.")
+                own, theirs = (match.describe(matrix, each, _ROUNDS_READ_BACK) for each in (0, 1))
+                habits.append(f"Against {theirs}, it plays {own}.")
     return Sparring((), tuple(habits))
-
-
-def _opening(matrix: Matrix, match: Match, side: int) -> str:
-    moves = (matrix.actions[side][profile[side]] for profile in match.profiles[:_ROUNDS_READ_BACK])
-    runs = [(action, len(list(repeats))) for action, repeats in groupby(moves)]
-    return " → ".join(action if count == 1 else f"{action} ×{count}" for action, count in runs)
 
 
 def write_strategy(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from statistics import mean
 
+from ludolog.analysis.wording import counted
 from ludolog.evaluate.arena.plan import finished_results, transcripts, unfinished_counts
 from ludolog.evaluate.report import BarChart, Block, Cell, Report, Table
 from ludolog.evaluate.trials import Run, TrialResult
@@ -69,7 +70,8 @@ def tournament_report(game: str, names: Sequence[str], rounds: int, run: Run) ->
         _head_to_head(order, earned),
         transcripts(results, lambda settings: " against ".join(settings["names"])),
     ]
-    summary = [f"{game}: {len(names)} agents, {len(results):,} matches of {rounds:,} rounds.", *notes]
+    played = f"{counted(len(results), 'match', 'matches')} of {counted(rounds, 'round')}"
+    summary = [f"{game}: {len(names)} agents, {played}.", *notes]
     summary += [f"{name} forfeited. {reasons[0]}" for name, reasons in forfeits.items() if reasons]
     data = {"matches": len(results), "rounds": rounds, "ranking": ranking, **unfinished_counts(run, results)}
     return Report("Tournament", summary, blocks if results else [], data, _each_trial(results))

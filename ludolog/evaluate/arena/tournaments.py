@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from fractions import Fraction
 from functools import partial
 from itertools import permutations
 from pathlib import Path
 from typing import Any
 
-from ludolog.agents.arena.matches import MAX_MATCH_ROUNDS, Match, play_match, play_strategies
+from ludolog.agents.arena.matches import MAX_MATCH_ROUNDS, play_match, play_strategies
 from ludolog.agents.arena.mind import Memory
 from ludolog.agents.arena.play_exact import Standard, find_standard
 from ludolog.agents.arena.spec import AgentSpec
@@ -15,16 +16,15 @@ from ludolog.agents.arena.strategies import two_player_matrix
 from ludolog.agents.arena.transcript import Entry, GameSet
 from ludolog.errors import InputError
 from ludolog.evaluate.arena.plan import Plan, Table, model_names, numbered, require_trials, seats_person
-from ludolog.evaluate.arena.seating import admit, seat_players
+from ludolog.evaluate.arena.seating import admit, game_key, seat_players, with_readable_names
 from ludolog.evaluate.arena.tournament_report import tournament_report
 from ludolog.evaluate.trials import Trial, TrialContext
 from ludolog.game import Game, Matrix, show
-from ludolog.game.nested import label_from_game
 from ludolog.records import digest
 from ludolog.solver import Solver
 from ludolog.tasks import NEVER, CancelToken
 
-_ROUNDS_SPELLED_OUT = 20
+_ROUNDS_SPELLED_OUT = 12
 
 
 @dataclass(frozen=True)
@@ -65,12 +65,12 @@ def plan_tournament(
     if not 1 <= rules.rounds <= MAX_MATCH_ROUNDS:
         raise InputError(f"A match has 1 to {MAX_MATCH_ROUNDS:,} rounds. Choose a number in that range.")
     require_trials(len(entrants) * (len(entrants) - 1) * repeats)
-    matrix = two_player_matrix(game)
+    matrix = two_player_matrix(with_readable_names(game))
     game = matrix.to_game()  # so that a history is a profile, whoever moved first in the program
     ground = _Ground(matrix, game, find_standard(game, cancel=cancel), rules, solver, {})
     entrants = admit(entrants, game, ground.standard, solver, cancel)
     labels = numbered([entrant_label(agent) for agent in entrants])
-    common = {"kind": "match", "payoffs": digest(label_from_game(game)), **asdict(rules)}
+    common = {"kind": "match", "payoffs": game_key(game), **asdict(rules)}
     identities = [asdict(replace(agent, program=digest(agent.program))) for agent in entrants]
     trials = []
     for number in range(1, repeats + 1):
@@ -100,11 +100,13 @@ def _work(
         programs, seeds = [agent.program for agent in pair], [table.seed_of(side) for side in (0, 1)]
         match = play_strategies(matrix, programs, seeds, rules.rounds, ground.solver, cancel=cancel)
         for side, name in enumerate(names):
-            table.hear(Entry("move", side, name, _opening_moves(matrix, match, side)))
+            more = " → …" if len(match.profiles) > _ROUNDS_SPELLED_OUT else ""
+            if moves := match.describe(matrix, side, _ROUNDS_SPELLED_OUT):
+                table.hear(Entry("move", side, name, moves + more))
     else:
         players = seat_players(table, ground.game, ground.standard, ground.solver)
         match = play_match(matrix, players, rules.rounds, cancel=cancel, on_event=table.hear)
-    totals = [sum(matrix.payoff(side, profile) for profile in match.profiles) for side in (0, 1)]
+    totals = [sum((matrix.payoff(side, at) for at in match.profiles), Fraction(0)) for side in (0, 1)]
     if match.forfeit is None:
         verdict = (
             ", ".join(f"{name} scores {show(total)}" for name, total in zip(names, totals, strict=True)) + "."
@@ -115,8 +117,3 @@ def _work(
         )
     table.hear(Entry("result", None, "", verdict))
     return {**asdict(match), "totals": [str(total) for total in totals], "transcript": table.written()}
-
-
-def _opening_moves(matrix: Matrix, match: Match, side: int) -> str:
-    moves = [matrix.actions[side][profile[side]] for profile in match.profiles[:_ROUNDS_SPELLED_OUT]]
-    return ", ".join(moves) + (", …" if len(match.profiles) > len(moves) else "")

@@ -15,6 +15,7 @@ from ludolog.agents.arena.belief import Belief, BeliefChanged
 from ludolog.agents.arena.deal_referee import SIDES
 from ludolog.agents.arena.transcript import Entry
 from ludolog.agents.deal import ITEMS, TOTAL_VALUE, Items, Offer, Values
+from ludolog.analysis.wording import counted
 from ludolog.gui import theme
 from ludolog.gui.widgets import label
 
@@ -133,6 +134,10 @@ class DealBoard(QWidget):
         self.offers.insertRow(row)
         self.offers.setItem(row, 0, QTableWidgetItem(maker))
         for side, share in enumerate(offer.shares):
-            worth = f"  ({offer.score(side, self._values[side])} points)" if side in self._values else ""
+            worth = (
+                f"  ({counted(offer.score(side, self._values[side]), 'point')})"
+                if side in self._values
+                else ""
+            )
             self.offers.setItem(row, side + 1, QTableWidgetItem(" / ".join(map(str, share)) + worth))
         self.offers.scrollToBottom()

@@ -1,15 +1,17 @@
 """The forms for playing a game and for negotiating."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QFormLayout, QLabel, QWidget
 
 from ludolog.agents.arena.belief import Learning
 from ludolog.agents.arena.deal_referee import DEFAULT_ROUNDS, MAX_ROUNDS, SIDES
 from ludolog.agents.arena.play_referee import MAX_TALK
 from ludolog.agents.arena.variations import VARIATIONS
+from ludolog.analysis.wording import player_name
 from ludolog.evaluate.arena.deals import DealRules, choose_scenarios, plan_deals, plan_meta_game
 from ludolog.evaluate.arena.plan import MAX_TRIALS, Plan
 from ludolog.evaluate.arena.plays import PlayRules, plan_plays
@@ -55,8 +57,8 @@ class PlayForm(Form):
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
         self.game = GameField(context, ten=True)
-        self.seats = [AgentField(context, f"Agent {n}", strategies=True) for n in range(1, _MOST_SEATS + 1)]
-        self._names = [label() for _ in self.seats]
+        self.seats: list[AgentField] = []
+        self._names: list[QLabel] = []
         self._seats_shown = 0
         self.talk = whole_number("Talk", 0, MAX_TALK, 0, "Rounds of talk before the first move.")
         self.talk.setSuffix(" rounds")
@@ -67,8 +69,6 @@ class PlayForm(Form):
         self.trials = whole_number("Plays", 1, MAX_TRIALS, 10)
         self.temperature = decimal("Temperature", 2, PlayRules.temperature, "Of a model's talk and moves.")
         self.add(self.game)
-        for name, seat in zip(self._names, self.seats, strict=True):
-            self.rows.addRow(name, seat)
         self.add(self.talk, self.first, self.variation, self.trials, self.temperature, self.seed)
         self.game.changed.connect(self._name_seats)
         self._name_seats()
@@ -84,10 +84,21 @@ class PlayForm(Form):
             load(cancel), agents, rules, solver, trials=trials, variations=variations, cancel=cancel
         )
 
+    def _add_seat(self, number: int) -> None:
+        before = self.seats[-1].stance if self.seats else self.game
+        seat, name = AgentField(self.context, f"Agent {number}", strategies=True), label()
+        self.seats.append(seat)
+        self._names.append(name)
+        self.rows.insertRow(number, name, seat)
+        for first, second in pairwise((before, seat.picker, seat.workflow, seat.personality, seat.stance)):
+            self.setTabOrder(first, second)
+
     def _name_seats(self) -> None:
-        players = self.game.preview.players if self.game.preview else ("Player 1", "Player 2")
-        names = players if len(players) <= _MOST_SEATS else ("Everyone",)
+        players = [player_name(name) for name in (self.game.preview.players if self.game.preview else "12")]
+        names = players if len(players) <= _MOST_SEATS else ["Everyone"]
         self._seats_shown = len(names)
+        for number in range(len(self.seats) + 1, len(names) + 1):
+            self._add_seat(number)
         for index, seat in enumerate(self.seats):
             self.rows.setRowVisible(seat, index < len(names))
         for caption, name in zip(self._names, names, strict=False):

@@ -1,6 +1,7 @@
 """A run as it happens: the transcript and the person's seat, beside the game or the offers."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
@@ -21,12 +22,12 @@ class LiveView(QSplitter):
     def __init__(self) -> None:
         super().__init__()
         self.transcript, self.seat = TranscriptView(), SeatPanel()
-        self.game_view, self.deal_board = GameView(), DealBoard()
+        self.game_view = GameView()
         self.working = QCheckBox("Show working")
         self.working.setChecked(True)
         self.working.toggled.connect(self.transcript.show_working)
         self._talk = QStackedWidget()
-        advice = "Choose a game and who plays it, then press Start. To play yourself, give a seat to “Me”."
+        advice = "Choose a game and who plays it, then press Start.\nTo play yourself, give a seat to “Me”."
         self._talk.addWidget(EmptyState("Nothing has been played yet", advice))
         self._talk.addWidget(self.transcript)
         heading = QHBoxLayout()
@@ -40,12 +41,17 @@ class LiveView(QSplitter):
         column.addWidget(self.seat)
         self._boards = QStackedWidget()
         self._boards.addWidget(self.game_view)
-        self._boards.addWidget(self.deal_board)
         self.addWidget(left)
         self.addWidget(self._boards)
         self.setChildrenCollapsible(False)
         self.setContentsMargins(0, 8, 0, 0)
         self.setSizes([540, 420])
+
+    @cached_property
+    def deal_board(self) -> DealBoard:
+        board = DealBoard()
+        self._boards.addWidget(board)
+        return board
 
     def show_game(self, game: Game | None, title: str = "", advice: str = "") -> None:
         """With no game, `title` and `advice` say why."""
@@ -59,7 +65,7 @@ class LiveView(QSplitter):
 
     def begin(self) -> None:
         self.transcript.reset()
-        self.deal_board.reset()
+        self.game_view.set_highlighted(())
         self._talk.setCurrentWidget(self.transcript)
 
     def hear(self, events: Sequence[TrialEvent]) -> None:
@@ -77,8 +83,7 @@ class LiveView(QSplitter):
             elif isinstance(event, BeliefChanged) and not people:
                 self.deal_board.believe(event)
             elif isinstance(event, GameSet):
-                game, outcome = event.game, None
-                self.game_view.set_highlighted(())
+                game, outcome = event.game, outcome if event.game is game else None
             elif isinstance(event, YourTurn):
                 self.seat.ask(event)
         self.transcript.add(entries)

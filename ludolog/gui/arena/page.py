@@ -25,7 +25,7 @@ from ludolog.gui.arena.tournament_form import TournamentForm
 from ludolog.gui.context import AppContext
 from ludolog.gui.jobs import Job
 from ludolog.gui.report_view import ReportView
-from ludolog.gui.widgets import Banner, ElidedLabel, EmptyState, Lazy, button, tooltip
+from ludolog.gui.widgets import Banner, ElidedLabel, EmptyState, Lazy, Tone, button, tooltip
 from ludolog.tasks import CancelToken, Listener
 
 _FORMS: dict[str, Callable[[AppContext], Form]] = {
@@ -108,8 +108,10 @@ class ArenaPage(QWidget):
     def shut_down(self) -> None:
         self._ticker.stop()
         self._job.shut_down()
-        for part in (*self._lazy_forms, self.live, self.report_view):
-            part.shut_down()
+        for form in self._lazy_forms:
+            form.shut_down()
+        self.live.shut_down()
+        self.report_view.shut_down()
 
     def _builder(self, build: Callable[[AppContext], Form]) -> Callable[[], Form]:
         def built() -> Form:
@@ -125,7 +127,7 @@ class ArenaPage(QWidget):
         buttons.addWidget(self.start_button, 1)
         buttons.addWidget(self.stop_button, 1)
         side = QWidget()
-        side.setFixedWidth(23 * self.fontMetrics().height() - 30)
+        side.setFixedWidth(25 * self.fontMetrics().height() - 20)
         left = QVBoxLayout(side)
         left.setContentsMargins(0, 0, 4, 0)
         left.addWidget(self.modes, 1)
@@ -180,15 +182,24 @@ class ArenaPage(QWidget):
         self.status.setText("Stopped" if finished.stopped else "Finished")
         self.status.setToolTip(tooltip(f"The run record and the report are in {finished.folder}"))
         summary = " ".join(report.summary)
-        results = ("See the results", lambda: self.tabs.setCurrentWidget(self._reports))
+        tone: Tone = "warning" if report.data["failed"] else "note"
+        results = ("See the results", self._show_results)
         if finished.resumable:
-            advice = "Start goes on from here while the settings stay the same."
-            self.banner.say(f"{summary} {advice}", "warning" if report.data["failed"] else "note", results)
+            self.banner.say(
+                f"{summary} Start goes on from here while the settings stay the same.", tone, results
+            )
         elif "program" in report.data:
-            self.banner.say(summary, "note", ("Open in the editor", lambda: self._open(report)))
-            self.tabs.setCurrentWidget(self._reports)
+            self._show_results()
+            self.banner.say(
+                "These scores are a 2×2 game.", tone, ("Open in the editor", lambda: self._open(report))
+            )
+        elif "ranking" in report.data:  # its matches went by too fast to watch
+            self._show_results()
         else:
-            self.banner.say(summary, "warning" if report.data["failed"] else "note", results)
+            self.banner.say(summary, tone, results)
+
+    def _show_results(self) -> None:
+        self.tabs.setCurrentWidget(self._reports)
 
     def _open(self, report: Report) -> None:
         self._context.open_in_editor(report.data["story"], report.data["program"], title=report.title)

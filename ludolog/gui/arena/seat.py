@@ -5,11 +5,12 @@ from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QLineEdit, QSpinBox, QVBoxLayout, QWidget
 
-from ludolog.agents.arena.deal_referee import SIDES, DealMove
+from ludolog.agents.arena.deal_referee import SIDES, DealMove, describe_values
 from ludolog.agents.arena.person import TurnToDeal, TurnToMove, TurnToSpeak, YourTurn
 from ludolog.agents.arena.play_referee import describe_moves
 from ludolog.agents.arena.transcript import MAX_MESSAGE
 from ludolog.agents.deal import ITEMS, describe, worth
+from ludolog.analysis.wording import counted
 from ludolog.gui.widgets import button, caption, label, set_role
 
 _MOST_BUTTONS = 4
@@ -90,9 +91,12 @@ class SeatPanel(QFrame):
         view = turn.view
         offered = view.on_table.offer.shares[view.side] if view.on_table else None
         state = (
-            f"You are offered {describe(offered)}: {worth(offered, view.values)} points." if offered else ""
+            f"You are offered {describe(offered)}: {counted(worth(offered, view.values), 'point')}."
+            if offered
+            else ""
         )
-        self.prompt.setText(f"You are {SIDES[view.side]}. {state or 'Make the first offer.'}")
+        who = f"You are {SIDES[view.side]}, and value {describe_values(view.values)}."
+        self.prompt.setText(f"{who} {state or 'Make the first offer.'}")
         boxes = [QSpinBox() for _ in ITEMS]
         points = label(role="muted")
 
@@ -100,7 +104,7 @@ class SeatPanel(QFrame):
             return tuple(box.value() for box in boxes)
 
         def show_points() -> None:
-            points.setText(f"{worth(kept(), view.values)} points")
+            points.setText(counted(worth(kept(), view.values), "point"))
 
         for box, item, count, start in zip(boxes, ITEMS, view.counts, offered or view.counts, strict=True):
             box.setRange(0, count)

@@ -117,7 +117,7 @@ class StrategyDialog(QDialog):
     def _checked(self, result: tuple[str, Sparring]) -> None:
         program, sparring = result
         if program and program != self.editor.text():
-            self.editor.set_text(program)
+            self.editor.replace_text(program)  # so that Undo brings back what was written by hand
         self._passed = None if sparring.problems else program
         if sparring.problems:
             self._say("\n".join(sparring.problems), "error")

@@ -1,7 +1,7 @@
 """The form for a tournament: the game, and who enters."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QListWidget, QListWidgetItem, QSizePolicy
 
 from ludolog.agents.arena.matches import MAX_MATCH_ROUNDS
 from ludolog.agents.arena.spec import AgentSpec
@@ -28,6 +28,7 @@ class TournamentForm(Form):
         self.entrants = QListWidget()
         self.entrants.setAccessibleName("Entrants")
         self.entrants.setFixedHeight(9 * (self.fontMetrics().height() + 4))
+        self.entrants.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.entrants.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.other = AgentField(context, "Another agent")
         self.rounds = whole_number("Rounds", 1, MAX_MATCH_ROUNDS, MatchRules.rounds, "In each match.")

@@ -22,10 +22,14 @@ class TranscriptView(QPlainTextEdit):
         self.document().setDocumentMargin(8)
         self._entries: deque[Entry] = deque(maxlen=_LINES_KEPT)
         self._shows_working = True
+        self._following = True
+        self.verticalScrollBar().rangeChanged.connect(self._follow)
+        self.verticalScrollBar().actionTriggered.connect(self._scrolled)
         theme.signals().changed.connect(self._redraw)
 
     def reset(self) -> None:
         self._entries.clear()
+        self._following = True
         self.clear()
 
     def add(self, entries: Sequence[Entry]) -> None:
@@ -36,13 +40,20 @@ class TranscriptView(QPlainTextEdit):
         self._shows_working = shown
         self._redraw()
 
+    def _scrolled(self) -> None:
+        """A reader who has scrolled up is left there."""
+        bar = self.verticalScrollBar()
+        self._following = bar.sliderPosition() >= bar.maximum()
+
+    def _follow(self) -> None:
+        if self._following:
+            self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+
     def _redraw(self) -> None:
         self.clear()
         self._write(self._entries)
 
     def _write(self, entries: Sequence[Entry]) -> None:
-        bar = self.verticalScrollBar()
-        following = bar.value() >= bar.maximum() - 1
         cursor = QTextCursor(self.document())
         cursor.movePosition(QTextCursor.MoveOperation.End)
         cursor.beginEditBlock()
@@ -50,8 +61,7 @@ class TranscriptView(QPlainTextEdit):
             if entry.kind != "think" or self._shows_working:
                 _insert(cursor, entry)
         cursor.endEditBlock()
-        if following:
-            bar.setValue(bar.maximum())
+        self._follow()
 
 
 def _insert(cursor: QTextCursor, entry: Entry) -> None:
