@@ -45,7 +45,7 @@ def _reply(body: Any) -> str:
 
 
 def _clocks() -> tuple[float, float]:
-    """The time, and the processor time of this process and the solver's, which a busy machine does not inflate."""
+    """The time, and the processor time with the solver's, which a busy machine inflates far less."""
     children = psutil.Process().children(recursive=True)
     return time.perf_counter(), time.process_time() + sum(sum(child.cpu_times()[:2]) for child in children)
 

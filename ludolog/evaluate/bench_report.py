@@ -167,9 +167,9 @@ def _differences(columns: _Columns, labelled: bool) -> Table:
         both = ((share, shares[second].get(story)) for story, share in shares[first].items())
         pairs = [(a, b) for a, b in both if a is not None and b is not None]
         gap = paired_difference([a for a, _ in pairs], [b for _, b in pairs])
-        rows.append(
-            [str(first), str(second), gap, gap.total, gap.first_better, gap.second_better, gap.p_value]
-        )
+        if pairs:
+            counts = [gap.total, gap.first_better, gap.second_better]
+            rows.append([str(first), str(second), gap, *counts, gap.p_value])
     return Table(
         f"Paired differences in {'correct' if labelled else 'playable'} answers",
         ["First", "Second", "First less second", "Stories", "First better", "Second better", "p"],

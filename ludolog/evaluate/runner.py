@@ -1,5 +1,6 @@
 """Runs trials against back ends, writing everything to a run record as it happens."""
 
+import logging
 import threading
 import time
 from collections import deque
@@ -194,6 +195,10 @@ class _Runner:
             raise
         except LudologError as error:
             result = _failed(result, error)
+        except Exception as error:  # or one odd story would end a long run at every start
+            logging.getLogger(__name__).exception("A trial failed")
+            reason = f"Something went wrong inside Ludolog ({type(error).__name__})."
+            result = replace(result, error=reason, error_kind="internal")
         usage = sum((seat.usage for seat in seats), Usage())
         return replace(result, calls=sum(seat.calls for seat in seats), usage=usage)
 

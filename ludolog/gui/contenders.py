@@ -65,9 +65,7 @@ class ContenderList(QWidget):
         row.remove.clicked.connect(lambda: self._remove_row(row))
         self._layout.insertWidget(len(self.rows), row)
         # A new widget goes to the end of the page's tab order unless it is put in its place.
-        previous: QWidget = (
-            self.rows[-1].remove if self.rows else self.add_button.previousInFocusChain() or self
-        )
+        previous: QWidget = self.add_button
         for widget in (row.model, row.method, row.remove, self.add_button):
             QWidget.setTabOrder(previous, widget)
             previous = widget

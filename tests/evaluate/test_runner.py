@@ -137,3 +137,14 @@ def test_stopping_keeps_what_is_done(tmp_path):
     with pytest.raises(Cancelled):
         run([trial(0), Trial({}, (), stop_and_wait), trial(2)], tmp_path, cancel=cancel)
     assert [result.settings for result in read_run(tmp_path).results()] == [{"number": 0}]
+
+
+def test_a_fault_of_our_own_in_one_trial_spares_the_rest(tmp_path):
+    results = run([Trial({}, (), lambda _: 1 / 0), trial(1)], tmp_path).results()
+    assert [result.error_kind for result in results] == ["internal", None]
+
+
+def test_requests_that_a_working_back_end_cannot_answer_are_no_reason_to_give_up(tmp_path):
+    backend = ScriptedBackend(lambda _: BackendError("Too long.", "context"), "a")
+    run([trial(number, "a") for number in range(GIVE_UP_AFTER + 9)], tmp_path, backend)
+    assert len(backend.requests) == GIVE_UP_AFTER + 9

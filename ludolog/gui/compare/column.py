@@ -1,7 +1,9 @@
 """One answer on the Compare page."""
 
+from functools import cached_property
+
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QFrame, QScrollArea, QSplitter, QVBoxLayout
+from PySide6.QtWidgets import QFrame, QScrollArea, QSplitter, QVBoxLayout, QWidget
 
 from ludolog.analysis.compare import Comparison
 from ludolog.analysis.report import Section
@@ -35,14 +37,28 @@ class Column(QFrame):
         self.group, self.verdict = label(role="heading"), ElidedLabel("Waiting for its turn", "muted")
         self.contrast, self.findings = label(role="warning", wrap=True), label(wrap=True)
         self.equilibria, self.effort = label(wrap=True), label(role="muted", wrap=True)
-        self.view = GameView()
-        self.view.set_placeholder("No game yet")
-        self.program = PrologEditor(read_only=True, name=f"Program from {title}")
-        self.program.setTabChangesFocus(True)
+        self._parts = QSplitter(Qt.Orientation.Vertical)
         self.open_button = button("Open in editor", self.open_requested.emit)
         self.open_button.setAccessibleName(f"Open the answer of {title} in the editor")
         self.open_button.setEnabled(False)
         self._lay_out()
+
+    # The two costly parts are built on first use, so that the page can give each a turn of its own.
+    @cached_property
+    def view(self) -> GameView:
+        view = GameView()
+        view.set_placeholder("No game yet")
+        self._parts.insertWidget(0, view)
+        return view
+
+    @cached_property
+    def program(self) -> PrologEditor:
+        program = PrologEditor(read_only=True, name=f"Program from {self.title}")
+        program.setTabChangesFocus(True)
+        self._parts.addWidget(program)
+        self._parts.setSizes([2100, 1600, 1300])
+        QWidget.setTabOrder(program, self.open_button)
+        return program
 
     def _lay_out(self) -> None:
         self.setProperty("role", "card")
@@ -58,16 +74,13 @@ class Column(QFrame):
         lines.setAutoFillBackground(False)
         remarks.viewport().setAutoFillBackground(False)
         self.contrast.hide()
-        parts = QSplitter(Qt.Orientation.Vertical)
-        for part in (self.view, remarks, self.program):
-            parts.addWidget(part)
-        parts.setSizes([2100, 1600, 1300])
+        self._parts.addWidget(remarks)
         name = ElidedLabel(self.title, "heading")
         layout = QVBoxLayout(self)
         layout.setSpacing(4)
         layout.addWidget(side_by_side(name, self.group, stretched=name))
         layout.addWidget(self.verdict)
-        layout.addWidget(parts, 1)
+        layout.addWidget(self._parts, 1)
         layout.addWidget(side_by_side(self.effort, self.open_button, stretched=self.effort))
 
     def handle(self, event: Event) -> None:
@@ -102,7 +115,8 @@ class Column(QFrame):
 
     def shut_down(self) -> None:
         self._stream.stop()
-        self.view.shut_down()
+        for view in self.findChildren(GameView):
+            view.shut_down()
 
     def _show_stream(self) -> None:
         if self._unshown:

@@ -158,6 +158,8 @@ class ComparePage(QWidget):
         self._pacer.clear()
         for question in asked:
             self._pacer.add(partial(self._add_column, question))
+            self._pacer.add(lambda: self.columns[-1].view)
+            self._pacer.add(lambda: self.columns[-1].program)
 
     def _add_column(self, question: Question) -> None:
         index = len(self.columns)
