@@ -80,9 +80,7 @@ def report_start_up() -> None:
     scripts = (BARE_WINDOW, SOLVER, LUDOLOG)
     rounds = [[seconds_until_ready(script) for script in scripts] for _ in range(STARTS + 1)]
     bare, solver, ours = map(statistics.median, zip(*rounds[1:], strict=True))  # the first fills the caches
-    print(
-        f"Start-up: a bare window {bare:.2f} s, the solver {solver:.2f} s, Ludolog's game on show {ours:.2f} s"
-    )
+    print(f"Start-up: a bare window {bare:.2f} s, the solver {solver:.2f} s, Ludolog {ours:.2f} s")
     print(f"  {ours / (bare + solver):.2f} times the bare window plus the solver (target: 1.5)")
 
 

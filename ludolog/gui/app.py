@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 from ludolog import __version__
 from ludolog.errors import SetupError
 from ludolog.gui import crashes, preflight, theme
+from ludolog.gui.collector import Collector
 from ludolog.gui.preferences import Preferences
 from ludolog.gui.window import MainWindow
 from ludolog.solver import Solver
@@ -43,13 +44,14 @@ def create_application() -> QApplication:
     app.setDesktopFileName("ludolog")
     app.setWindowIcon(QIcon(str(resources.files("ludolog.resources") / "icons" / "ludolog.svg")))
     sys.setswitchinterval(_SWITCH_SECONDS)
+    Collector(app)
     return app
 
 
 def open_window(path: Path | None = None, solver: Solver | None = None) -> MainWindow:
     preferences = Preferences()
-    theme.apply(preferences.theme)
     window = MainWindow(preferences, solver)
+    theme.apply(preferences.theme)  # afterwards, or each widget would be restyled whenever it gets a parent
     window.start(path)
     window.show()
     gc.freeze()  # what start-up made lives for ever, and walking it would lengthen every later collection

@@ -1,5 +1,6 @@
 """The first steps of the application, which come before Qt is imported."""
 
+import gc
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from ludolog.solver.runtime import find_swipl
 def launch(path: Path | None = None) -> int:
     """Run the window until it closes, and return the exit status."""
     preflight.require_display()
+    gc.disable()  # start-up makes no garbage worth the search, and then the `Collector` takes over
     solver = _head_start()
     preflight.require_qt()
 

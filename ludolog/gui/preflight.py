@@ -1,6 +1,6 @@
 """Explains a missing display or system library. Left to itself, Qt aborts with a core dump."""
 
-import ctypes
+import builtins
 import importlib
 import os
 import re
@@ -32,6 +32,8 @@ def require_qt() -> None:
         importlib.import_module("PySide6.QtWidgets")
     except ImportError as error:
         raise SetupError(explain_load_failure(str(error))) from error
+    # PySide wraps every later import to read the module's source, for a naming feature that we do not use.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 
 
 def explain_load_failure(reason: str) -> str:
@@ -50,6 +52,8 @@ def explain_load_failure(reason: str) -> str:
 
 def explain_platform_failure(plugins: Path) -> str:
     """Why none of the platform plug-ins under `plugins` started. Qt's own message guesses, often wrongly."""
+    import ctypes
+
     chosen = os.environ.get("QT_QPA_PLATFORM", "")
     x11_plugin = plugins / "platforms" / "libqxcb.so"
     if chosen and chosen != "xcb":

@@ -7,13 +7,15 @@ from ludolog.gui.context import AppContext
 
 
 @pytest.fixture(autouse=True)
-def no_thread_left_running():
+def no_thread_left_running(request):
     """Shut every page down before the test ends: `yield page`, then `page.shut_down()`."""
     before = set(threading.enumerate())
     yield
     # Libraries keep pools of their own; ours are the window's jobs and anything that would block exit.
     ours = [t for t in set(threading.enumerate()) - before if t.name.startswith("ludolog") or not t.daemon]
     ours = [thread for thread in ours if not thread.name.startswith(("ThreadPoolExecutor", "asyncio"))]
+    if "solver" in request.fixturenames:  # it outlives the test, and so do its pipes
+        ours = [thread for thread in ours if thread.name != "ludolog-worker-pipe"]
     for thread in ours:
         thread.join(5)
     assert not [thread.name for thread in ours if thread.is_alive()], "the test left threads running"

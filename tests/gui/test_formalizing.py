@@ -3,6 +3,7 @@
 import psutil
 import pytest
 
+from ludolog.backends.hosted.client import library
 from ludolog.diagnostics import Span
 from ludolog.files import Project, Provenance, load_example
 from ludolog.formalize import Formalization
@@ -13,6 +14,12 @@ from tests.helpers import matrix
 from tests.loopback import Answer, Failure, Loopback, last_message
 
 HUNT = load_example("stag_hunt")
+
+
+@pytest.fixture(autouse=True, scope="module")
+def litellm_imported():
+    """Its import takes far longer on a thread that competes with a waiting test."""
+    library()
 
 
 def fenced(program):

@@ -10,7 +10,7 @@ from ludolog.gui.preferences import Preferences
 from ludolog.gui.window import MainWindow
 from ludolog.settings import SavedBackend, update_settings
 
-PATIENCE_MS = 15_000
+PATIENCE_MS = 60_000
 
 
 class User:

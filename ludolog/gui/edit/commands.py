@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QTextEdit
 
 from ludolog.gui.actions import Actions
 from ludolog.gui.documents.document import Document
@@ -28,6 +28,7 @@ class Commands(QObject):
         super().__init__(pane)
         self._actions, self._document, self._pane = actions, document, pane
         self._story_finder, self._preferences = story_finder, preferences
+        self._text_size = document.program.font().pointSize()
         actions.bind(
             undo=lambda: self._change(QPlainTextEdit.undo),
             redo=lambda: self._change(QPlainTextEdit.redo),
@@ -41,12 +42,12 @@ class Commands(QObject):
             comment=lambda: self._in_program(document.program.toggle_comment),
             indent=lambda: self._in_program(document.program.indent),
             unindent=lambda: self._in_program(document.program.unindent),
-            larger=lambda: self._zoom(1),
-            smaller=lambda: self._zoom(-1),
+            larger=lambda: self._set_text_size(self._text_size + 1),
+            smaller=lambda: self._set_text_size(self._text_size - 1),
         )
         size = preferences.text("text_size")
         if size in map(str, _FONT_POINTS):
-            self._zoom(int(size) - document.program.font().pointSize())
+            self._set_text_size(int(size))
 
     def enable(self, *, page_shown: bool) -> None:
         """No command may change a text that is out of sight."""
@@ -72,15 +73,14 @@ class Commands(QObject):
         if not self._in_story():
             command()
 
-    def _zoom(self, step: int) -> None:
-        size = self._document.program.font().pointSize() + step
+    def _set_text_size(self, size: int) -> None:
         if size in _FONT_POINTS:
+            self._text_size = size
             self._preferences.remember("text_size", str(size))
-            editors: tuple[QWidget, ...] = self._document.story, self._document.program, self._pane.stream
-            for editor in editors:
-                font = editor.font()
-                font.setPointSize(font.pointSize() + step)
-                editor.setFont(font)
+            sizes = {self._document.story: size + 1, self._document.program: size, self._pane.stream: size}
+            for editor, points in sizes.items():
+                # Under a style sheet, a font given with setFont is lost when the theme changes.
+                editor.setStyleSheet(f"QPlainTextEdit {{ font-size: {points}pt; }}")
 
 
 def _to_focused_text(command: str) -> None:

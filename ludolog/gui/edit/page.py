@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 
 _GRACE_MS = 150
 """Most results come sooner than this after a key, and then nothing flickers."""
+_ASK_HEIGHT = 330
 _STORY_INVITATION = (
     "Describe a game in English: who plays, what each can do, and what each then gets. Then press Formalize."
 )
@@ -69,6 +70,7 @@ class EditPage(QWidget):
         self.query, self.attempts = Lazy(self._build_query), Lazy(self._build_attempts)
         self.ask = Lazy(self._build_ask)
         self._grace = QTimer(self, singleShot=True, interval=_GRACE_MS)
+        self._usual_rows: list[int] = []
         self._lay_out()
         self._connect(actions)
 
@@ -116,6 +118,7 @@ class EditPage(QWidget):
         self.formalizer.changed.connect(self._follow_formalizer)
         self.game_pane.payoffs_edited.connect(self.mender.edit_outcome)
         self.problems.chosen.connect(self.links.go_to)
+        self.tabs.currentChanged.connect(self._make_room)
         self.verdict.level_clicked.connect(self._explain_level)
         actions.bind(
             formalize=self._formalize,
@@ -200,6 +203,16 @@ class EditPage(QWidget):
         self.tabs.setTabText(0, f"Problems ({len(found)})" if found else "Problems")
         in_story = [Diagnostic(p.severity, p.code, p.story_span, p.message) for p in found if p.story_span]
         self._document.story.set_diagnostics(in_story)
+
+    def _make_room(self) -> None:
+        """A model's reasoning needs more height than a list of problems, for as long as it is on show."""
+        above, below = self._rows.sizes()
+        if self.tabs.currentWidget() is self.ask and below < _ASK_HEIGHT:
+            self._usual_rows = [above, below]
+            self._rows.setSizes([above + below - _ASK_HEIGHT, _ASK_HEIGHT])
+        elif self._usual_rows:
+            self._rows.setSizes(self._usual_rows)
+            self._usual_rows = []
 
     def _explain_level(self, level: str) -> None:
         if level == "reference":
