@@ -8,7 +8,7 @@ from fractions import Fraction
 from ludolog.diagnostics import Span
 from ludolog.english.sentences import sentences
 from ludolog.english.signs import GAIN_WORDS, LOSS_WORDS, less_is_better, reads_as_loss, time_is_unwanted
-from ludolog.english.words import Word, word_set, words
+from ludolog.english.words import NEGATIONS, Word, word_set, words
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 _TEENS = "sixteen seventeen eighteen nineteen"
@@ -25,15 +25,18 @@ _MONTHS = word_set("january february march april june july august september octo
 _LABELS = word_set(
     "question exercise problem lecture chapter section page figure table memo round stage step turn week day "
     "player firm team country company agent option action choice strategy plan route room plot plots number "
-    "no # gate platform version level part example case item unit prisoner suspect driver bidder"
+    "no # gate platform version level part example case item unit prisoner suspect driver bidder year grade note claim"
 )
 _VALUE_LEADS = GAIN_WORDS | LOSS_WORDS | word_set("pay pays paying worth minus plus only just")
 _AFTER_A_VALUE = word_set(
     "and each apiece for to while whereas but from if when in with against respectively"
 )
 _IDIOM_FOR_ZERO = re.compile(
-    r"break(s|ing)? even|(go|goes|going|walks?|set) free|no (points|payoff|profit|fine|penalty)"
+    r"break(s|ing)? even|(go|goes|going|walks?|set) free|no (points|payoff|profit|fine|penalty)|(nobody|neither) scores"
 )
+_BEFORE_A_YEAR = _MONTHS | word_set("in since from a the of by until")
+_BEFORE_A_PRONOUN = word_set("do does doing say says if when")
+_AFTER_A_PRONOUN = word_set("beats is else about but of")
 _MAX_DIGITS = 60
 
 
@@ -86,7 +89,7 @@ def _digits(tokens: Sequence[Word], index: int) -> tuple[Fraction, int] | None:
 
 def _spelled(tokens: Sequence[Word], index: int) -> tuple[Fraction, int] | None:
     text = tokens[index].text
-    if text == "nothing":
+    if text in ("nothing", "none", "anything"):
         return Fraction(0), index + 1
     if _IDIOM_FOR_ZERO.fullmatch(f"{text} {_text(tokens, index + 1)}"):
         return Fraction(0), index + 2
@@ -117,39 +120,44 @@ def _split_pairs(tokens: Sequence[Word]) -> list[Word]:
     return result
 
 
+def _figure_is_incidental(tokens: Sequence[Word], first: int, end: int) -> bool:
+    text, before, after = tokens[first].text, _text(tokens, first - 1), _text(tokens, end)
+    is_year = re.fullmatch(r"(1[5-9]|20)\d\d", text) and before in _BEFORE_A_YEAR
+    is_label = before in _LABELS and re.fullmatch(r"\d{1,3}(\.\d+)?", text) and after not in _UNITS
+    is_date = after in _MONTHS | {"am", "pm", "marks", "x", "×"} or before in _MONTHS | {"x", "×"}
+    is_time = (_text(tokens, end + 1), _text(tokens, end + 2)) == (".", "m")
+    is_scale = (_text(tokens, first - 2), before) == ("out", "of")
+    in_brackets = before == "(" and after.endswith("s") and _text(tokens, end + 1) == ")"
+    is_aside = in_brackets and (after not in _UNITS or first < 2 or tokens[0].text in _LABELS)
+    return bool(is_year or is_label or is_date or is_time or is_scale or is_aside)
+
+
 def _is_incidental(tokens: Sequence[Word], first: int, end: int) -> bool:
     """For a number with no sign and no currency."""
     text, before, after = tokens[first].text, _text(tokens, first - 1), _text(tokens, end)
     led = before in _VALUE_LEADS or (before == "of" and _text(tokens, first - 2) in _VALUE_LEADS)
-    if (text, after) == ("zero", "-") or (text == "one" and _text(tokens, first - 2) == "the"):
-        return True
-    if text == "nothing":
-        return (
-            first == 0
-            or after in ("beats", "is", "else", "about", "but")
-            or before in ("do", "does", "doing", "say", "says")
-        )
+    follows_word = first > 1 and tokens[first - 1].is_content and not before.endswith(("ly", "ing"))
     if text[0].isdigit():
-        if [token.text for token in tokens[end + 1 : end + 3]] == [".", "m"]:
-            return True
-        is_year = (
-            re.fullmatch(r"(1[5-9]|20)\d\d", text)
-            and before in word_set("in since from a the of by until") | _MONTHS
-        )
-        is_label = before in _LABELS and re.fullmatch(r"\d{1,3}", text) and after not in _UNITS
-        is_date = after in _MONTHS | {"am", "pm", "marks", "x", "×"} or before in _MONTHS | {"x", "×"}
-        return bool(is_year or is_label or is_date) and not led
+        return not led and _figure_is_incidental(tokens, first, end)
+    if (
+        (text, after) == ("zero", "-")
+        or (text == "one" and _text(tokens, first - 2) == "the")
+        or _text(tokens, first - 2) == "count"
+    ):
+        return True
+    if text in ("nothing", "none"):
+        return first == 0 or after in _AFTER_A_PRONOUN or before in _BEFORE_A_PRONOUN
+    if text == "anything":
+        return not led or not any(token.text in NEGATIONS | {"nobody"} for token in tokens[:first])
     if text not in _SPELLED or after in _UNITS or after in _SCALES:
         return False
     ends_phrase = not after.isalpha() or after in _AFTER_A_VALUE
     if text == "one":
         named = first > 1 and (tokens[first - 1].capital or before in ("at", "him", "her", "them"))
-        return not ((led or named) and ends_phrase and after != "-") and not (
-            after == "for" and before in (",", "and")
-        )
-    follows_verb = first > 1 and tokens[first - 1].is_content and not before.endswith(("ly", "ing"))
+        in_a_list = after in ("for", "to") and before in (",", "and")
+        return not ((led or named) and ends_phrase and after != "-") and not in_a_list
     counts = before in ("the", "these", "those", "all", "other") or before in _LABELS
-    return counts or not (ends_phrase or led or follows_verb)
+    return counts or not (ends_phrase or led or follows_word or before in ("is", "are"))
 
 
 def _amounts_in(story: str, sentence: Span, minimising: bool, bad_time: bool) -> list[Amount]:

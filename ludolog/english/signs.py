@@ -13,7 +13,7 @@ LOSS_NOUNS = word_set(
 LOSS_WORDS = LOSS_NOUNS | word_set(
     "lose loses losing lost costing fined penalised penalized owe owes owing spend spends spending serve "
     "serves serving forfeit forfeits forfeiting waste wastes wasting suffer suffers suffering incur "
-    "incurs incurring charged docked delayed sentenced jailed"
+    "incurs incurring drop drops dropping charged docked delayed sentenced jailed"
 )
 GAIN_WORDS = word_set(
     "get gets getting got gain gains gaining earn earns earning receive receives receiving win wins winning "
@@ -54,6 +54,11 @@ def _pays_out(before: Sequence[Word], verb: int) -> bool:
     return not has_object and subject not in ("it", "this", "which", "that") and not subject.endswith("ing")
 
 
+def _is_state(before: Sequence[Word], index: int) -> bool:
+    """ "She is down 3, and Bo 4", unlike "backing down"."""
+    return index > 0 and before[index - 1].text in ("is", "are", "'s", "up", "ends")
+
+
 def reads_as_loss(before: Sequence[Word], after: Sequence[Word], *, minimising: bool, bad_time: bool) -> bool:
     """Judge an unsigned number by the words of its sentence `before` and `after` it."""
     following = []
@@ -75,6 +80,13 @@ def reads_as_loss(before: Sequence[Word], after: Sequence[Word], *, minimising: 
         return True
     for index in reversed(range(len(before))):
         text = before[index].text
+        if (
+            text == "down"
+            and index + 2 < len(before)
+            and not before[index + 1].text.isalpha()
+            and _is_state(before, index)
+        ):
+            return True
         if text in _PAYING:
             return minimising or _pays_out(before, index)
         if text in GAIN_WORDS:

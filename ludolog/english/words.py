@@ -9,7 +9,9 @@ from ludolog.diagnostics import Span
 
 _PLAIN = str.maketrans("‘’‚′“”„″\u00a0\u202f\u2009\u2007−‐‑‒", "''''\"\"\"\"    ----")
 _DASH_AS_MINUS = re.compile(r"(?<![\w%)])[–—](?=[$£€¥]?\d)")
-_TOKEN = re.compile(r"\d+(?:[.,:]\d+)*(?:st|nd|rd|th)?|n't|'s\b|[^\W\d_]+?(?=n't)|[^\W\d_]+\d*|->|=>|\S")
+_TOKEN = re.compile(
+    r"\d+(?:[.,:]\d+)*(?:st|nd|rd|th)?|n't|'s\b|[^\W\d_]+?(?=n't)|\b(?:do|does|did|is|ca|wo)(?=nt\b)|[^\W\d_]+\d*|->|=>|\S"
+)
 
 
 def word_set(text: str) -> frozenset[str]:
@@ -71,7 +73,12 @@ def words(text: str, span: Span | None = None) -> list[Word]:
     start = span.start if span else 0
     piece = plain(span.of(text) if span else text)
     return [
-        Word(found[0].lower(), start + found.start(), start + found.end(), found[0][0].isupper())
+        Word(
+            "n't" if found[0] == "nt" else found[0].lower(),
+            start + found.start(),
+            start + found.end(),
+            found[0][0].isupper(),
+        )
         for found in _TOKEN.finditer(piece)
     ]
 

@@ -9,6 +9,8 @@ from ludolog.formalize.guided.reader import Story
 from ludolog.game import show
 
 _SURE = 0.8
+_TOLD_IN_ORDER = 1.0
+"""The log odds that parties are paid in the order in which their actions were told."""
 _LONGEST_QUOTE = 900
 
 
@@ -50,6 +52,16 @@ class ModelAsker:
 
     def player_meant(self, phrase: str, players: Sequence[str]) -> int:
         return self._meaning(phrase, players)
+
+    def role_meant(self, phrases: Sequence[str], options: Sequence[str]) -> int:
+        if not phrases[1]:
+            return self._meaning(phrases[0], options)
+        # Both parties are put to the same list, so a liking for one place cancels here too.
+        first, second = (
+            self._scores("meaning", f'Candidates: {" | ".join(options)}. "the {p}"', options) for p in phrases
+        )
+        scores = [first[0] + second[1] + _TOLD_IN_ORDER, first[1] + second[0]]
+        return self._pick(scores, [f"that “{phrases[0]}” plays {name}" for name in options])
 
     def takes_turns(self, players: Sequence[str]) -> bool:
         setting = " ".join(

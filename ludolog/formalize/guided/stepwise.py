@@ -18,9 +18,18 @@ _CHANCE = re.compile(
 )
 
 
+_ARITHMETIC = re.compile(
+    r"\b(times (the|its|his|her|their)|minus (the|its|his|her|their)|plus (the|its|\d)|doubled|tripled|multiplied|"
+    r"(less|more) than that|adds? up|sum of|in total|bears?|on top of|the rest|keeps the|per (unit|cup|item|\w+ sold))\b",
+    re.IGNORECASE,
+)
+
+
 def _note_misfits(story: str, reading: Reading, ask: ModelAsker) -> None:
     if reading.unused:
         ask.doubt(f"No outcome pays {', '.join(amount.span.of(story) for amount in reading.unused[:4])}.")
+    if _ARITHMETIC.search(story) and any(fact.amount for fact in reading.payoffs.values()):
+        ask.doubt("The story seems to work payoffs out by a rule, and they were read as plain numbers.")
     if reading.clashes:
         ask.doubt("Two statements seem to give different payoffs for one outcome.")
 

@@ -11,6 +11,9 @@ class Asker(Protocol):
 
     def player_meant(self, phrase: str, players: Sequence[str]) -> int: ...
 
+    def role_meant(self, phrases: Sequence[str], options: Sequence[str]) -> int:
+        """Which of two options is taken by the first of two contrasted parties. The second may be unsaid."""
+
     def takes_turns(self, players: Sequence[str]) -> bool: ...
 
     def pleasantness(self, description: str) -> float:
@@ -36,6 +39,9 @@ class Guesser:
         return self._first()
 
     def player_meant(self, phrase: str, players: Sequence[str]) -> int:
+        return self._first()
+
+    def role_meant(self, phrases: Sequence[str], options: Sequence[str]) -> int:
         return self._first()
 
     def takes_turns(self, players: Sequence[str]) -> bool:

@@ -1,8 +1,7 @@
 """Lays the facts over the outcomes, and measures how well they fit."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from ludolog.english import Amount
 from ludolog.errors import TooLargeError
@@ -110,12 +109,3 @@ def lay_out(cast: Cast, shape: Shape, facts: Sequence[Fact]) -> Reading:
                 best = payoffs[leaf, player] = max(mine, key=lambda fact: fact.precedence)
                 clashes += any(f.precedence == best.precedence and f.value != best.value for f in mine)
     return Reading(cast, shape, payoffs, clashes)
-
-
-def with_constant_sum(reading: Reading, total: Fraction) -> Reading:
-    def implied() -> Iterator[tuple[tuple[History, int], Fact]]:
-        for leaf, player in reading.gaps:
-            if other := reading.payoffs.get((leaf, 1 - player)):
-                yield (leaf, player), replace(other, player=player, value=total - other.value)
-
-    return replace(reading, payoffs={**reading.payoffs, **dict(implied())})

@@ -18,15 +18,16 @@ from ludolog.formalize.guided.reader.story import Story, Tokens, joined, text_at
 from ludolog.formalize.guided.reader.vocabulary import CONDITION_OPENERS, PAYOFF_WORDS
 
 SAME = re.compile(
-    r"\b(same(?! (time|instant|moment|as|payoff|amount|way))|match(es|ed|ing)?|coincides?|identical|alike|agree(s|ment)?(?! (to|on|that|upon))|coordinate)\b"
+    r"\b(same(?! (time|instant|moment|as|payoff|amount|way))|match(es|ed|ing)?|coincides?|identical|alike|tie|draw|agree(s|ment)?(?! (to|on|that|upon))|coordinate)\b"
 )
 DIFFERENT = re.compile(
-    r"\b(differ(s|ent|ing)?|(?<!it )(?<!things )differently|mismatch\w*|disagree\w*|split|apart|miscoordinat\w+|opposite (?!case|way)\w+|separate ways"
+    r"\b(differ(s|ent|ing)?|(?<!it )(?<!things )differently|mismatch\w*|disagree\w*|split|apart|separate \w+s|miscoordinat\w+|opposite (?!case|way)\w+|separate ways"
     r"|(not|n't|fail to) (\w+ )?(the )?(match|agree|coincide|coordinate|same))\b"
 )
 _RESULT_STARTS = word_set(
     "the they both each it neither a an no their there then we you he she i one nobody everyone"
 )
+_EQUALS = word_set("is its thats 's worth means mean")
 _SECOND_PARTY = re.compile(r"other|another|rival|opponent|competitor")
 
 
@@ -48,7 +49,7 @@ def condition_end(tokens: Tokens, opener: int) -> int:
         token = tokens[index]
         if token.text in ("then", ":", ";", ".", "=", "->", "→") or (token.amount and commas):
             return commas[0] if commas and token.text != "then" else index
-        if token.amount and text_at(tokens, index - 1) in PAYOFF_WORDS:  # the comma was left out
+        if token.amount and text_at(tokens, index - 1) in PAYOFF_WORDS | _EQUALS:  # the comma was left out
             subjects = [at for at in range(opener + 3, index) if tokens[at].text in _RESULT_STARTS - {"one"}]
             return subjects[-1] if subjects else index - 1
         if token.text == "," and index + 1 < len(tokens):
@@ -71,14 +72,16 @@ def _case(story: Story, number: int, opener: int, noun: str) -> Case | None:
     def case(kind: str, *phrases: Tokens) -> Case:
         return Case(number, opener, end, kind, tuple(map(tuple, phrases)))
 
-    if texts[0] == "one":
-        second = next((i for i, text in enumerate(texts) if _SECOND_PARTY.fullmatch(text)), None)
-        if second is None:
+    if texts[0] == "one" and crowd(story)[0] == 2 and not DIFFERENT.search(joined(clause)):
+        joints = [at for at, text in enumerate(texts) if text in ("and", "while", "but", "whereas", ",")]
+        parties = [
+            at for at, text in enumerate(texts) if _SECOND_PARTY.fullmatch(text) and joints and at > joints[0]
+        ]
+        if not parties:
             return case("lopsided", clause[1:], [])
-        joint = max(
-            (i for i in range(second) if texts[i] in ("and", "while", "but", "whereas", ",")), default=second
+        return case(
+            "lopsided", clause[1 : max(at for at in joints if at < parties[0])], clause[parties[0] + 1 :]
         )
-        return case("lopsided", clause[1:joint], clause[second + 1 :])
     if "or" in texts and texts.count("both") > 1:
         return case("same")
     if texts[0] in ("both", "they", "their", "the", "neither", "each", "we", "you", "all"):

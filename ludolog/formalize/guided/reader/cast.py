@@ -7,7 +7,7 @@ from functools import cached_property
 from ludolog.english import related
 from ludolog.english.words import NEGATIONS
 from ludolog.formalize.guided.reader.story import Tokens, text_at
-from ludolog.formalize.guided.reader.vocabulary import LIGHT_VERBS
+from ludolog.formalize.guided.reader.vocabulary import FIRST_PERSON, LIGHT_VERBS, SECOND_PERSON
 
 Pattern = frozenset[tuple[int, int]]
 """Pairs of a decision and one of its options: every outcome in which all of them were taken."""
@@ -63,6 +63,8 @@ class Cast:
     decisions: tuple[Decision, ...]
     by_turns: bool = False
     """The decisions are one choice that comes round again, and the story counts the turns."""
+    strained: bool = False
+    """It gives every player options that the story seems to give to one."""
 
     @cached_property
     def shared(self) -> bool:
@@ -74,7 +76,14 @@ class Cast:
     def plausibility(self) -> float:
         """A small edge for salient players, and for using more of the story's listings."""
         listings = len({decision.position for decision in self.decisions})
-        return 0.01 * sum(player.salience for player in self.players) + 0.005 * listings
+        salience = sum(min(player.salience, 4 * player.salience) for player in self.players)
+        return 0.01 * salience + 0.005 * listings + 0.02 * self.by_turns - 0.3 * self.strained
+
+    @cached_property
+    def third_party(self) -> int | None:
+        """Of two players, the one who is not "I", "we" or "you", if the other is."""
+        speakers = [bool((FIRST_PERSON | SECOND_PERSON).intersection(player.keys)) for player in self.players]
+        return speakers.index(False) if sorted(speakers) == [False, True] else None
 
     @property
     def anonymous(self) -> bool:

@@ -1,5 +1,7 @@
 """Proposes casts: each likely set of players, with each likely way for them to choose."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
@@ -7,7 +9,7 @@ from itertools import combinations
 from ludolog.formalize.guided.reader.cases import Case, listings_from_cases
 from ludolog.formalize.guided.reader.cast import Cast, Decision, Listing, Player, keys_of
 from ludolog.formalize.guided.reader.conventions import first_mover
-from ludolog.formalize.guided.reader.decisions import decisions_of, merged, untriggered
+from ludolog.formalize.guided.reader.decisions import decisions_of, listed_decisions, merged, untriggered
 from ludolog.formalize.guided.reader.listings import listings
 from ludolog.formalize.guided.reader.mentions import action_mentions, player_at
 from ludolog.formalize.guided.reader.options import options_from, without_strays
@@ -59,7 +61,11 @@ def _casts_with(story: Story, players: tuple[Player, ...], found: Sequence[Listi
     paid_in_place = sum(_has_numbers(story, listing) for listing in found) > 1
     for decisions in (listed if paid_in_place else merged(listed), listed, untriggered(listed)):
         if {decision.player for decision in decisions} == set(range(len(players))):
-            yield in_player_order(Cast(players, tuple(decisions)))
+            positions = Counter(decision.position for decision in decisions)
+            mixed = (
+                len(positions) > 1 and max(positions.values()) > 1 and len({d.options for d in decisions}) > 1
+            )
+            yield in_player_order(Cast(players, tuple(decisions), strained=mixed))
 
 
 def shared_by(players: tuple[Player, ...], listing: Listing) -> Cast:
@@ -69,9 +75,9 @@ def shared_by(players: tuple[Player, ...], listing: Listing) -> Cast:
 def _taking_turns(story: Story, players: tuple[Player, ...], listing: Listing) -> Iterator[Cast]:
     """ "They take turns; on the third turn ...": the same options come round again and again."""
     said = {token.text for sentence in story.sentences for token in sentence}
-    turns = max((ORDINALS[text] for text in said if text in ORDINALS), default=0) + 1
-    if turns > 2 and said & {"turn", "turns", "round", "rounds", "move", "stage"}:
-        first = first_mover(story, Cast(players, ())) or 0
+    first = first_mover(story, Cast(players, ())) or 0
+    in_turns = said & {"turn", "turns", "round", "rounds", "alternate", "alternately", "alternating"}
+    for turns in range(3, len(ORDINALS) + 1) if in_turns and len(listing.options) == 2 else ():
         decisions = (Decision((first + turn) % len(players), listing.options) for turn in range(turns))
         yield Cast(players, tuple(decisions), by_turns=True)
 
@@ -81,14 +87,30 @@ def nameless_players(story: Story) -> tuple[Player, ...]:
     return tuple(Player(f"{noun} {number + 1}") for number in range(count))
 
 
+def _same_again(story: Story) -> bool:
+    """ "Bo has the same choice", "and so does Bo"."""
+    return bool(
+        re.search(
+            r"\b(the same (choice|option|decision|two|pair)|so (does|do|can|must)|likewise|does the same)",
+            story.text,
+        )
+    )
+
+
 def casts_for(story: Story, players: tuple[Player, ...], *, thorough: bool = True) -> list[Cast]:
     """The ways to share the story's listings among `players`. If `thorough`, one may be left out."""
     found = [_without_players(story, listing, players) for listing in listings(story)]
     spoken = [listing for listing in found if _is_spoken_of(story, listing)]
     fewer = combinations(spoken, len(spoken) - 1) if spoken and thorough else ()
     casts = [cast for some in (spoken, *fewer) for cast in _casts_with(story, players, some)]
-    casts += [shared_by(players, listing) for listing in found[:1]]
-    return casts + [cast for listing in spoken[:1] for cast in _taking_turns(story, players, listing)]
+    one_chooser = len(listed_decisions(story, players, found[:1])) == 1
+    casts += [
+        replace(shared_by(players, listing), strained=one_chooser and not _same_again(story))
+        for listing in found[:1]
+    ]
+    return casts + [
+        cast for listing in spoken[: int(thorough)] for cast in _taking_turns(story, players, listing)
+    ]
 
 
 def proposed_casts(story: Story, cases: Sequence[Case]) -> list[Cast]:

@@ -11,16 +11,16 @@ from ludolog.formalize.guided.reader.cases import DIFFERENT, SAME, Case
 from ludolog.formalize.guided.reader.cast import Cast, Pattern
 from ludolog.formalize.guided.reader.mentions import ActionMention, Target
 from ludolog.formalize.guided.reader.story import Tokens, joined, text_at
-from ludolog.formalize.guided.reader.vocabulary import COUNTS, ORDINALS
+from ludolog.formalize.guided.reader.vocabulary import COUNTS
 
 OTHERWISE = re.compile(
-    r"\b(otherwise|(every|any|all) (the )?(other|remaining)|anything else|everything else|elsewhere)\b"
+    r"\b(otherwise|(every|any|all) (the )?(other|remaining)|anything else|everything else|elsewhere|if (it does |they do )?(not|n't)(?= ,)|failing that)\b"
 )
 REVERSED = re.compile(
-    r"(?<!not the )(?<!not )\b((opposite|reverse|mirror) (case|situation)|other way a?round|vice versa|reverse[sd]?|(swap|switch|flip|exchang)\w* (the |those |these |their )?(roles|choices|places)|(roles|choices) (are )?(swapped|switched|flipped)|symmetric(ally)?)\b"
+    r"(?<!not the )(?<!not )\b((opposite|reverse|mirror) (case|situation)|other way a?round|(flip|turn|switch|swap) (that|it|this|them)|vice versa|the (opposite|converse)(?= [,;.])|reverse[sd]?|(swap|switch|flip|exchang)\w* (the |those |these |their )?(roles|choices|places)|(roles|choices) (are )?(swapped|switched|flipped)|symmetric(ally)?)\b"
 )
 REGARDLESS = re.compile(
-    r"\b(either way|regardless|whatever|whichever|whoever|no matter|however many|in (either|any|every) case|always|for sure|guarantee\w*)\b"
+    r"\b(either way|regardless|whatever|whichever|whoever|no matter|however many|in (either|any|every) case|however the|always|for sure|guarantee\w*)\b"
 )
 _ALONE = re.compile(
     r"\b(alone|lone|sole|solo|unilateral\w*|(only|be the) one|(by|to) (it|her|him|them)sel(f|ves)|on (its|her|his) own)\b"
@@ -192,9 +192,7 @@ def read_condition(
     loose: list[int] = []
     floor = extent.start
     if cast.by_turns:
-        turn = next((ORDINALS[token.text] for token in words if token.text in ORDINALS), None)
-        options = [mention.targets[0][1] for mention in mentions] or list(inherited.values())
-        return _of(cast, {turn: options[0]}) if turn is not None and options else None
+        return None
     for mention in mentions:
         who = actors(tokens, mention, floor, player_at)
         floor = mention.end + (mention.end < len(tokens) and who == [player_at(mention.end)])
@@ -203,24 +201,14 @@ def read_condition(
         elif cast.shared:
             loose.append(mention.targets[0][1])
         else:
-            everyone = any(
-                t.text in _ALL for t in tokens[max(extent.start, mention.first - 3) : mention.first]
-            )
-            targets = (
-                mention.targets
-                if everyone
-                else [_target(cast, mention, who, taken, tokens[mention.first].start)]
-            )
-            taken |= dict(targets)
+            everyone = any(token.text in _ALL for token in tokens[extent.start : mention.first][-3:])
+            target = _target(cast, mention, who, taken, tokens[mention.first].start)
+            taken |= dict(mention.targets if everyone else [target])
     if cast.shared and not taken and loose and not (positional and len(loose) == len(cast.players)):
         free = [player for player in range(len(cast.players)) if player not in inherited]
-        if (
-            len(loose) > 1
-            or len(free) != 1
-            or (unnamed := _unnamed(cast, words, said, loose)) is None
-            or not unnamed.private
-        ):
-            return _unnamed(cast, words, said, loose)
+        unnamed = _unnamed(cast, words, said, loose)
+        if not (unnamed and unnamed.private and len(loose) == len(free) == 1):
+            return unnamed
     if cast.shared and (taken or loose):
         return _named(cast, words, said, taken, loose, inherited)
     if taken:

@@ -20,7 +20,7 @@ _SEQUENTIAL = re.compile(
     r"|(who|,|and|\w+) then (chooses?|decides?|picks?|either|must|can|may)|sequential\w*|leader|follower|followed by|full view|public(ly)?|knowing)\b"
 )
 _ORDER_CUE = re.compile(
-    r"\b(order|first|listed|written|shows?|given as|respectively|format|read as)\b|\( \w[\w ']* , |/"
+    r"\b(order|first|then|lists?|listed|written|shows?|given as|respectively|format|read as)\b|\( \w[\w ']* , |/"
 )
 _ZERO_SUM = re.compile(
     r"zero - sum|(loses?|pays?) (exactly )?(the same|that (amount|much)|what)|the (negative|opposite) of|'s (gain|win) is \w+( \w+)? 's loss|whatever .{0,40} (loses|pays)|minus (that|this|it)"
@@ -37,8 +37,9 @@ def timing_cues(story: Story) -> tuple[bool, bool]:
 def first_mover(story: Story, cast: Cast) -> int | None:
     for sentence in story.sentences:
         for index, token in enumerate(sentence):
-            if token.text in ("first", "leads", "starts", "leader"):
-                near = [*reversed(sentence[max(0, index - 5) : index]), *sentence[index : index + 3]]
+            if token.text in ("first", "leads", "starts", "starting", "begins", "leader"):
+                before = () if text_at(sentence, index + 1) == "with" else sentence[max(0, index - 5) : index]
+                near = [*reversed(before), *sentence[index : index + 4]]
                 return next((player for t in near if (player := player_at(cast, t)) is not None), None)
     return None
 

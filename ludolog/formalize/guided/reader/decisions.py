@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ludolog.english import stem
 from ludolog.english.words import word_set
+from ludolog.formalize.guided.reader.asking import Guesser
 from ludolog.formalize.guided.reader.cases import condition_end
 from ludolog.formalize.guided.reader.cast import (
     Cast,
@@ -20,6 +21,7 @@ from ludolog.formalize.guided.reader.listings import conjunct
 from ludolog.formalize.guided.reader.mentions import action_mentions, player_at
 from ludolog.formalize.guided.reader.options import option_from
 from ludolog.formalize.guided.reader.phrases import is_verb_like
+from ludolog.formalize.guided.reader.referents import Referents
 from ludolog.formalize.guided.reader.story import Story, Tokens, text_at
 from ludolog.formalize.guided.reader.vocabulary import CONDITION_OPENERS, SUBORDINATORS
 
@@ -46,7 +48,7 @@ def _are_joint_subjects(clause: Tokens, first: int, second: int) -> bool:
     )
 
 
-def _chooser(cast: Cast, lead: Tokens, earlier: Tokens) -> int | None:
+def _chooser(cast: Cast, lead: Tokens, earlier: Tokens, pronoun: int | None) -> int | None:
     """The player whose options follow `lead`; None if they are everyone's."""
     clause = _main_clause(lead)
     texts = {token.text for token in clause}
@@ -58,11 +60,13 @@ def _chooser(cast: Cast, lead: Tokens, earlier: Tokens) -> int | None:
         first, player = subjects[0]
         joint = any(_are_joint_subjects(clause, first, at) for at, other in subjects if other != player)
         return None if joint or "each" in texts else player
+    if pronoun is not None and not texts & {"each", "both"}:
+        return pronoun
     if texts & _COLLECTIVE:
         return None
     passed_over = lead[: len(lead) - len(clause)]
     known = [p for token in (*passed_over, *earlier) if (p := player_at(cast, token)) is not None]
-    return known[0] if known and (len(set(known)) == 1 or texts & {"he", "she", "it"}) else None
+    return known[0] if known and (len(set(known)) == 1 or "it" in texts) else None
 
 
 def _trigger(known: Cast, lead: Tokens) -> Pattern:
@@ -72,25 +76,36 @@ def _trigger(known: Cast, lead: Tokens) -> Pattern:
     return frozenset(clear[-1:])
 
 
-def _listed(story: Story, players: tuple[Player, ...], found: Sequence[Listing]) -> list[Decision]:
+def listed_decisions(story: Story, players: tuple[Player, ...], found: Sequence[Listing]) -> list[Decision]:
     decisions: list[Decision] = []
+    referents = Referents(story, Cast(players, ()), Guesser())
     for previous, listing in zip([None, *found], found, strict=False):
         floor = previous.end if previous and previous.sentence == listing.sentence else 0
         lead = [token for token in story.sentences[listing.sentence][: listing.first] if token.start >= floor]
         earlier = story.sentences[listing.sentence - (not floor)] if listing.sentence or floor else ()
-        chooser = _chooser(Cast(players, ()), lead, earlier)
+        tokens = story.sentences[listing.sentence]
+        pronouns = [
+            tokens.index(token) for token in _main_clause(lead) if token.text in ("he", "she", "they")
+        ]
+        pronoun = referents.player(listing.sentence, pronouns[0]) if pronouns else None
+        chooser = _chooser(Cast(players, ()), lead, earlier, pronoun)
         after = _trigger(Cast(players, tuple(decisions)), lead)
         choosers = range(len(players)) if chooser is None else [chooser]
         decisions += [Decision(player, listing.options, listing.position, after) for player in choosers]
     return decisions
 
 
-def _if_clause_phrases(story: Story, cast: Cast) -> Iterator[tuple[int, Tokens]]:
+def _if_clause_phrases(story: Story, cast: Cast, idle: int) -> Iterator[tuple[int, Tokens]]:
+    """A pronoun is taken for the `idle` player."""
     for sentence in story.sentences:
         for first in (at for at, token in enumerate(sentence) if token.text in CONDITION_OPENERS):
             end = condition_end(sentence, first)
             for at in range(first, end - 1):
-                player = player_at(cast, sentence[at])
+                player = (
+                    idle
+                    if at == first + 1 and sentence[at].text in ("it", "he", "she")
+                    else player_at(cast, sentence[at])
+                )
                 if player is not None and player_at(cast, sentence[at + 1]) is None:
                     joints = (i for i in range(at + 2, end) if sentence[i].text in ("and", "while", "but"))
                     yield player, conjunct(sentence[at + 1 : next(joints, end)])
@@ -100,13 +115,16 @@ def _stems(option: Option) -> set[tuple[str, bool]]:
     return {(stem(word), affirmed) for word, affirmed in option.keys}
 
 
-def _from_if_clauses(story: Story, players: tuple[Player, ...], player: int) -> Decision | None:
+def _from_if_clauses(
+    story: Story, players: tuple[Player, ...], player: int, listed: Sequence[Decision]
+) -> Decision | None:
     """For a player with no listing: the things that the if-clauses have them do."""
     phrases = [
         phrase
-        for doer, phrase in _if_clause_phrases(story, Cast(players, ()))
+        for doer, phrase in _if_clause_phrases(story, Cast(players, ()), player)
         if doer == player and keys_of(phrase)
     ]
+    phrases = [phrase for phrase in phrases if not action_mentions(Cast(players, tuple(listed)), phrase)]
     options: list[Option] = []
     for option in (option_from(story, phrase) for phrase in phrases):
         if not any(
@@ -118,7 +136,7 @@ def _from_if_clauses(story: Story, players: tuple[Player, ...], player: int) -> 
 
 
 def decisions_of(story: Story, players: tuple[Player, ...], found: Sequence[Listing]) -> list[Decision]:
-    decisions = _listed(story, players, found)
+    decisions = listed_decisions(story, players, found)
     idle = [player for player in range(len(players)) if all(d.player != player for d in decisions)]
     if len(idle) == 1 and len(decisions) == len(players):  # one listing went to the wrong player
         twice = next(
@@ -126,8 +144,10 @@ def decisions_of(story: Story, players: tuple[Player, ...], found: Sequence[List
         )
         decisions[twice] = replace(decisions[twice], player=idle[0])
         return decisions
-    decisions += [decision for player in idle if (decision := _from_if_clauses(story, players, player))]
-    return decisions if any(d.after for d in decisions) else sorted(decisions, key=lambda d: d.position)
+    more = [decision for player in idle if (decision := _from_if_clauses(story, players, player, decisions))]
+    if not more:
+        return decisions
+    return untriggered(sorted(decisions + more, key=lambda decision: decision.position))
 
 
 def _same_options(first: Sequence[Option], second: Sequence[Option]) -> bool:

@@ -7,6 +7,7 @@ from itertools import islice
 from ludolog.english.words import AUXILIARIES, DETERMINERS, PREPOSITIONS, word_set
 from ludolog.formalize.guided.reader.cast import Listing, keys_of
 from ludolog.formalize.guided.reader.options import denial, option_from, options_from, without_strays
+from ludolog.formalize.guided.reader.phrases import is_verb_like
 from ludolog.formalize.guided.reader.story import Story, Token, Tokens, text_at
 from ludolog.formalize.guided.reader.vocabulary import (
     ASIDES,
@@ -32,6 +33,9 @@ _FILLERS = (
     | word_set("to whether else \" ' from among between it she he they and or , ; :")
 )
 _ARTICLES = word_set("a an the")
+_BEFORE_TO = word_set("has have free able gets needs")
+_COMMENTS = word_set("which in who and so without having not if once after when")
+_SUBJECTS = word_set("to i we you he she it they")
 _MOST_LISTINGS = 10
 
 
@@ -50,6 +54,8 @@ def _ends_conjunct(tokens: Tokens, index: int) -> bool:
 def conjunct(tokens: Tokens) -> Tokens:
     """One option's words, less what leads into it and what comments on it."""
     while len(tokens) > 1 and tokens[0].text in _FILLERS:
+        if tokens[0].is_content and tokens[0].text not in CHOOSING and tokens[1].text in CLAUSE_BREAKS:
+            break  # "now or later, ..."
         tokens = tokens[1:]
     return tokens[: next((i for i in range(1, len(tokens)) if _ends_conjunct(tokens, i)), len(tokens))]
 
@@ -77,17 +83,10 @@ def _opener(sentence: Tokens, floor: int, conjunction: int) -> int | None:
             continue
         if text in _OPENERS:
             return index if weak is None or sentence[weak].text not in ":(" else weak
-        if text == ";":
+        if text == ";" and sentence[conjunction - 1].text != ";":
             break
         is_noun = text_at(sentence, index - 1) in DETERMINERS and following not in ("of", "to", "is", "are")
-        has_to = text == "to" and text_at(sentence, index - 1) in (
-            "has",
-            "have",
-            "free",
-            "able",
-            "gets",
-            "needs",
-        )
+        has_to = text == "to" and text_at(sentence, index - 1) in _BEFORE_TO
         if weak is None and (has_to or (text in _WEAK_OPENERS and not (text in CHOOSING and is_noun))):
             weak = index
     if weak is None and sentence[conjunction + 1].text not in DETERMINERS:
@@ -112,46 +111,82 @@ def _parallel(left: Tokens, right: Tokens) -> Tokens:
     return left
 
 
+def _is_comment(part: Tokens, last: Tokens) -> bool:
+    numbered = [any(token.amount for token in tokens) for tokens in (conjunct(part)[-2:], last[:3])]
+    participle = part[0].text.endswith("ing") and len(part) > 1 and not last[0].text.endswith("ing")
+    aside = part[0].text in ("at", "on") and text_at(part, 2) == "same"
+    return part[0].text in _COMMENTS or participle or aside or numbered[0] != numbered[1]
+
+
 def _is_list_item(part: Tokens, last: Tokens) -> bool:
-    head = conjunct(part)
-    comments = part[0].text in ("which", "in", "who", "and", "so") or (
-        part[0].text.endswith("ing") and len(part) > 1
+    size, last_size = (
+        sum(token.is_content for token in tokens)
+        for tokens in (conjunct(part) if any(t.amount for t in part) else part, last)
     )
-    numbered = [any(token.amount for token in tokens) for tokens in (head, last)]
-    sizes = [sum(token.is_content for token in tokens) for tokens in (head, last)]
-    return (
-        sizes[0] <= max(sizes[1] + 1, 0 if part[0].text in _ARTICLES | PREPOSITIONS else 3)
-        and not comments
-        and numbered[0] == numbered[1]
+    longest = 3 if part[0].text not in _ARTICLES | PREPOSITIONS else last_size + 1
+    verb_first = (
+        len(part) > 1
+        and part[0].text.endswith("s")
+        and not last[0].text.endswith("s")
+        and part[1].text in DETERMINERS
     )
+    opens_the_list = part[0].text in _SUBJECTS or verb_first
+    return size <= longest and not opens_the_list and not _is_comment(part, last)
+
+
+def _mirrored(part: Tokens, items: list[Tokens]) -> Tokens:
+    """The first option, where no word marks its start."""
+    if part[-1].text == ")":
+        part = part[: max((at for at, token in enumerate(part) if token.text == "("), default=0) or len(part)]
+    verbs = [at for at, token in enumerate(part) if at and is_verb_like(token) and token.text.endswith("s")]
+    if (
+        verbs
+        and items[0][0].text.endswith("s")
+        and (len(items[0]) > 1 or verbs[-1] < len(part) - 1 and not part[-1].text.endswith("s"))
+    ):
+        return part[verbs[-1] - 2 * (text_at(part, verbs[-1] - 1) == "-") :]
+    parallel = _parallel(part, items[0])
+    if len(parallel) < len(part):
+        return parallel
+    tail = part[-len(min(items, key=len)) :]
+    return tail if keys_of(tail) or not verbs else part[verbs[-1] :]
 
 
 def _conjuncts(sentence: Tokens, floor: int, conjunction: int) -> list[Tokens]:
-    following = [conjunct(part) for part in _split(sentence[conjunction + 1 :], word_set("or"))]
+    following = _split(sentence[conjunction + 1 :], word_set("or"))
     opener = _opener(sentence, floor, conjunction)
-    parts = _split(sentence[floor if opener is None else opener + 1 : conjunction], word_set(", ;"))
+    marks = word_set(";" if sentence[conjunction - 1].text == ";" else ", ;")
+    parts = _split(sentence[floor if opener is None else opener + 1 : conjunction], marks)
     if not parts or not following:
         return []
-    items = following[:1]
+    items = [conjunct(following[0])]
     while len(parts) > 1 and _is_list_item(parts[-1], items[-1]):
         items.insert(0, conjunct(parts.pop()))
-    if opener is None and len(items) > 1 and parts[-1][0].text in PREPOSITIONS:
+    part = next((part for part in reversed(parts) if not _is_comment(part, items[-1])), parts[0])
+    if len(items) > 1 and (part is not parts[-1] or (opener is None and part[0].text in PREPOSITIONS)):
         return items
-    if opener is None:  # nothing marks the start, so mirror the length of the other options
-        part = next(
-            (p for p in reversed(parts) if items[-1][0].amount or not any(t.amount for t in p)), parts[-1]
-        )
-        mirrored, length = _parallel(part, items[0]), min(map(len, items))
-        first = mirrored if len(mirrored) < len(part) else part[-length:]
+    if opener is not None and (part is parts[0] or part[0].text == "to"):
+        first = _parallel(conjunct(part), items[0])
     else:
-        first = _parallel(conjunct(parts[0]), items[0])
-        if len(items) > 1 and max(map(len, items)) == 1 and len(first) < 4 and first[0].text not in _ARTICLES:
-            first = first[-1:]
-    names_the_kind = first[0].text in _ARTICLES and not any(item[0].text in _ARTICLES for item in items)
-    too_long = len(keys_of(first)) > max(len(keys_of(item)) for item in items) + 1
-    if len(items) > 1 and (names_the_kind or too_long or (opener is not None and len(parts) > 1)):
+        first = _mirrored(part, items)
+    if len(items) == 1:
+        return [first, *items]
+    if first[0].text in _ARTICLES and not any(item[0].text in _ARTICLES for item in items):
         return items  # "picks a city, Porto or Graz"
-    return [first, *items] if keys_of(first) or len(items) < 2 else items
+    if min(map(len, items)) == len(items[0]) == 1 and len(first) > 1 and is_verb_like(first[0]):
+        first = first[-1:]
+    too_long = len(keys_of(first)) > max(len(keys_of(item)) for item in items) + 1
+    return items if too_long or not keys_of(first) else [first, *items]
+
+
+def _with_further_options(sentence: Tokens, phrases: list[Tokens]) -> list[Tokens]:
+    """ "A or B or C"."""
+    while phrases and text_at(sentence, end := sentence.index(phrases[-1][-1]) + 1) == "or":
+        rest = _split(sentence[end + 1 :], word_set("or"))
+        if not rest:
+            break
+        phrases = [*phrases, conjunct(rest[0])]
+    return phrases
 
 
 def _is_a_disjunction(sentence: Tokens, floor: int, index: int) -> bool:
@@ -168,20 +203,7 @@ def _listings_in(story: Story, number: int) -> Iterator[Listing]:
     for index in range(1, len(sentence) - 1):
         if index <= floor or not _is_a_disjunction(sentence, floor, index):
             continue
-        phrases = _conjuncts(sentence, floor, index)
-        while (
-            phrases
-            and text_at(sentence, end := sentence.index(phrases[-1][-1]) + 1) == "or"
-            and sentence[end + 1 :]
-        ):
-            phrases.append(
-                conjunct(
-                    _split(sentence[end + 1 :], word_set("or"))[0]
-                    if sentence[end + 1].text != "or"
-                    else sentence[end + 1 :]
-                )
-            )
-        phrases = without_strays(story, phrases)
+        phrases = without_strays(story, _with_further_options(sentence, _conjuncts(sentence, floor, index)))
         options = options_from(story, phrases) if phrases else ()
         if options:
             yield Listing(options, tuple(phrases), number, sentence.index(phrases[0][0]), phrases[0][0].start)

@@ -41,11 +41,28 @@ def without_strays(story: Story, phrases: list[Tokens]) -> list[Tokens]:
     return phrases[strays:] if all(recurs[strays:]) and len(phrases) - strays > 1 else phrases
 
 
+def _echoes(story: Story, tokens: Tokens, rivals: Tokens) -> int:
+    """How often the most used of these words comes up again."""
+    later = [
+        token for sentence in story.sentences for token in sentence if tokens and token.start > tokens[-1].end
+    ]
+    return max(
+        (sum(related(t.text, word.text) for t in later) for word in _distinctive(tokens, rivals)), default=0
+    )
+
+
 def _shortened(story: Story, kept: list[Token], rivals: Tokens) -> list[Token]:
+    """Keep what comes before a preposition, or after it if the story goes on to use that."""
     for index, token in enumerate(kept[:-1]):
         said = [t for t in kept[:index] if t.is_content and t.text not in LIGHT_VERBS]
         if said and (token.text in (PREPOSITIONS - {"with"}) | {"and"} or len(said) >= _LONGEST_NAME):
-            kept = kept[:index]
+            head, tail = kept[:index], kept[index + 1 :]
+            kept = (
+                tail
+                if token.text in ("for", "on", "of")
+                and _echoes(story, tail, rivals) > _echoes(story, head, rivals)
+                else head
+            )
             break
     recurring = [
         index for index, token in enumerate(kept) if _distinctive([token], rivals) and _recurs(story, token)
@@ -78,6 +95,11 @@ def denial(option: Option) -> Option:
 
 def _without_common_words(story: Story, phrase: Tokens, rivals: Tokens) -> Tokens:
     """A word at either end of one option may belong to all: "harvest early or late"."""
+    for at, token in reversed(list(enumerate(phrase))[1:-1]):
+        before, after = _echoes(story, phrase[:at], rivals), _echoes(story, phrase[at + 1 :], rivals)
+        if token.text == "for" and after >= before > 0:  # "a vote for grey or yellow"
+            phrase = phrase[at + 1 :]
+            break
     for edge in (0, -1, 0, -1):
         own = _distinctive(phrase, rivals)
         content = [token for token in phrase if token.is_content]

@@ -20,6 +20,7 @@ from ludolog.formalize.guided.reader.vocabulary import (
 
 _BETWEEN_OWNER_AND_NUMBER = PAYOFF_NOUNS | word_set("only just with a of : = 's is at about merely exactly")
 _TUPLE_GLUE = word_set(", / and ; | points point units million thousand years minutes dollars euros")
+_PHRASE_OPENERS = word_set("the a an each its their one whoever")
 _LEAD_WORDS = word_set("one former first it he she that winner")
 
 
@@ -38,7 +39,7 @@ def clauses(tokens: Tokens, extent: range, is_player: Callable[[int], bool]) -> 
     for index in extent:
         following = text_at(tokens, index + 1)
         joins_clauses = tokens[index].text == "and" and (
-            following in DETERMINERS | EVERYONE | {"they"} or is_player(index + 1)
+            following in DETERMINERS | EVERYONE | {"they", "he", "she"} or is_player(index + 1)
         )
         if tokens[index].text in CLAUSE_BREAKS or (joins_clauses and not is_player(index - 1)):
             starts.append(index + 1)
@@ -53,16 +54,9 @@ def subject_phrase(tokens: Tokens, clause: range) -> Tokens:
     start = clause.start
     while start < clause.stop and tokens[start].text in ("and", "then", "leaving", "giving", "with", "so"):
         start += 1
-    if start + 1 >= clause.stop or tokens[start].text not in (
-        "the",
-        "a",
-        "an",
-        "each",
-        "its",
-        "their",
-        "one",
-        "whoever",
-    ):
+    if start < clause.stop and tokens[start].text in ("he", "she"):
+        return tokens[start : start + 1]
+    if start + 1 >= clause.stop or tokens[start].text not in _PHRASE_OPENERS:
         return []
     start += tokens[start].text != "one"
     head = noun_phrase(tokens, start)
@@ -250,9 +244,11 @@ def complete(
         and not any(owner and owner.kind == "player" for owner in owners)
     ):
         lead = Owner("doer", condition.lead or 0)
-        if owners == [None, None] and phrases[0]:
+        if owners == [None, None] and phrases[0] and not condition.private:
             names = [option.name for option in scene.cast.decisions[0].options]
-            owners[0] = Owner("doer", scene.ask.option_meant(scene.story.quote(phrases[0]), names))
+            rest = next(o for pattern in condition.patterns for _, o in pattern if o != lead.index)
+            quotes = [scene.story.quote(phrase) for phrase in phrases]
+            owners[0] = (lead, REST)[scene.ask.role_meant(quotes, (names[lead.index], names[rest]))]
         first = owners[0] or (REST if owners[1] == lead else lead)
         return [first, owners[1] or (REST if first == lead else lead)]
     free = [Owner("player", player) for player in scene.order if Owner("player", player) not in owners]

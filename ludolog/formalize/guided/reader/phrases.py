@@ -15,7 +15,9 @@ from ludolog.formalize.guided.reader.vocabulary import (
 )
 
 ARTICLES = word_set("a an the my your our his her their")
-_VERBS = (CHOOSING | PAYOFF_WORDS | AUXILIARIES | ASIDES) - LOSS_NOUNS
+_VERBS = (CHOOSING | PAYOFF_WORDS | AUXILIARIES | ASIDES) - LOSS_NOUNS | word_set(
+    "came went made took won sold bought ran said saw knew met kept held sent"
+)
 _LONGEST_PHRASE = 6
 
 
@@ -29,6 +31,8 @@ def _continues_phrase(tokens: Tokens, start: int, index: int) -> bool:
     token = tokens[index]
     if token.amount:
         return False
+    if index > start and text_at(tokens, index + 1) == "-" and text_at(tokens, index + 2).endswith("s"):
+        return False  # "the editor desk-rejects"
     if "-" in (text_at(tokens, index - 1), token.text, text_at(tokens, index + 1)):
         return True
     if not token.is_content or index == start:
@@ -64,6 +68,7 @@ def _name_at(tokens: Tokens, start: int, common_words: frozenset[str]) -> Tokens
     if (
         tokens[start].is_content
         and not tokens[start].amount
+        and not is_verb_like(tokens[start])
         and any(map(_is_label, tokens[start + 1 : start + 2]))
     ):
         return tokens[start : start + 2]
@@ -71,7 +76,8 @@ def _name_at(tokens: Tokens, start: int, common_words: frozenset[str]) -> Tokens
     while end < len(tokens) and tokens[end].capital and tokens[end].is_content and not tokens[end].amount:
         end += 1
     only_opens_sentence = start == 0 and (
-        tokens[0].text in common_words | ASIDES or tokens[0].text.endswith("ing")
+        tokens[0].text in common_words | ASIDES
+        or tokens[0].text.endswith(("ing", "ers", "ates", "ors", "ents", "ends", "als", "ies"))
     )
     return tokens[start : min(end, 1) if only_opens_sentence else end]
 

@@ -1,5 +1,6 @@
 """Finds who could be a player: whoever is said to choose, and whoever is said to be paid."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -13,6 +14,7 @@ from ludolog.formalize.guided.reader.vocabulary import (
     CHOOSING,
     COUNTS,
     FIRST_PERSON,
+    MODALS,
     PAYOFF_NOUNS,
     PAYOFF_WORDS,
     SECOND_PERSON,
@@ -23,7 +25,7 @@ _UNREMARKABLE = 3.0
 """The score that a noun can gather by chance."""
 _NO_PLAYERS = (PAYOFF_NOUNS | CHOOSING | ASIDES) | word_set(
     "monday tuesday wednesday thursday friday saturday sunday mr mrs ms dr prof winner loser former latter "
-    "rest once last higher lower couple pair duo game table"
+    "rest once last higher lower couple pair duo game table up down back off out"
 )
 _SPEAKERS = FIRST_PERSON | SECOND_PERSON
 _SUBJECT_FORM = {"my": "I", "me": "I", "our": "we", "us": "we", "your": "you"}
@@ -74,13 +76,19 @@ def _weigh(entity: _Entity, sentence: Tokens, start: int, end: int, listed_at: S
     paid = numbers_after or receives or (previous in ("for", "to") and numbers_before)
     opens_clause = before < 0 or not (sentence[before].is_content or previous in PREPOSITIONS | {"or"})
     listed_with_others = entity.named and (
-        following == "and" or previous == "and" or (following == "," and (before < 0 or previous == ","))
+        following == "and"
+        or previous == "and"
+        or (
+            following == ","
+            and (before < 0 or previous == "," or any(t.capital for t in sentence[after + 1 : after + 2]))
+        )
     )
     acts = following in (",", "and", "(") or any(map(is_verb_like, sentence[after : after + 1]))
     chooses = (opens_clause or listed_with_others) and acts and any(end <= at for at in listed_at)
     owned = text_at(sentence, start - 1) in ("my", "our", "your")
     entity.score += 0.3 + owned + paid + 2 * chooses + listed_with_others + 0.5 * (opens_clause and acts)
     entity.chooses |= chooses
+    entity.score += chooses and following in MODALS | CHOOSING
     entity.surely_a_name |= owned or (
         entity.named
         and (
@@ -147,8 +155,9 @@ def candidates(story: Story, found: Sequence[Listing]) -> list[Player]:
     entities = _entities(story, found)
     _merge_aliases(story, entities)
     option_stems = {stem(word) for listing in found for option in listing.options for word, _ in option.keys}
+    uses = Counter(token.text for sentence in story.sentences for token in sentence)
     for entity in entities:
-        entity.score += 1.5 if entity.surely_a_name else -1.5 * (len(entity.mentions) == 1)
+        entity.score += 1.5 if entity.surely_a_name else -1.5 * (uses[entity.keys[-1]] == 1)
         stems = set(map(stem, entity.keys))
         if stems <= option_stems or (stems & option_stems and not entity.named):
             entity.score = entity.score - 1 if entity.chooses else 0

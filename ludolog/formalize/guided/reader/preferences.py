@@ -8,6 +8,7 @@ from fractions import Fraction
 from ludolog.diagnostics import Span
 from ludolog.english.words import word_set
 from ludolog.formalize.guided.reader.cast import Pattern
+from ludolog.formalize.guided.reader.conditions import REVERSED, swapped
 from ludolog.formalize.guided.reader.facts import Fact, paid
 from ludolog.formalize.guided.reader.frames import Settled
 from ludolog.formalize.guided.reader.mentions import within
@@ -24,7 +25,7 @@ _WORST = re.compile(
     r"(?<!second )(?<!second - )\b(worst|dreads?|hates?|least|last|nightmare|bottom)\b|nothing is (as bad|worse)"
 )
 _RANKS = re.compile(
-    r"\b(prefer\w*|rather|better|worse|likes?|loves?|ranks?|above|next|then|followed|second|third|equally|happy|indifferent)\b"
+    r"\b(prefer\w*|rather|better|worse|likes?|loves?|rank\w*|sooner|above|next|then|followed|second|third|equally|happy|indifferent)\b"
 )
 _CLIMBS = re.compile(r"\b(worse|below|behind|less)( \w+)? than\b|\bbelow\b|worst to best")
 _TIES = re.compile(r"\b(equally|indifferent|just as|tied|the same to|no difference)\b")
@@ -46,15 +47,20 @@ def _own_patterns(scene: Scene, sentence: Sentence, extent: range, player: int) 
     return frozenset(pattern for _, pattern, _ in paid(scene.size, condition, [Owner("player", player)]))
 
 
-def _mentions(scene: Scene, sentence: Sentence, player: int) -> Iterator[_Mention]:
+def _mentions(scene: Scene, sentence: Sentence, player: int, *, whole: bool = False) -> Iterator[_Mention]:
     """The shortest stretches that each name an outcome, with the words that lead into them."""
     tokens, start = sentence.tokens, 0
+    last: frozenset[Pattern] = frozenset()
     prefers = "prefer" in sentence.said(range(len(tokens)))
     for stop in range(1, len(tokens) + 1):
         text = text_at(tokens, stop)
         ends = stop == len(tokens) or text in _STEPS | {"and"} or (prefers and text == "to")
-        if ends and (patterns := _own_patterns(scene, sentence, range(start, stop), player)):
-            said = sentence.said(range(start, stop))
+        if not ends or (whole and stop < len(tokens)):
+            continue
+        said = sentence.said(range(start, stop))
+        mirror = frozenset(map(swapped, last)) if REVERSED.search(said) and scene.size == 2 else frozenset()
+        if patterns := _own_patterns(scene, sentence, range(start, stop), player) or mirror:
+            last = patterns
             end = -1 if _WORST.search(said) else 1 if _BEST.search(said) else 0
             yield _Mention(patterns, span_of(tokens), end, bool(_TIES.search(said)))
             start = stop + 1
@@ -83,19 +89,23 @@ def _levels(chains: Sequence[Sequence[_Mention]]) -> dict[frozenset[Pattern], in
 
 def preferred_facts(scene: Scene, settled: Settled) -> list[Fact]:
     chains: dict[int, list[list[_Mention]]] = {}
-    player = None
+    player, heading = None, False
     for number in range(len(scene.story.sentences)):
         sentence = Sentence(scene, number)
         said = sentence.said(range(len(sentence.tokens)))
         ranking = [found for pattern in (_BEST, _WORST, _RANKS) if (found := pattern.search(said))]
-        before = min((said[: found.start()].count(" ") for found in ranking), default=len(sentence.tokens))
-        opening = range(min([before + 2, *(mention.first - 1 for mention in sentence.mentions[:1])]))
-        player = next((p for at in opening or range(1) if (p := sentence.player(at)) is not None), player)
+        if (
+            heading and not ranking and player in chains and player is not None
+        ):  # an item under "Ann's ranking:"
+            chains[player][-1] += _mentions(scene, sentence, player, whole=True)
+            continue
+        opening = range(sentence.mentions[0].first if sentence.mentions else len(sentence.tokens))
+        player = next((p for at in opening if (p := sentence.player(at)) is not None), player)
+        heading = bool(ranking) and said.endswith(":") and "worst to best" not in said
         if ranking and player is not None and " or " not in said:
             chain = list(_mentions(scene, sentence, player))
-            chains.setdefault(player, []).append(
-                chain[::-1] if _CLIMBS.search(said) and len(chain) == 2 else chain
-            )
+            climbs = _CLIMBS.search(said) and len(chain) == 2 and not chain[0].end
+            chains.setdefault(player, []).append(chain[::-1] if climbs else chain)
     facts = []
     for owner, found in chains.items():
         levels = _levels(found)

@@ -13,16 +13,16 @@ from ludolog.formalize.guided.reader.phrases import crowd
 from ludolog.formalize.guided.reader.story import Story, Tokens, text_at
 from ludolog.formalize.guided.reader.vocabulary import (
     FEMALE,
-    FIRST_PERSON,
     MALE,
     PAYOFF_NOUNS,
     PAYOFF_WORDS,
-    SECOND_PERSON,
     THIRD_PERSON,
 )
 
 _INDEFINITE = word_set("a an each whoever anyone someone either any every")
 _SAME_PARTY = {
+    "he": "he",
+    "she": "she",
     "one": "one",
     "first": "one",
     "former": "one",
@@ -42,10 +42,6 @@ class Referents:
         self._common_noun = crowd(story)[1]
         self._descriptions = [list(player.keys) for player in cast.players]
         self._named = [[player_at(cast, token) for token in sentence] for sentence in story.sentences]
-        speakers = [bool((FIRST_PERSON | SECOND_PERSON).intersection(p.keys)) for p in cast.players]
-        self._third_party = (
-            speakers.index(False) if speakers.count(False) == 1 and len(speakers) == 2 else None
-        )
 
     def player(self, sentence: int, index: int) -> int | None:
         tokens = self._story.sentences[sentence]
@@ -61,18 +57,30 @@ class Referents:
             or (text, text_at(tokens, index + 1)) == ("it", "costs")
         ):
             return None
-        if self._third_party is not None:
-            return None if near & {"both", "each"} else self._third_party
+        if self._cast.third_party is not None:
+            return None if near & {"both", "each"} else self._cast.third_party
         if text in _PLURAL:
             return None
         if text in MALE | FEMALE and self._man is not None:
             return self._man if text in MALE else 1 - self._man
-        return None if tokens[0].text in _INDEFINITE else self.subject(sentence, index)
+        if (
+            tokens[0].text in _INDEFINITE
+            and text != "it"
+            and not any(p is not None for p in self._named[sentence][:index])
+        ):
+            return None
+        return self._antecedent(sentence, index)
 
-    def subject(self, sentence: int, before: int) -> int | None:
-        """The first player named in this sentence, or failing that in the nearest one before it."""
-        for named in (self._named[sentence][:before], *reversed(self._named[:sentence])):
-            for player in named:
+    def _antecedent(self, sentence: int, index: int) -> int | None:
+        """A sentence's first name, unless the same pronoun opened it; failing that, the sentence before's."""
+        gender = next(
+            (kind for kind in (MALE, FEMALE) if self._story.sentences[sentence][index].text in kind), ()
+        )
+        for number in range(sentence, -1, -1):
+            stop = index if number == sentence else None
+            for token, player in zip(self._story.sentences[number][:stop], self._named[number], strict=False):
+                if token.text in gender:
+                    break
                 if player is not None:
                     return player
         return None

@@ -8,14 +8,15 @@ from functools import partial
 from ludolog.english import Amount
 from ludolog.errors import TooLargeError
 from ludolog.formalize.guided.reader.asking import Asker, Guesser
-from ludolog.formalize.guided.reader.assembly import Reading, lay_out, shape_of, with_constant_sum
+from ludolog.formalize.guided.reader.assembly import Reading, lay_out, shape_of
 from ludolog.formalize.guided.reader.cases import Case, find_cases, settle
 from ludolog.formalize.guided.reader.cast import Cast, Decision, keys_of, likeness
 from ludolog.formalize.guided.reader.casting import proposed_casts
-from ludolog.formalize.guided.reader.conventions import constant_sum, first_mover, payoff_order, timing_cues
+from ludolog.formalize.guided.reader.conventions import first_mover, payoff_order, timing_cues
 from ludolog.formalize.guided.reader.descriptions import described_facts
 from ludolog.formalize.guided.reader.facts import Fact
 from ludolog.formalize.guided.reader.frames import Settled
+from ludolog.formalize.guided.reader.inferences import with_inferences
 from ludolog.formalize.guided.reader.listings import conjunct
 from ludolog.formalize.guided.reader.mentions import action_mentions, player_at
 from ludolog.formalize.guided.reader.options import option_from
@@ -67,8 +68,7 @@ def _assembled(story: Story, cast: Cast, facts: Sequence[Fact], ask: Asker) -> R
     reading = lay_out(
         cast, shape_of(cast, facts, sequential=sequential, first=first_mover(story, cast) or 0), facts
     )
-    if len(cast.players) == 2 and (total := constant_sum(story)) is not None and story.amounts:
-        reading = with_constant_sum(reading, total)
+    reading = with_inferences(story, reading)
     return replace(reading, unused=_unused(story, cast, reading))
 
 

@@ -6,14 +6,22 @@ from itertools import pairwise
 
 from ludolog.english.words import word_set
 from ludolog.formalize.guided.reader.cases import DIFFERENT, SAME
-from ludolog.formalize.guided.reader.conditions import OTHERWISE, REVERSED, Condition, read_condition
+from ludolog.formalize.guided.reader.conditions import (
+    OTHERWISE,
+    REGARDLESS,
+    REVERSED,
+    Condition,
+    read_condition,
+)
 from ludolog.formalize.guided.reader.mentions import ActionMention, action_mentions, within
 from ludolog.formalize.guided.reader.scene import Scene
 from ludolog.formalize.guided.reader.story import joined, text_at
 from ludolog.formalize.guided.reader.vocabulary import COUNTS, ORDINALS
 
 _SEPARATORS = {";": 6, "whereas": 5, "but": 5, "while": 4, "or": 4, ",": 2, "and": 1}
-_LINKS = word_set("against with when if from for whenever on in at facing versus vs by after provided should")
+_LINKS = word_set(
+    "against with when if from for whenever on in at facing versus vs by after provided should however whatever whichever regardless either no"
+)
 _QUANTIFIERS = word_set("alone lone neither otherwise")
 
 
@@ -23,9 +31,13 @@ class Sentence:
     def __init__(self, scene: Scene, number: int) -> None:
         self.cast, self.number, self.tokens = scene.cast, number, scene.story.sentences[number]
         self.player = partial(scene.referents.player, number)
-        self.mentions = action_mentions(scene.cast, self.tokens)
+        self.mentions = [m for m in action_mentions(scene.cast, self.tokens) if not self._is_a_reference(m)]
         spoken = {at for mention in self.mentions for at in range(mention.first, mention.end)}
         self.numbers = [at for at, token in enumerate(self.tokens) if token.amount and at not in spoken]
+
+    def _is_a_reference(self, mention: ActionMention) -> bool:
+        """What follows "the same as" is another outcome than the one being told."""
+        return "same as" in joined(self.tokens[max(0, mention.first - 4) : mention.first])
 
     def said(self, extent: range) -> str:
         return joined(self.tokens[extent.start : extent.stop])
@@ -57,7 +69,7 @@ class Sentence:
     def cues(self, gap: range) -> list[int]:
         """Where in `gap` a condition is spoken of."""
         said = self.said(gap)
-        patterns = (OTHERWISE, REVERSED, SAME, DIFFERENT) if self.cast.shared else (OTHERWISE,)
+        patterns = (OTHERWISE, REVERSED, SAME, DIFFERENT) if self.cast.shared else (OTHERWISE, REGARDLESS)
         phrases = [
             gap.start + said[: found.start()].count(" ") for p in patterns for found in p.finditer(said)
         ]

@@ -1,5 +1,6 @@
 """Goes through a story's sentences, pairing each number with its outcomes."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -10,6 +11,7 @@ from ludolog.formalize.guided.reader.conditions import (
     OTHERWISE,
     REVERSED,
     Condition,
+    headcount,
     headcounts,
     mirrored,
     swapped,
@@ -21,7 +23,10 @@ from ludolog.formalize.guided.reader.owners import Owner
 from ludolog.formalize.guided.reader.payments import payments
 from ludolog.formalize.guided.reader.scene import Scene
 from ludolog.formalize.guided.reader.segments import Sentence
+from ludolog.formalize.guided.reader.vocabulary import EVERYONE, ORDINALS
 
+_MAJORITY = re.compile(r"\b(majority|(more|most) votes)\b", re.IGNORECASE)
+_WINNER = re.compile(r"\b(winner|loser)\b")
 _OF_ANYONE = word_set("one who whoever someone anyone against")
 
 
@@ -31,11 +36,12 @@ class _Walk:
     def __init__(self, scene: Scene, settled: Settled, carry_over: bool) -> None:
         self.facts: list[Fact] = []
         self._scene, self._settled, self._carry_over = scene, settled, carry_over
-        self._by_majority = scene.size > 2 and "majority" in scene.story.text.lower()
+        self._by_majority = scene.size > 2 and bool(_MAJORITY.search(scene.story.text))
         self._last_facts: list[Fact] = []
         self._last: Condition | None = None
         self._pending: Condition | None = None  # from a sentence that had no numbers
         self._standing: dict[int, int] = {}
+        self._wins: list[Condition] = []  # from "water beats fire"
         # These three last for one sentence.
         self._inherited: dict[int, int] = {}
         self._payee: Owner | None = None
@@ -71,6 +77,10 @@ class _Walk:
     def _note_context(self, sentence: Sentence, found: Sequence[Frame]) -> None:
         """ "Suppose that Ann goes left." holds for the sentences that follow."""
         mentions = sentence.mentions
+        for first, second in pairwise(mentions if self._scene.cast.shared else ()):
+            verb = sentence.said(range(first.end, second.first))
+            if re.fullmatch(r"\w+s( over| against)?( an?| the)?", verb) and first.targets != second.targets:
+                self._wins.append(headcount(self._scene.cast, first.targets[0][1], 1, second.targets[0][1]))
         if any(token.text in ("or", "whether") for token in sentence.tokens):
             targets = {target for mention in mentions for target in mention.targets}
             listed = {d for d, option in targets if any(other == d and o != option for other, o in targets)}
@@ -84,7 +94,11 @@ class _Walk:
         for statement, numbers in sentence.statements(extent):
             before = range(statement.start, numbers[0])
             lead, settled = sentence.lead(before)
-            mentions = lead if settled else lead + self._trailing(sentence, statement, numbers, lead)
+            mentions = lead if settled else lead + self._trailing(sentence, statement, numbers[-1], lead)
+            if self._wins and not mentions and _WINNER.search(sentence.said(statement)):
+                for win in self._wins:
+                    self._pay(sentence, statement, numbers, win)
+                continue
             condition = self._condition(sentence, before if settled else statement, numbers, mentions)
             if condition is None:
                 continue
@@ -98,20 +112,20 @@ class _Walk:
                 )
 
     def _trailing(
-        self, sentence: Sentence, statement: range, numbers: Sequence[int], lead: Sequence[ActionMention]
+        self, sentence: Sentence, statement: range, last: int, lead: Sequence[ActionMention]
     ) -> list[ActionMention]:
-        stop = next(
-            (at for at in range(numbers[-1], statement.stop) if sentence.tokens[at].text == "or"),
-            statement.stop,
-        )
+        """The mentions after a statement's `last` number that add to its lead."""
+        ends = (at for at in range(last, statement.stop) if sentence.tokens[at].text in ("or", "same"))
         decided = {mention.targets[0][0] for mention in lead if len(mention.targets) == 1}
-        after = within(sentence.mentions, range(numbers[-1] + 1, stop))
+        after = within(sentence.mentions, range(last + 1, next(ends, statement.stop)))
         return [mention for mention in after if not all(d in decided for d, _ in mention.targets)]
 
     def _condition(
         self, sentence: Sentence, scope: range, numbers: Sequence[int], mentions: Sequence[ActionMention]
     ) -> Condition | None:
         cast, said, last = self._scene.cast, sentence.said(scope), self._last
+        if cast.by_turns:
+            return self._turn(said, mentions)
         if last and not mentions and len(cast.decisions) == 2 and REVERSED.search(said):
             return last if last.by_role else mirrored(last)
         set_phrase = any(pattern.search(said) for pattern in (OTHERWISE, SAME, DIFFERENT))
@@ -128,10 +142,29 @@ class _Walk:
             and not any(m.names_doer for m in sentence.mentions)
         )
         condition = sentence.condition(scope, mentions, self._inherited, positional)
-        if condition and condition.private and self._by_majority:
+        if condition and not condition.complete and self._by_majority and cast.shared:
+            (_, option), *_ = condition.patterns[0]
             majorities = range(self._scene.size // 2 + 1, self._scene.size + 1)
-            return replace(headcounts(cast, condition.lead or 0, majorities), even=True)
-        return condition or (None if self._earlier else self._pending)
+            return replace(headcounts(cast, option, majorities), even=True)
+        condition = condition or (None if self._earlier else self._pending)
+        if (
+            condition is None
+            and self.facts
+            and (len(numbers) == self._scene.size or EVERYONE.intersection(said.split()))
+        ):
+            self._scene.ask.doubt(
+                f"“{self._scene.story.quote(sentence.tokens)}” was taken for the outcomes left over."
+            )
+            return Condition((frozenset(),), even=True)
+        return condition
+
+    def _turn(self, said: str, mentions: Sequence[ActionMention]) -> Condition | None:
+        """Each turn is told in order: the same move again is the next turn, and its rival is the last one's."""
+        last_turn, last_option = next(iter(self._last.patterns[0])) if self._last else (-1, None)
+        option = mentions[-1].targets[0][1] if mentions else last_option
+        counted = [ORDINALS[word] for word in said.split() if word in ORDINALS]
+        turn = counted[0] if counted else last_turn + (last_option in (None, option))
+        return None if option is None else Condition((frozenset({(turn, option)}),), complete=False)
 
     @staticmethod
     def _names_players(sentence: Sentence) -> bool:

@@ -10,7 +10,7 @@ CHOOSING = word_set(
 )
 MODALS = word_set("can may must will could might should would shall")
 LIGHT_VERBS = CHOOSING | word_set(
-    "play plays playing go goes going use uses using take takes taking make makes making get gets getting "
+    "play plays playing go goes going use uses using make makes making get gets getting "
     "remain remains remaining focus focuses focusing continue continues say says saying"
 )
 PAYOFF_WORDS = (
