@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 from string import ascii_lowercase
 
@@ -72,6 +73,7 @@ def shortened(name: str, limit: int = _LONGEST_NAME) -> str:
     return line if len(line) <= limit else line[: limit - 1] + "…"
 
 
+@lru_cache(maxsize=4)
 def leaf_counts(root: Node, budget: int) -> dict[Node, int] | None:
     """The number of outcomes below each node, or None if that would take more than `budget` steps."""
     counts: dict[Node, int] = {}

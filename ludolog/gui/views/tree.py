@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolButton, QWidget
 
 from ludolog.analysis.wording import player_name
 from ludolog.files.pictures import play_of
-from ludolog.game import Chance, Game, History, Outcome
+from ludolog.game import Chance, Game, History, Node, Outcome
 from ludolog.game.layout import Placed, first_levels, leaf_counts
 from ludolog.gui import theme
 from ludolog.gui.views.base import DrawnView, colored
@@ -27,6 +27,11 @@ _OPEN_AT_ONCE = 400
 _COUNTING_STEPS = 20_000
 _EQUILIBRIA_LISTED = 50
 _HIGHLIGHTS_OPENED = 20
+
+
+def count_leaves(game: Game) -> dict[Node, int] | None:
+    """The result is remembered, so a job that calls this first spares the window the wait."""
+    return leaf_counts(game.root, _COUNTING_STEPS)
 
 
 class TreeView(DrawnView):
@@ -130,7 +135,7 @@ class TreeView(DrawnView):
             self.canvas.clear()
             self._show_words(*self._placeholder)
             return
-        self.canvas.counts = leaf_counts(game.root, _COUNTING_STEPS)
+        self.canvas.counts = count_leaves(game)
         first = first_levels(game, _OPEN_AT_FIRST)
         shape = (game.players, first, self.canvas.counts and self.canvas.counts[game.root])
         if shape != self._shape:  # after an edit of payoffs, the folds and the zoom stay
