@@ -130,7 +130,6 @@ QLabel[role="success"] {{ color: {c.success}; }}
 QLabel[role="warning"] {{ color: {c.warning}; }}
 QLabel[role="error"] {{ color: {c.error}; }}
 QFrame[role="card"] {{ background: {c.base}; border: 1px solid {c.border}; border-radius: 6px; }}
-QFrame[role="pane-heading"] {{ border-bottom: 1px solid {c.border}; }}
 QFrame[role="pane-footing"] {{ border-top: 1px solid {c.border}; }}
 QAbstractItemView[role="lines"]::item {{ padding: 3px 6px; }}
 QListView[role="lines"]::item:hover {{ background: {c.alternate}; }}
@@ -161,6 +160,7 @@ QAbstractSpinBox::up-arrow {{ image: url("{icons}/up.svg"); width: 9px; }}
 QComboBox QAbstractItemView {{ background: {c.base}; selection-background-color: {c.selection}; }}
 QProgressBar {{ background: {c.base}; border: 1px solid {c.border}; border-radius: 3px; text-align: center; }}
 QProgressBar::chunk {{ background: {c.selection}; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QTabWidget::pane {{ border: 0; border-top: 1px solid {c.border}; }}
 QTabBar {{ qproperty-drawBase: 0; }}
 QTabBar::tab {{

@@ -28,6 +28,8 @@ class GalleryDialog(QDialog):
         self._chosen = list_examples()[0]
         self.list = QTreeWidget()
         self.list.setHeaderHidden(True)
+        self.list.setProperty("role", "lines")
+        self.list.setFrameShape(QTreeWidget.Shape.NoFrame)
         self.list.setRootIsDecorated(False)
         self.list.setItemsExpandable(False)
         self.list.setAccessibleName("Examples")

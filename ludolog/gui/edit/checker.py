@@ -11,7 +11,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from ludolog.errors import LudologError
 from ludolog.game import Game
 from ludolog.gui.documents.document import Document
+from ludolog.gui.edit.origins import editable
 from ludolog.gui.jobs import Job
+from ludolog.gui.views.tree import count_leaves
 from ludolog.solver import Check, Solver
 from ludolog.tasks import CancelToken, Event, Notice, Progress
 
@@ -102,7 +104,7 @@ class Checker(QObject):
         program = self._document.program.text()
         self._started_at = time.monotonic()
         self._checking.start(
-            lambda cancel, _: self._solver.check(program, cancel=cancel),
+            lambda cancel, _: _prepared(self._solver.check(program, cancel=cancel)),
             on_done=self._accept,
             on_error=self._fail,
         )
@@ -154,6 +156,14 @@ class Checker(QObject):
     def _pass_on(self, event: Event) -> None:
         if isinstance(event, Notice | Progress):
             self.noticed.emit(event.message)
+
+
+def _prepared(check: Check) -> Check:
+    """Work out, off the window's thread, what the views will ask of a large game. All of it is cached."""
+    if check.game and check.game.outcome_count:
+        count_leaves(check.game)
+        editable(check)
+    return check
 
 
 def _compare(story: str, game: Game, cancel: CancelToken) -> StoryCheck:

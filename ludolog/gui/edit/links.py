@@ -12,10 +12,7 @@ from ludolog.gui.edit.game_pane import GamePane
 from ludolog.gui.edit.problem_list import Problem
 from ludolog.solver import Check
 
-_INVITATION = (
-    "Select an outcome to see its clause and its words in the story.",
-    "Type over it to change it.",
-)
+_INVITATION = "Select an outcome to see its clause and its words in the story."
 
 
 class Links(QObject):
@@ -54,7 +51,9 @@ class Links(QObject):
         clauses: list[Span] = []
         sentences: list[Span] = []
         words: list[Span] = []
-        remarks = [] if self._pane.veil else list(_INVITATION)
+        remarks = []
+        if check and not self._pane.veil:
+            remarks = [_INVITATION, "Type over it to change it." if origins.editable(check) else ""]
         if check and check.game and history is not None and isinstance(check.game.node_at(history), Outcome):
             read = self._read_for(check.game, history)
             clauses = list(dict.fromkeys(source.clause for source in check.sources(history)))

@@ -1,6 +1,7 @@
 """Changes the program on behalf of a view or a one-click fix. Each change is one undo step."""
 
 from collections.abc import Iterable, Mapping
+from fractions import Fraction
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMessageBox, QWidget
@@ -10,7 +11,7 @@ from ludolog.game import History, Payoffs
 from ludolog.gui.context import AppContext
 from ludolog.gui.documents.document import Document
 from ludolog.gui.edit.checker import Checker
-from ludolog.gui.edit.origins import history_after, marked_outcomes
+from ludolog.gui.edit.origins import history_after
 from ludolog.gui.jobs import Job
 from ludolog.gui.widgets import message_box, show_error
 from ludolog.solver import Check, MissingPayoff, Solver, edits
@@ -87,21 +88,20 @@ class Mender(QObject):
         dialog.open()
 
 
-def editable(check: Check) -> list[History]:
-    """The outcomes with a payoff that is written as a number."""
-    outcomes = marked_outcomes(check.game) if check.game else ()
-    return [history for history, _ in outcomes if any(source.number for source in check.sources(history))]
-
-
 def _stated(
     story: str, check: Check, missing: MissingPayoff, solver: Solver, cancel: CancelToken
 ) -> Payoffs | None:
-    from ludolog.analysis.story import stated_payoffs
+    from ludolog.analysis.story import check_story
 
     # The story is read against a whole game, so every gap is filled with zeros first.
     zeros = {edits.add_payoff_fact(check, gap) for gap in check.missing_payoffs}
     whole = solver.check(edits.apply_edits(check.program, zeros), cancel=cancel)
     if whole.game is None or set(whole.game.players) != set(missing.players):
         return None
-    stated = stated_payoffs(story, whole.game, history_after(whole, missing.moves))
-    return stated and tuple(stated[whole.game.players.index(player)] for player in missing.players)
+    history, compared = history_after(whole, missing.moves), check_story(story, whole.game, cancel=cancel)
+    if compared.verdict == "agrees":
+        return (Fraction(0),) * len(missing.players)
+    for fix in (finding.fix for finding in compared.findings if finding.fix):
+        if stated := fix.payoffs.get(history):
+            return tuple(stated[whole.game.players.index(player)] for player in missing.players)
+    return None

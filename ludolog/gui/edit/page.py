@@ -20,7 +20,7 @@ from ludolog.gui.edit.commands import Commands
 from ludolog.gui.edit.formalizer import Formalizer
 from ludolog.gui.edit.game_pane import GamePane
 from ludolog.gui.edit.links import Links
-from ludolog.gui.edit.mending import Mender, editable
+from ludolog.gui.edit.mending import Mender
 from ludolog.gui.edit.panes import Card, Heading
 from ludolog.gui.edit.problem_list import ProblemList
 from ludolog.gui.edit.program_pane import ProgramPane
@@ -181,7 +181,7 @@ class EditPage(QWidget):
             pane.set_placeholder("", "Playing the program out…")
         if check and check.game:
             notes = origins.notes_for(check.game, self._document.provenance.sources, self.checker.story)
-            pane.set_marks(notes, editable(check))
+            pane.set_marks(notes, origins.editable(check))
         self.links.refresh()
 
     def _why_out_of_date(self) -> str:

@@ -26,8 +26,6 @@ class Heading(QFrame):
 
     def __init__(self, title: str) -> None:
         super().__init__()
-        self.setProperty("role", "pane-heading")
-        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.remark = ElidedLabel(role="muted")
         self.remark.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         row = QHBoxLayout(self)

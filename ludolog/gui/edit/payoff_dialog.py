@@ -56,7 +56,7 @@ class PayoffDialog(QDialog):
         layout = QVBoxLayout(self)
         for part in (label(why, wrap=True), scroller, self.problem, buttons):
             layout.addWidget(part)
-        self.resize(560, min(170 + 36 * len(gaps), 520))
+        self.resize(560, min(140 + 36 * len(gaps), 520))
         empty = [field for fields in self.fields for field in fields if not field.text()]
         (empty or self.fields[0])[0].setFocus()
 

@@ -98,7 +98,6 @@ class QueryPanel(QWidget):
         self.saved_list.setFixedWidth(260)
         self.saved_list.setWordWrap(False)
         self.saved_list.setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.goal.setFont(theme.monospace())
         self.summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.summary.setContentsMargins(8, 0, 0, 0)
         top, middle, bottom = QHBoxLayout(), QHBoxLayout(), QHBoxLayout()

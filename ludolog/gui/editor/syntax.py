@@ -64,7 +64,7 @@ class Highlighter(QSyntaxHighlighter):
     def __init__(self, document: QTextDocument) -> None:
         super().__init__(document)
         self._styles = _styles()
-        self._seen = range(0, 100)
+        self._seen = range(0, 60)
         theme.signals().changed.connect(self._restyle)
 
     def look_at(self, first: int, count: int) -> None:
