@@ -38,6 +38,8 @@ def verdict_lines(result: Formalization, story: StoryCheck | None) -> list[str]:
 
 
 def usage_line(model: str, method: str, usage: Usage, attempts: int, last: Reply | None) -> str:
+    if last is None:
+        return f"The {method} method read this story without asking {model}."
     parts = [model, method]
     if attempts:
         parts.append(_counted(attempts, "attempt"))
@@ -45,9 +47,9 @@ def usage_line(model: str, method: str, usage: Usage, attempts: int, last: Reply
     parts.append(f"{usage.seconds:.1f} s")
     if usage.cost:
         parts.append(f"${usage.cost:.4f}")
-    if last and last.device:
+    if last.device:
         parts.append(last.device)
-    if last and last.tokens_per_second:
+    if last.tokens_per_second:
         parts.append(f"{last.tokens_per_second:.1f} tokens/s")
     return ", ".join(parts)
 

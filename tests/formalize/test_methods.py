@@ -1,6 +1,7 @@
 """The loop's logic with scripted replies, and the published replies through litellm. The solver is real."""
 
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -142,7 +143,9 @@ def test_the_published_replies_are_extracted_and_the_correct_ones_are_playable(s
 def test_a_real_model_goes_through_the_papers_method_with_default_settings(tiny_gguf, solver):
     story = "Two shops open early or late. Each gets 2 if they differ, and 1 if they do not."
     with closing(open_backend(str(tiny_gguf))) as backend:
-        result = formalize(story, backend, solver, method="paper", attempts=1, seed=1)
+        # The request keeps its room for 1,024 tokens; a blank line only spares the wait for them.
+        brief = ScriptedBackend(lambda request: backend.complete(replace(request, stop=(".\n\n",))))
+        result = formalize(story, brief, solver, method="paper", attempts=1, seed=1)
     (attempt,) = result.attempts
     assert attempt.reply.usage.prompt_tokens > 512
     assert attempt.reply.text.strip()

@@ -48,7 +48,7 @@ CATALOG = {
         ),
         Offer(
             "smollm2-1.7b",
-            "SmolLM2 1.7B Instruct: small, and good with the guided method",
+            "SmolLM2 1.7B Instruct: small; use it with the guided method",
             _SMOLLM2.format("1.7B"),
             None,
             "Q8_0",
@@ -59,7 +59,7 @@ CATALOG = {
         ),
         Offer(
             "smollm2-1.7b-q4",
-            "SmolLM2 1.7B Instruct in four bits: quicker, and less exact",
+            "SmolLM2 1.7B Instruct in four bits: quicker, with coarser weights",
             _SMOLLM2.format("1.7B"),
             None,
             "Q4_0",

@@ -213,7 +213,7 @@ class LocalTab(QWidget):
             (
                 "",
                 self.thinking,
-                "Slower, and often better. The guided method's short answers never wait for it.",
+                "It is much slower. The guided method's short answers never wait for it.",
             ),
         ):
             control.setAccessibleName(title.replace("&", "") or "Thinking")
