@@ -21,7 +21,7 @@ _LIST_MARKS = word_set(", and / ; ( ) &")
 
 @dataclass(frozen=True)
 class Claim:
-    """One amount and its owner. `signed` is false where the wording may hide a loss."""
+    """One amount and its owner. `signed` is false where the wording leaves open whether it is a loss."""
 
     amount: Amount
     owner: Owner
@@ -67,7 +67,8 @@ def groups_in(scene: Scene, text: Passage) -> list[Group]:
             group.bare = False
         subject = tuple(text.tokens[i].text for i in owner.subject if text.tokens[i].is_content)
         group.numbers.append(number)
-        group.claims.append(Claim(number.amount, owner, signed, subject))
+        is_clear = (signed or number.amount.loss) and not _pays_someone(text, number)
+        group.claims.append(Claim(number.amount, owner, is_clear, subject))
         group.trailing = trailing or group.trailing
         group.end = next(iter(text.find(word_set("; ."), range(end, limit))), limit)
         cursor = trailing.stop if trailing else end
@@ -88,9 +89,18 @@ def _states_sign(text: Passage, before: range, owner: Owner, so_far: bool) -> bo
     return so_far and not (strange[1:] if owner.subject else strange)
 
 
+def _pays_someone(text: Passage, number: Number) -> bool:
+    """In "pays her 5" and "pays 5 to each", the number is a loss to one and a gain to another."""
+    before = text.texts(range(max(number.first - 2, 0), number.first))
+    receiver = before[-1:] in (["her"], ["him"]) or "to" in text.texts(range(number.end, number.end + 2))
+    return receiver and bool({"pay", "pays", "paying"}.intersection(before))
+
+
 def _may_be_payoff(scene: Scene, text: Passage, number: Number, owner: Owner, before: range) -> bool:
     """Set aside "412 throws" and "route 62". A number that the game pays gets the benefit of the doubt."""
     amount = number.amount
+    if "old" in text.texts(range(number.end, number.end + 4)):
+        return False
     after = text.tokens[number.end] if number.end < len(text.tokens) else None
     counts_things = (
         after is not None and after.is_content and not amount.unit and after.text not in _AFTER_A_PAYOFF

@@ -36,7 +36,7 @@ class Matcher:
 
     def fits(self, claim: Claim, paid: Fraction) -> bool:
         value = self.value(claim.amount)
-        unsure = not (claim.amount.signed or claim.amount.loss) and (self._all_costs or not claim.signed)
+        unsure = not claim.amount.signed and (not claim.signed or (self._all_costs and not claim.amount.loss))
         return paid == value or (unsure and paid == -value)
 
     def assignments(self, statement: Statement, outcome: int) -> Iterator[Assignment]:
