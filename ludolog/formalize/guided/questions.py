@@ -4,12 +4,14 @@ import math
 from collections.abc import Sequence
 
 from ludolog.english import Amount
+from ludolog.english.tone import misfortunes
 from ludolog.formalize.guided.conversation import Conversation
 from ludolog.formalize.guided.reader import Story
 from ludolog.game import show
 
 _SURE = 0.8
-_TOLD_IN_ORDER = 1.0
+_MISFORTUNE_ODDS = 3.0
+_TOLD_IN_ORDER = 2.5
 """The log odds that parties are paid in the order in which their actions were told."""
 _LONGEST_QUOTE = 900
 
@@ -78,6 +80,7 @@ class ModelAsker:
 
     def pleasantness(self, description: str) -> float:
         scores = self._scores("pleasantness", f'"{description}"', ("bad", "good"))
+        scores = [scores[0] + _MISFORTUNE_ODDS * min(misfortunes(description), 2), scores[1]]
         self._pick(scores, [f"that “{description}” is {verdict}" for verdict in ("bad", "good")])
         return math.tanh((scores[1] - scores[0]) / 4)
 

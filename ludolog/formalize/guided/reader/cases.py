@@ -84,7 +84,10 @@ def _case(story: Story, number: int, opener: int, noun: str) -> Case | None:
         )
     if "or" in texts and texts.count("both") > 1:
         return case("same")
-    if texts[0] in ("both", "they", "their", "the", "neither", "each", "we", "you", "all"):
+    consents = texts[:2] == ["both", "agree"] and re.search(
+        r"\b(if|when) (only )?one\b", story.text, re.IGNORECASE
+    )
+    if not consents and texts[0] in ("both", "they", "their", "the", "neither", "each", "we", "you", "all"):
         for kind, pattern in (("different", DIFFERENT), ("same", SAME)):
             if pattern.search(joined(clause)) and texts[0] != "neither":
                 return case(kind)

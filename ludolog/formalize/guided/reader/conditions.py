@@ -111,9 +111,11 @@ def actors(tokens: Tokens, mention: ActionMention, floor: int, player_at: Player
         player, text = player_at(index), tokens[index].text
         if player is not None:
             found += [] if player in found else [player]
-        elif text in (";", "while", "whereas", "but", "against", "when", "if") or tokens[index].amount:
-            break
-        elif found and text not in DETERMINERS | {"and", ",", "both"} and not tokens[index].capital:
+        elif (
+            text in (";", "while", "whereas", "but", "against", "when", "if")
+            or tokens[index].amount
+            or (found and text not in DETERMINERS | {"and", ",", "both"} and not tokens[index].capital)
+        ):
             break
     if behind is not None and (
         after > mention.end or (not found and text_at(tokens, mention.first - 1) in ("a", "an"))

@@ -1,14 +1,14 @@
 """Ranks outcomes that a story only describes: "a modest bonus", "left exposed", "a higher payoff"."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import combinations
 
-from ludolog.english import related
+from ludolog.english import related, stem
 from ludolog.english.words import word_set
-from ludolog.formalize.guided.reader.conditions import Condition, headcount
-from ludolog.formalize.guided.reader.degrees import standing
+from ludolog.formalize.guided.reader.conditions import REVERSED, Condition, headcount
+from ludolog.formalize.guided.reader.degrees import is_graded, standing
 from ludolog.formalize.guided.reader.facts import Fact, paid
 from ludolog.formalize.guided.reader.frames import Settled, frames
 from ludolog.formalize.guided.reader.mentions import action_mentions
@@ -22,10 +22,12 @@ from ludolog.formalize.guided.reader.owners import (
 )
 from ludolog.formalize.guided.reader.phrases import crowd, is_verb_like
 from ludolog.formalize.guided.reader.scene import Scene
-from ludolog.formalize.guided.reader.story import Tokens, span_of, text_at
+from ludolog.formalize.guided.reader.story import Tokens, joined, span_of, text_at
 from ludolog.formalize.guided.reader.vocabulary import EVERYONE, RIVALS
 
-_RESULT_WORDS = word_set("resulting results result leading leads lead earning yielding giving bringing means")
+_RESULT_WORDS = word_set(
+    "resulting results result leading leads lead earning yielding giving bringing means would"
+)
 _IMPLIED = -0.5
 """The standing of a player who goes unmentioned where the other gains."""
 _TOO_CLOSE = 0.3
@@ -68,6 +70,9 @@ def _parts(scene: Scene, number: int, extent: range, condition: Condition) -> li
             and text_at(tokens, clause.start - 1) in ("while", "whereas", ";")
         )
         named = _named(scene, number, clause, phrase) is not None
+        parallel = parallel or (
+            len(found) == 2 and all(subjects) and all(is_graded(tokens[c.start : c.stop]) for c in found)
+        )
         together = any(tokens[at].text in EVERYONE for at in clause[:3])
         if not together and (
             person
@@ -127,6 +132,11 @@ def _trimmed(tokens: Tokens) -> Tokens:
     return tokens[start : content[-1] + 1] if content else tokens
 
 
+def _say_the_same(first: Tokens, second: Tokens) -> bool:
+    one, two = ({stem(token.text) for token in tokens if token.is_content} for tokens in (first, second))
+    return one - {"same"} == two - {"same"}
+
+
 def _standings(scene: Scene, told: Sequence[Description]) -> list[float]:
     quotes = [scene.story.quote(_trimmed(description.words)) for description in told]
     scores = [
@@ -143,7 +153,7 @@ def _standings(scene: Scene, told: Sequence[Description]) -> list[float]:
         if (
             abs(scores[first] - scores[second]) < _TOO_CLOSE
             and not rivals
-            and quotes[first] != quotes[second]
+            and not _say_the_same(one.words, two.words)
             and not (one.implied or two.implied)
         ):
             middle = (scores[first] + scores[second]) / 2
@@ -159,7 +169,16 @@ def described_facts(scene: Scene, settled: Settled) -> list[Fact]:
     framed = set()
     for number, tokens in enumerate(scene.story.sentences):
         for frame in frames(scene, number, action_mentions(scene.cast, tokens), settled):
-            told += _describe(scene, number, frame.consequence, frame.condition)
+            if (
+                REVERSED.search(joined(tokens[frame.consequence.start :]))
+                and [d.owner.kind for d in told[-2:]] == ["player"] * 2
+            ):
+                told += [
+                    replace(d, condition=frame.condition, owner=o.owner)
+                    for d, o in zip(told[-2:], told[:-3:-1], strict=True)
+                ]
+            else:
+                told += _describe(scene, number, frame.consequence, frame.condition)
             framed.add(number)
     if scene.cast.shared and told:
         told += _told_in_passing(scene, told, framed)

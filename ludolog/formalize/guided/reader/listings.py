@@ -142,7 +142,7 @@ def _mirrored(part: Tokens, items: list[Tokens]) -> Tokens:
     if (
         verbs
         and items[0][0].text.endswith("s")
-        and (len(items[0]) > 1 or verbs[-1] < len(part) - 1 and not part[-1].text.endswith("s"))
+        and (len(items[0]) > 1 or (verbs[-1] < len(part) - 1 and not part[-1].text.endswith("s")))
     ):
         return part[verbs[-1] - 2 * (text_at(part, verbs[-1] - 1) == "-") :]
     parallel = _parallel(part, items[0])

@@ -153,10 +153,8 @@ class _Statement:
             named = [player for at in clause if (player := self.player(at)) is not None]
             alone = len(self.numbers) == 1
             if role := role_of(self.scene, phrase, self.condition):
-                if (
-                    not named
-                    or self.tokens[clause.start].text in DETERMINERS
-                    and self.player(clause.start + 1) is None
+                if not named or (
+                    self.tokens[clause.start].text in DETERMINERS and self.player(clause.start + 1) is None
                 ):
                     return role, phrase
             if "each" in texts or (

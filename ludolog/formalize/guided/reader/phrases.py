@@ -18,6 +18,7 @@ ARTICLES = word_set("a an the my your our his her their")
 _VERBS = (CHOOSING | PAYOFF_WORDS | AUXILIARIES | ASIDES) - LOSS_NOUNS | word_set(
     "came went made took won sold bought ran said saw knew met kept held sent"
 )
+_RECEIVING = word_set("gets receives earns gains wins loses scores")
 _LONGEST_PHRASE = 6
 
 
@@ -48,6 +49,11 @@ def _continues_phrase(tokens: Tokens, start: int, index: int) -> bool:
 
 def noun_phrase(tokens: Tokens, start: int) -> Tokens:
     """The content words from `start` up to the verb."""
+    for end, token in enumerate(tokens[start : start + _LONGEST_PHRASE], start):
+        if end > start + 2 and token.text in _RECEIVING and not is_verb_like(tokens[end - 1]):
+            return tokens[start:end]  # "the market trends expert gets"
+        if not token.is_content or token.amount or token.text in _VERBS:
+            break
     end = start
     while end < min(len(tokens), start + _LONGEST_PHRASE) and _continues_phrase(tokens, start, end):
         end += 1

@@ -51,11 +51,10 @@ class Referents:
         if text not in THIRD_PERSON or self._cast.anonymous:
             return self._named[sentence][index]
         near = {text_at(tokens, index - 1), text_at(tokens, index + 1)}
-        if (
-            text in ("it", "its")
-            and not near & (PAYOFF_WORDS | PAYOFF_NOUNS)
-            or (text, text_at(tokens, index + 1)) == ("it", "costs")
-        ):
+        if (text in ("it", "its") and not near & (PAYOFF_WORDS | PAYOFF_NOUNS)) or (
+            text,
+            text_at(tokens, index + 1),
+        ) == ("it", "costs"):
             return None
         if self._cast.third_party is not None:
             return None if near & {"both", "each"} else self._cast.third_party

@@ -63,9 +63,17 @@ class _Walk:
         self._read_freely(sentence, range(start, stop))
         tail = range(sentence.numbers[-1] + 1 if sentence.numbers else 0, stop)
         if self._scene.cast.shared and self._scene.size == 2 and REVERSED.search(sentence.said(tail)):
-            self.facts += [
-                replace(f, pattern=swapped(f.pattern), player=1 - f.player) for f in self._last_facts
-            ]
+            self.facts += self._reversed(found[0].condition if found and not sentence.numbers else None)
+
+    def _reversed(self, condition: Condition | None) -> list[Fact]:
+        """The last payoffs with the players exchanged: under `condition`, or else in the mirror case."""
+        return [
+            replace(fact, pattern=pattern, player=1 - fact.player)
+            for fact in self._last_facts
+            for pattern in (
+                condition.patterns if condition and not condition.by_role else [swapped(fact.pattern)]
+            )
+        ]
 
     def _is_one_statement(self, sentence: Sentence, numbers: Sequence[int]) -> bool:
         """ "If both share, each gets 3; sharing alone gets 0" holds a second condition."""
