@@ -1,10 +1,11 @@
 """Exact analysis of a game. Each function returns its working as well as its answer.
 
 `solve(game)` does everything. The functions on a `Matrix` take `as_matrix(game)`, or
-`strategic_form(game).matrix` for a tree. `read_back` and `wording` put a game into English, and
-`story.check_story` compares it with the story that it came from.
+`strategic_form(game).matrix` for a tree. `read_back` and `wording` put a game into English.
+`compare_games` compares it with another game, and `story.check_story` with the story that it came from.
 """
 
+from ludolog.analysis.compare import Comparison, Difference, compare_games
 from ludolog.analysis.dominance import Dominance, Elimination, iterated_dominance
 from ludolog.analysis.equilibrium import Choice, Equilibria, Equilibrium
 from ludolog.analysis.families import Family, family
@@ -31,6 +32,8 @@ from ludolog.analysis.threats import Threat
 __all__ = [
     "BestReply",
     "Choice",
+    "Comparison",
+    "Difference",
     "Dominance",
     "Elimination",
     "Equilibria",
@@ -49,6 +52,7 @@ __all__ = [
     "action_values",
     "best_replies",
     "best_reply",
+    "compare_games",
     "expected_payoffs",
     "family",
     "iterated_dominance",

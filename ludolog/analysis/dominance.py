@@ -29,7 +29,6 @@ class Elimination:
     player: int
     action: int
     by: Mix
-    strict: bool
     against: tuple[Profile, ...]
     worse: tuple[Fraction, ...]
     better: tuple[Fraction, ...]
@@ -55,13 +54,10 @@ class Dominance:
         return tuple(actions[0] for actions in self.remaining) if solved else None
 
 
-def iterated_dominance(
-    matrix: Matrix, *, weak: bool = False, mixed: bool = True, cancel: CancelToken = NEVER
-) -> Dominance:
-    """Remove dominated actions in rounds, all players at once, until none is left.
+def iterated_dominance(matrix: Matrix, *, mixed: bool = True, cancel: CancelToken = NEVER) -> Dominance:
+    """Remove strictly dominated actions in rounds, all players at once, until none is left.
 
-    With `mixed`, a round in which no single action dominates tries mixes. `weak` also removes actions
-    that a single action never does worse than and sometimes beats; that can lose equilibria.
+    With `mixed`, a round in which no single action dominates tries mixes.
     """
     remaining = [tuple(range(len(names))) for names in matrix.actions]
     steps: list[Elimination] = []
@@ -69,7 +65,7 @@ def iterated_dominance(
     for number in range(1, sum(map(len, remaining)) + 1):
         against = [_opposing(remaining, player) for player in range(len(remaining))]
         tables = [_table(matrix, p, own, against[p], cancel) for p, own in enumerate(remaining)]
-        found = [_beaten_by_actions(rows, weak, cancel) for rows in tables]
+        found = [_beaten_by_actions(rows, cancel) for rows in tables]
         if mixed and not any(found):
             try:
                 found = [_beaten_by_mixes(rows, budget) for rows in tables]
@@ -100,15 +96,14 @@ def _table(
     return {action: scaled[i * width : (i + 1) * width] for i, action in enumerate(own)}
 
 
-def _beaten_by_actions(rows: _Rows, weak: bool, cancel: CancelToken) -> dict[int, dict[int, Fraction]]:
+def _beaten_by_actions(rows: _Rows, cancel: CancelToken) -> dict[int, dict[int, Fraction]]:
     # Trying the highest totals first names a dominator that is not itself dominated.
     strongest = sorted(rows, key=lambda action: -sum(rows[action]))
-    beats = ge if weak else gt
     beaten = {}
     for action, row in rows.items():
         cancel.check()
         for rival in strongest:
-            if rows[rival] != row and all(map(beats, rows[rival], row)):
+            if all(map(gt, rows[rival], row)):
                 beaten[action] = {rival: Fraction(1)}
                 break
     return beaten
@@ -146,4 +141,4 @@ def _step(
     worse = tuple(paid(action, profile) for profile in against)
     better = tuple(sum((w * paid(own, profile) for own, w in by.items()), Fraction(0)) for profile in against)
     mix = tuple(by.get(own, Fraction(0)) for own in range(len(matrix.actions[player])))
-    return Elimination(number, player, action, mix, all(map(gt, better, worse)), against, worse, better)
+    return Elimination(number, player, action, mix, against, worse, better)

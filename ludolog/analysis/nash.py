@@ -24,7 +24,7 @@ MAX_STEPS = 12_000_000
 
 _ALL = "Every equilibrium is listed."
 _ALL_EXTREME = "Every extreme equilibrium is listed; where payoffs tie, blends of them can be equilibria too."
-_PURE_ONLY = "Every pure equilibrium is listed. With three or more players, mixed ones are not searched for."
+_NO_MIXES = "With three or more players, mixed ones are not searched for."
 _PURE_AND_ONE = "Every pure equilibrium is listed, but the game is too large to list all the mixed ones."
 _JUST_ONE = "The game is too large to list its equilibria. This one comes from its sequence form."
 TOO_LARGE = "The game is too large to list its equilibria."
@@ -71,7 +71,8 @@ def search(
     if tree.forgetful:
         return Found(behaviours, False, _recall_note(tree, "Only pure equilibria are searched for."))
     if len(choosers) > 2:
-        return Found(behaviours, False, _PURE_ONLY)
+        pure = "Every pure equilibrium is listed." if profiles else "There is no pure equilibrium."
+        return Found(behaviours, False, f"{pure} {_NO_MIXES}")
     behaviours += [one for one in _one(tree, payoffs, cancel) if one not in behaviours]
     return Found(behaviours, False, _PURE_AND_ONE if profiles or not behaviours else _JUST_ONE)
 

@@ -1,62 +1,45 @@
 """Outcomes that cannot be bettered for one player without harming another."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from operator import ge
 
 from ludolog.analysis.budget import Budget
 from ludolog.errors import TooLargeError
-from ludolog.game import Game, History, Matrix, Node, Outcome, Payoffs
+from ludolog.game import Game, History, Node, Outcome, Payoffs
 from ludolog.tasks import NEVER, CancelToken
 
 MAX_COMPARISONS = 1_000_000
 MAX_OUTCOMES_LISTED = 5_000
 
-Place = tuple[int, ...]
-"""A profile of a matrix, or a history of a tree."""
-
 
 @dataclass(frozen=True)
 class Pareto:
-    """The optimal outcomes; and for each of the others, an optimal one that improves on it.
+    """In a very large tree one outcome stands for all that end alike, and `complete` is false."""
 
-    In a very large tree one outcome stands for all that end alike, and `complete` is false.
-    """
-
-    optimal: tuple[Place, ...]
-    improved_by: Mapping[Place, Place]
+    optimal: tuple[History, ...]
     complete: bool = True
 
 
-def pareto_optimal(game: Game | Matrix, *, cancel: CancelToken = NEVER) -> Pareto:
-    """The Pareto-optimal cells of a matrix, or leaves of a tree."""
-    complete = isinstance(game, Matrix) or game.outcome_count <= MAX_OUTCOMES_LISTED
-    if isinstance(game, Matrix):
-        outcomes = dict(game.payoffs)
-    else:
-        outcomes = dict(game.outcomes()) if complete else _one_of_each_ending(game, cancel)
-    places: dict[Payoffs, list[Place]] = {}
+def pareto_optimal(game: Game, *, cancel: CancelToken = NEVER) -> Pareto:
+    """The Pareto-optimal leaves of the game's tree."""
+    complete = game.outcome_count <= MAX_OUTCOMES_LISTED
+    outcomes = dict(game.outcomes()) if complete else _one_of_each_ending(game, cancel)
+    places: dict[Payoffs, list[History]] = {}
     for place, payoffs in outcomes.items():
         cancel.check()
         places.setdefault(payoffs, []).append(place)
 
     budget = Budget(MAX_COMPARISONS, cancel, "compare every outcome")
     front: list[Payoffs] = []
-    improved_by: dict[Place, Place] = {}
     try:
         for payoffs in sorted(places, reverse=True):  # whatever improves on an outcome comes before it
             rivals = front[-1:] if len(payoffs) <= 2 else front
             budget.spend(len(rivals))
-            better = next((rival for rival in rivals if all(map(ge, rival, payoffs))), None)
-            if better is None:
+            if not any(all(map(ge, rival, payoffs)) for rival in rivals):
                 front.append(payoffs)
-            else:
-                improved_by.update(dict.fromkeys(places[payoffs], places[better][0]))
     except TooLargeError:
         complete = False
-    return Pareto(
-        tuple(sorted(place for payoffs in front for place in places[payoffs])), improved_by, complete
-    )
+    return Pareto(tuple(sorted(place for payoffs in front for place in places[payoffs])), complete)
 
 
 def _one_of_each_ending(game: Game, cancel: CancelToken) -> dict[History, Payoffs]:

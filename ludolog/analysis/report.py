@@ -1,8 +1,10 @@
 """A solution in the game's own words, as sections that the command line and the window both show."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
+from math import prod
 
 from ludolog.analysis.dominance import Dominance, Elimination
 from ludolog.analysis.equilibrium import Choice, Equilibria, Equilibrium
@@ -28,6 +30,7 @@ from ludolog.tasks import NEVER, CancelToken
 
 MAX_ENTRIES = 100
 _MAX_DETAILS = 12
+_MAX_WAYS = 3
 _MAX_NODES_SEARCHED = 1_000
 
 
@@ -87,7 +90,7 @@ def sections(solution: Solution, *, cancel: CancelToken = NEVER) -> tuple[Sectio
             )
         found.append(nash)
     if solution.dominance and solution.matrix:
-        found.append(_dominance(solution.dominance, solution.matrix, cancel))
+        found.append(_dominance(solution.dominance, solution.matrix, solution.simultaneous, cancel))
     found.append(_pareto(solution, cancel))
     return tuple(found)
 
@@ -129,14 +132,15 @@ def _is_on(game: Game, choice: Choice, play: History) -> bool:
 
 
 def _plans(game: Game, choices: Sequence[Choice]) -> tuple[str, ...]:
-    lines = [sentence(_when(game, choice) + _choice(game, choice)) for choice in choices[:_MAX_DETAILS]]
+    earliest = sorted(choices, key=lambda choice: len(choice.history))[:_MAX_DETAILS]
+    lines = [sentence(_when(game, choice) + _choice(game, choice)) for choice in earliest]
     if len(choices) > _MAX_DETAILS:
         lines.append(f"And {counted(len(choices) - _MAX_DETAILS, 'more choice')}.")
     return tuple(lines)
 
 
 def _when(game: Game, choice: Choice) -> str:
-    """The moves before the choice, less those that its player cannot see."""
+    """The moves before the choice, as far as its player can tell."""
     ways = [choice.history]
     if choice.information_set is not None:
         ways = [
@@ -149,16 +153,35 @@ def _when(game: Game, choice: Choice) -> str:
     known = [
         phrase for i, phrase in enumerate(told[0]) if all(other[i : i + 1] == [phrase] for other in told)
     ]
-    if len(ways) > 1 and _has_chance(game, choice.history):
+    if len(ways) > 1 and any(move.player is None for move in game.moves(choice.history)):
         if (choice.information_set or "").isdigit():  # a Gambit file only numbers its sets
-            return f"if {listed(told[0])}, or it looks the same, "
-        seen = f"seeing {choice.information_set}, "
+            return f"if {_either_way(game, ways, told)}, "
+        seen = f"seeing {_sight(game, choice)}, "
         return f"if {listed(known)}, then {seen}" if known else seen
     return f"if {listed(known)}, " if known else ""
 
 
-def _has_chance(game: Game, history: History) -> bool:
-    return any(move.player is None for move in game.moves(history))
+def _either_way(game: Game, ways: Sequence[History], told: Sequence[Sequence[str]]) -> str:
+    """ "chance picks red or black and Fred raises", where the ways differ move by move."""
+    moves = [game.moves(way) for way in ways[:_MAX_DETAILS]]
+    if len({tuple(move.player for move in way) for way in moves}) == 1:
+        steps = [list({action_name(move.action): None for move in step}) for step in zip(*moves, strict=True)]
+        if prod(map(len, steps)) == len(ways):
+            return listed(
+                [listed([first, *step[1:]], "or") for first, step in zip(told[0], steps, strict=True)]
+            )
+    if len(ways) > _MAX_WAYS:
+        return f"{listed(told[0])}, or in {len(ways) - 1} cases that look the same"
+    return ", or if ".join(listed(way) or "nothing has happened yet" for way in told)
+
+
+def _sight(game: Game, choice: Choice) -> str:
+    """What a view such as `seen(jack,[check])` adds to the moves that everyone saw."""
+    view = choice.information_set or ""
+    term = re.fullmatch(r"\w+\(([\w\[\], ]*)\)", view)
+    public = {move.action for move in game.moves(choice.history) if move.player is not None}
+    parts = [part for part in re.findall(r"\w+", term[1]) if part not in public] if term else []
+    return action_name(parts[0]) if len(parts) == 1 and not parts[0].isdigit() else view
 
 
 def _choice(game: Game, choice: Choice) -> str:
@@ -191,14 +214,13 @@ def elimination_sentence(matrix: Matrix, step: Elimination) -> str:
         if step.by_action is None
         else action_name(actions[step.by_action])
     )
-    how = "always pays more" if step.strict else "never pays less"
     dropped = f"{does(matrix.players[step.player], 'drop')} {action_name(actions[step.action])}"
-    return f"Round {step.round}: {dropped}, because {by} {how}."
+    return f"Round {step.round}: {dropped}, because {by} always pays more."
 
 
-def _dominance(dominance: Dominance, matrix: Matrix, cancel: CancelToken) -> Section:
+def _dominance(dominance: Dominance, matrix: Matrix, simultaneous: bool, cancel: CancelToken) -> Section:
     entries = []
-    for step in dominance.steps[:MAX_ENTRIES]:
+    for step in dominance.steps[: MAX_ENTRIES if simultaneous else _MAX_DETAILS]:
         cancel.check()
         pairs = [f"{show(a)} against {show(b)}" for a, b in zip(step.better, step.worse, strict=True)]
         details = (sentence(listed(pairs)),) if len(pairs) <= _MAX_DETAILS else ()
@@ -216,6 +238,8 @@ def _dominance(dominance: Dominance, matrix: Matrix, cancel: CancelToken) -> Sec
         ]
         result = "solves the game, leaving" if dominance.solution else "leaves"
         note = f"Strict dominance {result} {listed(left)}."
+    if dominance.steps and not simultaneous and any("/" in name for own in matrix.actions for name in own):
+        note += " A name with slashes is a plan: one move for each turn that may come."
     if not dominance.complete:
         note += " The game is too large to try every mix."
     return Section("Dominated choices", note, tuple(entries), len(dominance.steps), dominance.complete)
@@ -229,7 +253,7 @@ def _pareto(solution: Solution, cancel: CancelToken) -> Section:
     note = "No other outcome is better for someone and as good for everyone else."
     if not pareto.complete:
         note += " The game is large, so these are examples."
-    elif not pareto.improved_by:
+    elif len(pareto.optimal) == game.outcome_count:
         note = "Every outcome is one: nobody can gain unless someone loses."
         entries = entries if len(pareto.optimal) <= _MAX_DETAILS else []
     total = len(pareto.optimal) if entries else None

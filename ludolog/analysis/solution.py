@@ -53,6 +53,8 @@ def solve(game: Game, *, cancel: CancelToken = NEVER) -> Solution:
     if not nash.equilibria and perfect.equilibria:
         note = f"{TOO_LARGE} Only subgame-perfect ones were looked for."
         nash = Equilibria(perfect.equilibria, False, note)
+    # A player who can come to one choice twice may do better by chance than by any plan.
+    plans_suffice = not (form and form.tree.absent_minded)
     return Solution(
         game=game,
         matrix=matrix,
@@ -60,7 +62,7 @@ def solve(game: Game, *, cancel: CancelToken = NEVER) -> Solution:
         nash=nash,
         subgame_perfect=perfect,
         threats=threats,
-        dominance=iterated_dominance(matrix, cancel=cancel) if matrix else None,
+        dominance=iterated_dominance(matrix, cancel=cancel) if matrix and plans_suffice else None,
         pareto=pareto_optimal(game, cancel=cancel),
         family=family(matrix) if matrix and simultaneous else None,
     )

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ludolog.analysis.compare import compare_games, group_games
+from ludolog.analysis import compare_games
+from ludolog.analysis.compare import group_games
 from ludolog.analysis.compare_names import link_names
 from ludolog.game import Decision, Game, Matrix, Outcome
 from ludolog.game.nested import game_from_label

@@ -48,8 +48,7 @@ def test_the_working_of_a_dilemma():
         (0, 0, 1, (3, 0), (5, 1)),
         (1, 0, 1, (3, 0), (5, 1)),
     ]
-    pareto = pareto_optimal(DILEMMA)
-    assert (pareto.optimal, pareto.improved_by) == (((0, 0), (0, 1), (1, 0)), {(1, 1): (0, 0)})
+    assert pareto_optimal(DILEMMA.to_game()).optimal == ((0, 0), (0, 1), (1, 0))
 
 
 def test_level_k_answers_the_level_below():
@@ -57,12 +56,11 @@ def test_level_k_answers_the_level_below():
     assert [level.best for level in level_k(pennies, 3)] == [((0,), (0,)), ((0,), (1,)), ((1,), (1,))]
 
 
-def test_a_mix_can_dominate_and_weak_dominance_is_asked_for():
+def test_a_mix_can_dominate():
     game = matrix([[(3, 0), (0, 0)], [(0, 0), (3, 0)], [(1, 0), (1, 1)]], ("abc", "xy"))
     (step,) = iterated_dominance(game).steps
-    assert (step.action, step.by, step.strict) == (2, (HALF, HALF, 0), True)
+    assert (step.action, step.by) == (2, (HALF, HALF, 0))
     assert not iterated_dominance(game, mixed=False).steps
-    assert not iterated_dominance(game, weak=True).steps[0].strict
 
 
 def test_ties_give_the_corners_of_each_set_of_equilibria():

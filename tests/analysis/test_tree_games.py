@@ -11,7 +11,7 @@ from ludolog.analysis.sequence import sequence_equilibrium
 from ludolog.analysis.unfolding import subgame_roots, unfold
 from ludolog.errors import TooLargeError
 from ludolog.files.opening import read_gambit
-from ludolog.game import Decision, Game, Outcome
+from ludolog.game import Chance, Decision, Game, Outcome
 from ludolog.tasks import NEVER
 from tests.analysis.games import end, entry_game, few, kuhn_poker, move, tic_tac_toe, tree_regret, trees
 from tests.helpers import SHARED, matrix, needs_shared
@@ -75,7 +75,19 @@ def test_imperfect_recall_is_said_and_not_solved():
     driver = Game(("driver",), move(0, "exit", leave=end(0), go=move(0, "exit", leave=end(4), go=end(1))))
     solution = solve(driver)
     assert not solution.complete and not solution.nash.equilibria and not solution.subgame_perfect.equilibria
-    assert "imperfect recall" in solution.nash.note
+    assert "imperfect recall" in solution.nash.note and solution.dominance is None
+
+
+@pytest.mark.parametrize(
+    ("view", "said"),
+    [("1", "If chance picks red or black and Fred raises,"), ("seen(blue,[raise])", "then seeing blue,")],
+)
+def test_a_choice_in_the_dark_is_told_by_what_its_player_knows(view, said):
+    def hand(won):
+        return move(0, **{"raise": move(1, view, meet=end(won, -won), fold=end(1, -1))})
+
+    game = Game(("Fred", "Al"), Chance(("red", "black"), (Fraction(1, 2),) * 2, (hand(2), hand(-2))))
+    assert any(said in detail for detail in sections(solve(game))[0].entries[0].details)
 
 
 def test_a_game_with_no_move_has_its_one_outcome():
