@@ -16,7 +16,12 @@ from ludolog.worker import Worker, python_command
 
 Fit = Literal["fits", "tight", "too large"]
 
+HOW_TO_INSTALL_LLAMA = (
+    "With a C++ compiler, run `./run setup` in a checkout, or else `pip install llama-cpp-python`."
+)
+
 _PCI_VENDORS = {"0x10de": "NVIDIA", "0x1002": "AMD", "0x8086": "Intel"}
+_CONTAINER_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 # A thread that spins while it waits takes the core from the one that it waits for, on a busy machine.
 _WORKER_ENVIRONMENT = {"GOMP_SPINCOUNT": "500", "KMP_BLOCKTIME": "1", "OPENBLAS_NUM_THREADS": "1"}
 
@@ -93,8 +98,11 @@ def default_threads() -> int:
     """One for each physical core that this process may use: more only get in each other's way."""
     import psutil
 
-    logical = os.cpu_count() or 1
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else logical
+    process, logical = psutil.Process(), os.cpu_count() or 1
+    usable = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else logical  # not on macOS
+    with suppress(OSError, ValueError):  # with no quota, the file says "max"
+        quota, period = map(int, _CONTAINER_QUOTA.read_text("ascii").split())
+        usable = min(usable, max(quota // period, 1))
     physical = psutil.cpu_count(logical=False) or logical
     return max(min(physical, usable, 16), min(usable, 2))
 

@@ -5,7 +5,13 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ludolog import paths
-from ludolog.backends.hardware import default_threads, llama_build, llama_installed, llama_worker
+from ludolog.backends.hardware import (
+    HOW_TO_INSTALL_LLAMA,
+    default_threads,
+    llama_build,
+    llama_installed,
+    llama_worker,
+)
 from ludolog.backends.library.header import read_header
 from ludolog.backends.library.shelf import require_chat_model
 from ludolog.backends.protocol import Choices, Grammar, JsonSchema, Reply, Request, Usage
@@ -21,8 +27,8 @@ _ALL_LAYERS = -1
 def require_llama() -> None:
     if not llama_installed():
         raise BackendError(
-            "Local models need llama-cpp-python, which is not installed. Run `pip install "
-            '"ludolog[local]"`, or choose a hosted model such as gpt-4o.',
+            f"Local models need llama-cpp-python, which is not installed. {HOW_TO_INSTALL_LLAMA} "
+            "Or choose a hosted model such as gpt-4o.",
             "setup",
         )
 
