@@ -9,6 +9,7 @@ import click
 from ludolog.cli.output import json_option, print_json, progress_listener
 from ludolog.diagnostics import Diagnostic, Span
 from ludolog.errors import InputError
+from ludolog.wording import counted
 
 if TYPE_CHECKING:
     from ludolog.analysis.story import StoryCheck
@@ -107,10 +108,6 @@ def _saved_query_warnings(project: "Project", solver: "Solver") -> list[Diagnost
     return warnings
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def _print(report: _Report) -> None:
     for diagnostic in report.diagnostics:
         click.echo(f"{report.path}:{diagnostic.describe(report.program)}")
@@ -118,11 +115,11 @@ def _print(report: _Report) -> None:
         return
     if game := report.check.game:
         verdict = (
-            f"Playable: {_counted(len(game.players), 'player')}, {_counted(game.outcome_count, 'outcome')}"
+            f"Playable: {counted(len(game.players), 'player')}, {counted(game.outcome_count, 'outcome')}"
         )
     else:
         level = "Loads, but is not playable" if report.check.loads else "Does not load"
-        verdict = f"{level}: {_counted(len(report.check.errors), 'error')}"
+        verdict = f"{level}: {counted(len(report.check.errors), 'error')}"
     click.echo(f"{report.path}: {verdict}. {report.story.summary if report.story else ''}".rstrip())
 
 

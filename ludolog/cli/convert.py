@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ludolog.cli.output import progress_listener, say
-from ludolog.errors import InputError, LudologError, SetupError
+from ludolog.cli.games import load_game
+from ludolog.cli.output import say
+from ludolog.errors import InputError, SetupError
+from ludolog.textfiles import read_text
 
 if TYPE_CHECKING:
     from ludolog.files import Project
@@ -54,30 +56,14 @@ def command(source: Path, target: Path, view: View, plain: bool, nfg_form: NfgFo
 
 
 def _read(source: Path, target_suffix: str) -> tuple[Project, Game | None]:
-    from ludolog.files import PROJECT_SUFFIX, SAVE_SUFFIXES, Project
-    from ludolog.files.opening import GAMBIT_SUFFIXES, format_of, project_from_text, read_gambit
-    from ludolog.textfiles import read_text
+    from ludolog.files import PROJECT_SUFFIX
+    from ludolog.files.opening import GAMBIT_SUFFIXES, format_of, project_from_text
 
     text = read_text(source)
-    if format_of(source, text) in GAMBIT_SUFFIXES:  # it is a game already, so SWI-Prolog is not needed
-        if target_suffix in SAVE_SUFFIXES:
-            return project_from_text(source, text), None
-        game, comment = read_gambit(source, text)
-        return Project(story=comment), game
-    project = project_from_text(source, text)
-    return project, None if target_suffix == PROJECT_SUFFIX else _play_out(source, project.program)
-
-
-def _play_out(source: Path, program: str) -> Game:
-    from ludolog.solver import Solver
-
-    with progress_listener() as listener, Solver(on_event=listener) as solver:
-        check = solver.check(program)
-    if check.game is None:
-        for diagnostic in check.errors:
-            say(f"{source}:{diagnostic.describe(program)}")
-        raise LudologError(f"{source} is not a playable game, so nothing was written. Mend the errors above.")
-    return check.game
+    is_gambit = format_of(source, text) in GAMBIT_SUFFIXES
+    if target_suffix == PROJECT_SUFFIX or (target_suffix == ".pl" and is_gambit):
+        return project_from_text(source, text), None
+    return load_game(source, text)
 
 
 def _png_writer() -> Callable[[str], bytes]:

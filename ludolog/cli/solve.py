@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ludolog.cli.output import json_option, print_json, progress_listener, say
-from ludolog.errors import LudologError
+from ludolog.cli.games import load_game
+from ludolog.cli.output import json_option, print_json
+from ludolog.textfiles import read_text
 
 if TYPE_CHECKING:
     from ludolog.analysis import Solution
-    from ludolog.game import Game
 
 
 @click.command("solve")
@@ -25,31 +25,11 @@ def command(game: Path, as_json: bool) -> None:
     from ludolog.analysis import solve
     from ludolog.analysis.serial import solution_json
 
-    solution = solve(_load(game))
+    solution = solve(load_game(game, read_text(game))[1])
     if as_json:
         print_json(solution_json(solution))
     else:
         _print(solution)
-
-
-def _load(path: Path) -> "Game":
-    from ludolog.files.opening import GAMBIT_SUFFIXES, format_of, project_from_text, read_gambit
-    from ludolog.textfiles import read_text
-
-    text = read_text(path)
-    if format_of(path, text) in GAMBIT_SUFFIXES:
-        return read_gambit(path, text)[0]
-
-    from ludolog.solver import Solver
-
-    program = project_from_text(path, text).program
-    with progress_listener() as listener, Solver(on_event=listener) as solver:
-        check = solver.check(program)
-    if check.game is None:
-        for diagnostic in check.errors:
-            say(f"{path}:{diagnostic.describe(program)}")
-        raise LudologError(f"{path} is not a playable game, so it cannot be solved. Mend the errors above.")
-    return check.game
 
 
 def _print(solution: "Solution") -> None:

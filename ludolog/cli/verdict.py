@@ -6,10 +6,7 @@ from typing import Any
 from ludolog.analysis.story import StoryCheck
 from ludolog.backends.protocol import Reply, Usage
 from ludolog.formalize import Formalization
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+from ludolog.wording import counted
 
 
 def verdict_lines(result: Formalization, story: StoryCheck | None) -> list[str]:
@@ -21,7 +18,7 @@ def verdict_lines(result: Formalization, story: StoryCheck | None) -> list[str]:
     ]
     game = result.game
     size = (
-        f"yes: {_counted(len(game.players), 'player')}, {_counted(game.outcome_count, 'outcome')}"
+        f"yes: {counted(len(game.players), 'player')}, {counted(game.outcome_count, 'outcome')}"
         if game
         else ""
     )
@@ -42,7 +39,7 @@ def usage_line(model: str, method: str, usage: Usage, attempts: int, last: Reply
         return f"The {method} method read this story without asking {model}."
     parts = [model, method]
     if attempts:
-        parts.append(_counted(attempts, "attempt"))
+        parts.append(counted(attempts, "attempt"))
     parts.append(f"{usage.prompt_tokens:,} tokens in and {usage.completion_tokens:,} out")
     parts.append(f"{usage.seconds:.1f} s")
     if usage.cost:

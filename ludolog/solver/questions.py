@@ -17,7 +17,8 @@ from ludolog.game import History, Outcome
 from ludolog.solver.results import Check, LegalMove, QueryResult
 from ludolog.solver.terms import number_term
 from ludolog.solver.tokens import CLOSING, OPENING, tokens
-from ludolog.solver.wording import after, listed, plays
+from ludolog.solver.wording import after, plays
+from ludolog.wording import counted, listed
 
 Comparison = Literal["more than", "less than", "exactly", "at least", "at most"]
 COMPARISONS: Mapping[Comparison, str] = {
@@ -94,7 +95,7 @@ def sentences(check: Check, result: QueryResult, question: Question | None = Non
 def summary(check: Check, result: QueryResult, question: Question | None = None) -> str:
     """One line that tells answers, no answers, an error and a limit apart."""
     count = len(result.answers)
-    answers = f"{count:,} answer{'s' * (count != 1)}"
+    answers = counted(count, "answer")
     if not result.complete:
         return f"{answers} so far. {result.message}" if count else result.message
     if not count:
@@ -106,7 +107,7 @@ def summary(check: Check, result: QueryResult, question: Question | None = None)
         return f"{answers}."
     orders = {answer["F"] for answer in result.answers}
     why = ", since moves made at the same time can be listed in either order" * (len(orders) > len(outcomes))
-    return f"{answers} for {len(outcomes):,} outcome{'s' * (len(outcomes) != 1)}{why}."
+    return f"{answers} for {counted(len(outcomes), 'outcome')}{why}."
 
 
 def outcome_of(check: Check, answer: Mapping[str, str]) -> History | None:

@@ -4,15 +4,12 @@ from collections.abc import Sequence
 
 from ludolog.diagnostics import Diagnostic, Span
 from ludolog.solver.results import LegalMove
+from ludolog.wording import listed
 from ludolog.worker import Json
 
 LIMIT_ERRORS = ("steps", "memory", "huge_number", "answers")
 _MAX_MOVES_NAMED = 12
 _LOOP_HINT = "Look for a rule that calls itself without getting nearer to an end."
-
-
-def listed(items: Sequence[str], word: str = "and") -> str:
-    return f"{', '.join(items[:-1])} {word} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
 def shortened(text: str, length: int = 80) -> str:
