@@ -7,7 +7,8 @@ from ludolog.diagnostics import Diagnostic, Span
 from ludolog.solver.graph import Graph, legal_move
 from ludolog.solver.limits import MAX_PLAY_MOVES, MAX_PLAY_STEPS, MAX_SITUATIONS
 from ludolog.solver.results import LegalMove, MissingPayoff
-from ludolog.solver.wording import LIMIT_ERRORS, after, error_words, listed, plays, shortened
+from ludolog.solver.wording import LIMIT_ERRORS, after, error_words, plays, shortened
+from ludolog.wording import listed
 from ludolog.worker import Json
 
 _HAND_OVER = "If the players take turns, give control to one at the start, and hand it over with effect/3."
@@ -131,7 +132,7 @@ def payoff_diagnostics(fault: Json, graph: Graph) -> tuple[list[Diagnostic], lis
         who = "" if len(indices) == len(players) else f" for {listed([players[i] for i in indices])}"
         message, fact = f"No payoff{who} {when}.", accounts[indices[0]]["fact"]
         if fact is None:
-            hint = "Make finally(goal(Player, Payoff), S) give each player a number there."
+            hint = _unpaid_hint(players, moves)
             diagnostics.append(
                 Diagnostic("error", "missing-payoff", graph.definition("finally", 2), message, hint)
             )
@@ -145,6 +146,14 @@ def payoff_diagnostics(fault: Json, graph: Graph) -> tuple[list[Diagnostic], lis
             MissingPayoff(diagnostics[-1], moves, players, fact["name"], arguments, Span(*fact["after"]))
         )
     return diagnostics, missing
+
+
+def _unpaid_hint(players: Sequence[str], moves: Sequence[LegalMove]) -> str:
+    hint = "Make finally(goal(Player, Payoff), S) give each player a number there."
+    if idle := [player for player in players if all(move.player != player for move in moves)]:
+        hint += f" If {listed(idle)} should have moved by then, check final/1"
+        hint += ", and hand over control with effect/3."
+    return hint
 
 
 def _wrong_amount(account: Json, when: str, graph: Graph) -> Diagnostic | None:

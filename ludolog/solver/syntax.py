@@ -127,6 +127,8 @@ def _bracket_slips(code: Sequence[Token]) -> list[Slip]:
 
 
 def _name_slips(code: Sequence[Token]) -> list[Slip]:
+    if len(code) > 3 and all(token.kind in ("atom", "variable") for token in code[:3]):
+        return [(Span(code[0].start, code[2].end), ("these words are not Prolog", "Start a comment with %."))]
     for token, following in pairwise(code):
         touching = token.end == following.start
         if token.kind == "variable" and following.text == "(" and touching:

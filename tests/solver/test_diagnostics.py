@@ -28,6 +28,7 @@ FAULTS = [
     (DILEMMA + "/* the end", "syntax", "/*", "never closed"),
     (DILEMMA + "Prize(3).", "syntax", "Prize", "lower case"),
     (DILEMMA + "small(X) :- X <= 3.", "syntax", "<=", "=<"),
+    (DILEMMA + "That is the game.", "syntax", "That is the", "comment"),
     (DILEMMA + "```", "syntax", "`", "code fence"),
     (changed("35, 35).", "35, 35),"), "bad-clause", "payoff('D', 'D'", "not a comma"),
     (DILEMMA + "length(_, 3).", "bad-clause", "length", "redefine"),
@@ -122,6 +123,11 @@ def test_levels_of_the_verdict(solver):
     assert sloppy.playable and [d.code for d in sloppy.load_diagnostics] == ["singleton"]
 
 
+def test_control_that_is_never_handed_over(solver):
+    program = changed("initially(control(p2), s0).", "", changed(FINAL, "S = do(_, I)"))
+    assert "If p2 should have moved" in solver.check(program).errors[0].hint
+
+
 def test_a_payoff_fact_that_no_play_reaches(solver):
     program = DILEMMA + "payoff('C', 'X', 1, 2)."
     check = solver.check(program)
@@ -132,6 +138,7 @@ def test_a_payoff_fact_that_no_play_reaches(solver):
 
 
 def test_a_misspelt_fact_is_shown_beside_the_payoff_that_it_leaves_missing(solver):
+    assert codes(solver.check(changed("35, 35", "35,000, 35"))) == ["missing-payoff", "unused-payoff"]
     assert codes(solver.check(changed("payoff('C', 'D'", "payoff('C', d"))) == [
         "missing-payoff",
         "unused-payoff",

@@ -97,6 +97,12 @@ payoff_table(Program, Origins, Table) :-
     member(origin(written(Number), _, _), Origins),
     numeric_fact(Program, Number, Table-_),
     Table \== finally/2.
+payoff_table(Program, Origins, Name/Arity) :-  % a row with the wrong number of arguments, as from `4,000`
+    memberchk(unpaid, Origins),
+    memberchk(origin(written(Number), _, _), Origins),
+    numeric_fact(Program, Number, Name/_-_),
+    Name \== finally,
+    numeric_fact(Program, _, Name/Arity-_).
 payoff_table(Program, Origins, Name/Arity) :-
     \+ memberchk(origin(_, _, _), Origins),
     memberchk(unpaid, Origins),
