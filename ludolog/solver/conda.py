@@ -1,10 +1,11 @@
-"""Installs one conda-forge package: `python -m ludolog.solver.conda SPEC PREFIX`."""
+"""The child process that installs one conda-forge package. Rattler's threads can crash Python as it exits."""
 
 import asyncio
-import os
-import sys
+from collections.abc import Callable
 from pathlib import Path
-from tempfile import TemporaryDirectory
+
+from ludolog.tasks import CancelToken
+from ludolog.worker import Json, serve
 
 
 async def _install(spec: str, prefix: Path, downloads: Path) -> None:
@@ -19,17 +20,13 @@ async def _install(spec: str, prefix: Path, downloads: Path) -> None:
     await rattler.install(records, prefix, cache_dir=downloads / "packages", show_progress=False)
 
 
-def _main(spec: str, prefix: Path) -> None:
-    status = 0
-    with TemporaryDirectory(prefix="downloads-", dir=prefix.parent, ignore_cleanup_errors=True) as downloads:
-        try:
-            asyncio.run(_install(spec, prefix, Path(downloads)))
-        except Exception as error:  # rattler's errors share no base class
-            sys.stderr.write(" ".join(str(error).split()) + "\n")
-            status = 1
-    sys.stderr.flush()
-    os._exit(status)  # without waiting for rattler's threads
+def _handle(request: Json, emit: Callable[[Json], None], cancel: CancelToken) -> Json:
+    try:
+        asyncio.run(_install(request["spec"], Path(request["prefix"]), Path(request["downloads"])))
+    except Exception as error:  # rattler's errors share no base class
+        return {"error": " ".join(str(error).split()) or type(error).__name__}
+    return {}
 
 
 if __name__ == "__main__":
-    _main(sys.argv[1], Path(sys.argv[2]))
+    serve(_handle)

@@ -137,6 +137,9 @@ class Engine:
         except Cancelled:
             cancel.check()
             raise watchdog.overrun or Overrun("time") from None
+        finally:
+            if self._worker is not worker:  # closed just before the request, which then started a new child
+                worker.close()
 
     def _running(self, cancel: CancelToken) -> tuple[Worker, psutil.Process]:
         worker = self._worker
@@ -151,7 +154,7 @@ class Engine:
     def _start(self, cancel: CancelToken) -> Worker:
         log = ""
         for name in self._candidates():
-            worker = self._worker = Worker("SWI-Prolog", self._command(name))
+            worker = self._worker = Worker("SWI-Prolog", self._command(name, cancel))
             try:
                 hello = worker.request({"do": "hello"}, timeout=_START_SECONDS, cancel=cancel)
             except (WorkerCrashed, WorkerTimeout) as error:
@@ -172,7 +175,7 @@ class Engine:
             else ["swipl"]
         )
 
-    def _command(self, name: EngineName) -> list[str]:
+    def _command(self, name: EngineName, cancel: CancelToken) -> list[str]:
         if name == "janus":
             return python_command("ludolog.solver.janus_child")
-        return swipl_command(ensure_swipl(self._on_event))
+        return swipl_command(ensure_swipl(self._on_event, cancel))

@@ -8,12 +8,14 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import closing
 from functools import cache
 from pathlib import Path
 
 from ludolog import paths
-from ludolog.errors import LudologError, SetupError
-from ludolog.tasks import Event, Listener, Notice, ignore
+from ludolog.errors import Cancelled, LudologError, SetupError
+from ludolog.tasks import NEVER, CancelToken, Event, Listener, Notice, ignore
+from ludolog.worker import Worker, python_command
 
 OLDEST_VERSION = (9, 1, 12)
 _PACKAGE = "swi-prolog >=9.2,<10"
@@ -41,9 +43,9 @@ def find_swipl() -> Path | None:
     return None
 
 
-def ensure_swipl(on_event: Listener = ignore) -> Path:
+def ensure_swipl(on_event: Listener = ignore, cancel: CancelToken = NEVER) -> Path:
     """The path of a usable `swipl`, fetched into the data folder if there is none."""
-    return find_swipl() or _fetch(on_event)
+    return find_swipl() or _fetch(on_event, cancel)
 
 
 @cache
@@ -76,7 +78,7 @@ def _fetched() -> Path | None:
     return _executable() if _mark().exists() else None
 
 
-def _fetch(on_event: Listener) -> Path:
+def _fetch(on_event: Listener, cancel: CancelToken) -> Path:
     from filelock import FileLock
 
     on_event(Notice(f"Getting SWI-Prolog from conda-forge into {_prefix()}. This happens once."))
@@ -86,23 +88,31 @@ def _fetch(on_event: Listener) -> Path:
             if fetched := _fetched():  # by whoever held the lock
                 return fetched
             shutil.rmtree(_prefix(), ignore_errors=True)
-            _install(_prefix())
+            _install(_prefix(), cancel)
             swipl = _executable()
             if swipl and swipl_version.__wrapped__(swipl) >= OLDEST_VERSION:
                 _mark().touch()
                 return swipl
-    except Exception as error:  # rattler's errors share no base class
-        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+    except Cancelled:
+        raise
+    except (OSError, LudologError) as error:
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
         raise SetupError(f"SWI-Prolog could not be fetched: {cause}. {_BY_HAND}") from error
     raise SetupError(f"The SWI-Prolog fetched from conda-forge does not run on this system. {_BY_HAND}")
 
 
-def _install(prefix: Path) -> None:
-    """In a child process, because rattler's threads can crash Python as it exits."""
-    command = [sys.executable, "-P", "-m", "ludolog.solver.conda", _PACKAGE, str(prefix)]
-    done = subprocess.run(command, capture_output=True, timeout=_LOCK_SECONDS, check=False)
-    if done.returncode:
-        raise SetupError(done.stderr.decode("utf-8", "replace").strip().rpartition("\n")[2])
+def _install(prefix: Path, cancel: CancelToken) -> None:
+    """In a worker, which ends with this process: one that outlived it would spoil the next try."""
+    downloads = prefix.with_name(f"{prefix.name}-downloads")
+    request = {"spec": _PACKAGE, "prefix": str(prefix), "downloads": str(downloads)}
+    shutil.rmtree(downloads, ignore_errors=True)
+    try:
+        with closing(Worker("The download", python_command("ludolog.solver.conda"))) as worker:
+            result = worker.request(request, timeout=_LOCK_SECONDS, cancel=cancel)
+    finally:
+        shutil.rmtree(downloads, ignore_errors=True)
+    if "error" in result:
+        raise SetupError(result["error"])
 
 
 def _main() -> None:

@@ -192,7 +192,7 @@ def test_a_wrong_override_is_explained(monkeypatch, tmp_path):
 
 
 def test_a_fetch_that_breaks_off_leaves_nothing_that_counts_as_installed(monkeypatch):
-    def break_off(prefix):
+    def break_off(prefix, cancel):
         (prefix / "bin").mkdir(parents=True)
         (prefix / "bin" / "swipl").touch()
         raise OSError("No space left on device")
