@@ -32,6 +32,11 @@ class BackendError(LudologError):
         super().__init__(message)
         self.kind = kind
 
+    @property
+    def of_one_request(self) -> bool:
+        """The back end is there and working, and may well answer another request."""
+        return self.kind in ("context", "filtered", "no-choice")
+
 
 class Cancelled(LudologError):
     """The user stopped the work."""

@@ -32,7 +32,6 @@ if TYPE_CHECKING:
     from ludolog.solver import Solver
 
 _MAX_STORY_BYTES = 4 * MAX_STORY_LENGTH + 4
-_FAILURES_OF_ONE_STORY = ("context", "filtered", "no-choice", "bad-request")
 
 
 @dataclass(frozen=True)
@@ -160,7 +159,8 @@ def _formalize_all(run: _Run, targets: dict[Path, Path | None]) -> list[dict[str
         except (InputError, BackendError) as error:
             run.tell(Notice(f"Error: {error}"))
             rows.append(_failed(source, error))
-            if isinstance(error, BackendError) and error.kind not in _FAILURES_OF_ONE_STORY:
+            # A refused request may be this story's fault, and trying the next one costs nothing.
+            if isinstance(error, BackendError) and not error.of_one_request and error.kind != "bad-request":
                 rows += [_failed(other, error) for other in list(targets)[number:]]
                 break
     playable = sum(row["status"] == 0 for row in rows)

@@ -13,8 +13,6 @@ from ludolog.tasks import NEVER, CancelToken, Listener, Notice, ignore
 GIVE_UP_AFTER = 20
 """Failed calls in a row."""
 GIVEN_UP = "given_up"
-_FAULTS_OF_ONE_REQUEST = ("context", "filtered", "no-choice")
-"""The back end is there and working, so these are no reason to give up on it."""
 
 
 class CapReached(Cancelled):
@@ -63,7 +61,7 @@ class Budget:
 
     def failed(self, name: str, error: BackendError) -> None:
         with self._mutex:
-            self._failures[name] = 0 if error.kind in _FAULTS_OF_ONE_REQUEST else self._failures[name] + 1
+            self._failures[name] = 0 if error.of_one_request else self._failures[name] + 1
             self._last_error[name] = str(error)
 
 
