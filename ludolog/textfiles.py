@@ -12,6 +12,9 @@ from ludolog.errors import InputError
 
 MAX_FILE_BYTES = 64 * 2**20
 
+_DRAFT = ".ludolog-{}.tmp"
+_LONGEST_SAVE_SECONDS = 120
+
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -57,7 +60,7 @@ def write_atomically(path: Path | str, content: str | bytes) -> None:
     """Replace `path` whole or not at all, keeping its permissions and any link to it."""
     data = content.encode("utf-8", "replace") if isinstance(content, str) else content
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".ludolog-{uuid.uuid4().hex[:12]}.tmp")
+    draft = target.with_name(_DRAFT.format(uuid.uuid4().hex[:12]))
     try:
         if Path(path).exists() and not Path(path).is_file():
             Path(path).write_bytes(data)  # a device or a pipe must not be replaced
@@ -72,6 +75,7 @@ def write_atomically(path: Path | str, content: str | bytes) -> None:
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+        _remove_abandoned_drafts(target)
     except OSError as error:
         raise InputError(
             f"Cannot write {path}: {error.strerror}. What was there is unchanged; save somewhere else."
@@ -79,3 +83,13 @@ def write_atomically(path: Path | str, content: str | bytes) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _remove_abandoned_drafts(saved: Path) -> None:
+    """Those that a kill left. Their age is taken from `saved`, since a network drive has its own clock."""
+    with suppress(OSError):
+        now = saved.stat().st_mtime
+        for draft in saved.parent.glob(_DRAFT.format("[0-9a-f]" * 12)):
+            with suppress(OSError):
+                if now - draft.stat().st_mtime > _LONGEST_SAVE_SECONDS:
+                    draft.unlink()

@@ -34,3 +34,13 @@ def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="read-only"):
         write_atomically(path, "new")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_save_removes_the_drafts_that_a_kill_left_and_no_other_file(tmp_path):
+    abandoned, in_use, foreign = (tmp_path / f".ludolog-{name}.tmp" for name in ("a" * 12, "b" * 12, "notes"))
+    for path in (abandoned, in_use, foreign):
+        path.touch()
+    for path in (abandoned, foreign):
+        os.utime(path, (0, 0))
+    write_atomically(tmp_path / "game.pl", "new")
+    assert set(tmp_path.iterdir()) == {in_use, foreign, tmp_path / "game.pl"}
