@@ -164,6 +164,16 @@ def test_a_huge_tree_is_folded_in_a_picture_and_refused_as_a_list(tmp_path):
             written(tmp_path, name, game)
 
 
+def test_a_list_of_very_long_plays_is_refused(tmp_path):
+    end = node = Outcome((exact(1),))
+    for _ in range(19):
+        node = Decision(0, ("l", "r"), (node, node))
+    for _ in range(100):
+        node = Decision(0, ("stop", "go"), (end, node))
+    with pytest.raises(TooLargeError, match="524,388 rows of 239 cells"):
+        written(tmp_path, "a.csv", Game(("Ann",), node))
+
+
 def test_escaping():
     assert [csv_cell(text) for text in ("-3.5", "-3+A1", " =A1", "ok", None)] == [
         "-3.5",
