@@ -64,3 +64,10 @@ def test_closing_from_another_thread_ends_the_request(worker):
     with pytest.raises(WorkerCrashed):
         worker.request({"do": "hang"}, timeout=60, on_event=close_soon)
     assert not psutil.pid_exists(pids[0])
+
+
+def test_a_child_that_ignores_a_cancel_is_killed():
+    worker, cancel = Worker("The test child", [sys.executable, "-c", CHILD], cancel_grace=0.1), CancelToken()
+    with pytest.raises(Cancelled):
+        worker.request({"do": "hang"}, timeout=None, cancel=cancel, on_event=lambda _: cancel.cancel())
+    assert worker.pid is None

@@ -7,7 +7,7 @@ import sys
 import click
 
 from ludolog import __version__
-from ludolog.errors import Cancelled, LudologError
+from ludolog.errors import Cancelled, InputError, LudologError
 
 _COMMANDS = (
     "gui",
@@ -45,6 +45,11 @@ class _Commands(click.Group):
         except LudologError as error:
             click.echo(f"Error: {error}", err=True)
             ctx.exit(error.exit_status)
+        except BrokenPipeError:
+            raise  # the reader has had enough, and click ends quietly
+        except OSError as error:  # such as a full disk behind `> file`
+            click.echo(f"Error: {error}. Check the free space and the permissions.", err=True)
+            ctx.exit(InputError.exit_status)
 
 
 @click.group(

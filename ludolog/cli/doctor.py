@@ -37,7 +37,7 @@ def _prolog() -> Finding:
         return Finding(
             "missing",
             "not found",
-            "It is fetched on first use. To fetch it now: python -m ludolog.solver.runtime",
+            f'It is fetched on first use. To fetch it now: "{sys.executable}" -m ludolog.solver.runtime',
         )
     with Solver() as solver:
         return Finding("ok", f"{solver.start()} at {swipl}")
@@ -45,7 +45,11 @@ def _prolog() -> Finding:
 
 def _window() -> Finding:
     probe = subprocess.run(
-        [sys.executable, "-c", "import PySide6.QtWidgets"], capture_output=True, text=True, check=False
+        [sys.executable, "-P", "-c", "import PySide6.QtWidgets"],
+        capture_output=True,
+        text=True,
+        errors="replace",
+        check=False,
     )
     if probe.returncode:
         return Finding(
@@ -66,7 +70,7 @@ def _llama() -> Finding:
         return Finding(
             "missing",
             "llama-cpp-python is not installed, or does not start",
-            "Run `./run setup`, or `pip install llama-cpp-python`. Either needs a C++ compiler.",
+            hardware.HOW_TO_INSTALL_LLAMA,
         )
     return Finding("ok", f"llama-cpp-python {build.version}, {hardware.default_threads()} threads")
 
@@ -77,11 +81,12 @@ def _gpu() -> Finding:
         return Finding("ok", f"{gpu.name if gpu else 'A GPU'} is used")
     if gpu is None:
         return Finding("ok", "none found; local models run on the CPU")
-    rebuild = f'CMAKE_ARGS="-DGGML_{gpu.api.upper()}=ON" pip install --force-reinstall --no-cache-dir llama-cpp-python'
+    build_with = f'CMAKE_ARGS="-DGGML_{gpu.api.upper()}=ON"'
+    rebuild = f"{build_with} pip install --force-reinstall --no-cache-dir llama-cpp-python"
     return Finding(
         "missing",
         f"{gpu.name} is present but unused",
-        f"Install {_BUILD_NEEDS[gpu.api]}, then run `./run setup`, or: {rebuild}",
+        f"Install {_BUILD_NEEDS[gpu.api]}, then run `./run setup` in a checkout, or else: {rebuild}",
     )
 
 
@@ -137,7 +142,7 @@ _CHECKS: dict[str, Callable[[], Finding]] = {
 def _examine(check: Callable[[], Finding]) -> Finding:
     try:
         return check()
-    except LudologError as error:
+    except (LudologError, OSError) as error:
         return Finding("broken", str(error))
 
 
@@ -152,9 +157,8 @@ def command(as_json: bool) -> None:
             {"ok": ok, "checks": [{"name": name, **asdict(finding)} for name, finding in findings.items()]}
         )
     else:
-        click.echo(
-            f"Ludolog {__version__}, Python {platform.python_version()}, {platform.system()} {platform.machine()}"
-        )
+        system = f"{platform.system()} {platform.machine()}"
+        click.echo(f"Ludolog {__version__}, Python {platform.python_version()}, {system}")
         for name, finding in findings.items():
             click.echo(f"  {finding.status:8} {name:13} {finding.detail}")
             for line in finding.fix.splitlines():
