@@ -1,0 +1,50 @@
+"""The public functions on files."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+from ludolog import files
+from ludolog.api.results import Project
+from ludolog.api.solving import play_out
+from ludolog.errors import InputError
+
+
+def load(path: str | PathLike[str]) -> Project:
+    """A .pl, .ludolog, .efg or .nfg file. A Gambit file becomes a program, and its comment the story."""
+    return _public(files.open_project(Path(path)))
+
+
+def example(name: str) -> Project:
+    """A game of the gallery, such as "stag_hunt". The error for an unknown name lists them all."""
+    return _public(files.load_example(name))
+
+
+def convert(
+    source: str | PathLike[str],
+    target: str | PathLike[str],
+    *,
+    view: Literal["auto", "matrix", "tree"] = "auto",
+    plain: bool = False,
+) -> None:
+    """Write the game in `source` in the format that the name of `target` asks for, whole or not at all.
+
+    `view` is for pictures and CSV. `plain` leaves best replies and equilibria unmarked.
+    """
+    from ludolog.files.export import export, format_to_write
+
+    source, target = Path(source), Path(target)
+    suffix = format_to_write(target)
+    if suffix == ".png":
+        raise InputError("PNG needs Qt, which the library never loads. Write .svg, or run `ludolog convert`.")
+    if view not in ("auto", "matrix", "tree"):
+        raise InputError(f"There is no view called {view!r}. Choose auto, matrix or tree.")
+    project = files.open_project(source)
+    if target.exists() and source.samefile(target):
+        raise InputError(f"{source} would be written over itself. Give the target another name.")
+    game = None if suffix == files.PROJECT_SUFFIX else play_out(project.program, str(source))
+    export(target, project, game, view=view, marks=not plain)
+
+
+def _public(project: files.Project) -> Project:
+    return Project(program=project.program, story=project.story, title=project.title)

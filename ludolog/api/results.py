@@ -1,0 +1,129 @@
+"""What the public functions return. Fields may be added, so each is known by its name and not its place."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal
+
+from ludolog.game import Game
+
+
+@dataclass(frozen=True, kw_only=True)
+class Project:
+    """A program, with the story and the title that its file gave."""
+
+    program: str
+    story: str
+    title: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diagnostic:
+    """One finding about a program. Lines and columns count characters from 1."""
+
+    severity: Literal["error", "warning", "note"]
+    code: str
+    line: int
+    column: int
+    message: str
+    hint: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    """The actions of one play in order, chance's included, and each player's payoff."""
+
+    moves: tuple[str, ...]
+    payoffs: tuple[Fraction, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    """What playing a program out found. A program that is not playable has no players and no outcomes."""
+
+    loads: bool
+    playable: bool
+    diagnostics: tuple[Diagnostic, ...]
+    players: tuple[str, ...]
+    outcome_count: int
+    story_verdict: Literal["agrees", "partly", "disagrees", "assumed", "unchecked"]
+    """From a heuristic. It is "unchecked" without a story."""
+    _game: Game | None = field(default=None, repr=False, compare=False)
+
+    def outcomes(self) -> Iterator[Outcome]:
+        """Each leaf of the tree. There may be millions: look at `outcome_count` first."""
+        if game := self._game:
+            for history, payoffs in game.outcomes():
+                yield Outcome(moves=tuple(move.action for move in game.moves(history)), payoffs=payoffs)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answers:
+    """Each answer maps the goal's variables to Prolog text. A true goal without any has one empty answer."""
+
+    answers: tuple[Mapping[str, str], ...]
+    complete: bool
+    note: str
+    """Which limit was met, if not `complete`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice:
+    """What `player` does at the information set that the moves in `after` lead to."""
+
+    player: str
+    after: tuple[str, ...]
+    play: Mapping[str, Fraction]
+    """The probability of each action that may be played."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Equilibrium:
+    """Each player's expected payoff, and the choices that give it."""
+
+    payoffs: tuple[Fraction, ...]
+    pure: bool
+    choices: tuple[Choice, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solution:
+    """A game's equilibria, in exact numbers."""
+
+    players: tuple[str, ...]
+    nash: tuple[Equilibrium, ...]
+    subgame_perfect: tuple[Equilibrium, ...]
+    complete: bool
+    note: str
+    """What the two lists cover."""
+    family: str | None
+    """Of a 2x2 game, such as "stag hunt"."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    """With "same_order", each player ranks the outcomes alike in both games, with other numbers."""
+
+    relation: Literal["same", "same_order", "different"]
+    differences: tuple[str, ...]
+    certain: bool
+    """False if the search was cut short, so that the games may be more alike than `relation` says."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Formalization:
+    """The accepted program or, if every attempt failed, the best one."""
+
+    program: str
+    """Empty after a refusal, or if no reply held a program."""
+    check: Check
+    refusal: str | None
+    """Why the text gives no game: it describes none, or leaves out a payoff."""
+    unsure: tuple[str, ...]
+    """The guided method's doubts, in words."""
+    method: str
+    attempts: int
+    prompt_tokens: int
+    completion_tokens: int
+    cost: float | None
+    """In US dollars; None where the price is unknown."""
