@@ -7,6 +7,8 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 Standard = QKeySequence.StandardKey
+RUN_KEY, STOP_RUN_KEY = "F9", "Shift+F9"
+"""On the pages that have a run of their own."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,8 @@ _GAME = (
     Entry("formalize", "&Formalize", ("Ctrl+Return", "Ctrl+Enter")),
     Entry("stop", "&Stop", ("Ctrl+Shift+Return",)),
     Entry("check", "&Check again", ("F5",)),
+    Entry("reference", "Compare with a &reference…"),
+    Entry("forget_reference", "Forget t&he reference"),
     None,
     Entry("next_problem", "&Next problem", ("F8",)),
     Entry("fix", "Fi&x the selected problem", ("Alt+Return",)),

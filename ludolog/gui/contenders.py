@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from ludolog.evaluate.answers import Contender
-from ludolog.formalize import METHODS
+from ludolog.gui.controls import tool_button
 from ludolog.gui.models import BackendPicker, BackendPool
-from ludolog.gui.widgets import button, tooltip
+from ludolog.gui.models.picker import method_picker
+from ludolog.gui.widgets import button
 
 MAX_ROWS = 12
 
@@ -16,17 +17,9 @@ MAX_ROWS = 12
 class _Row(QWidget):
     def __init__(self, pool: BackendPool) -> None:
         super().__init__()
-        self.model, self.method = BackendPicker(pool), QComboBox()
+        self.model, self.method = BackendPicker(pool), method_picker()
         self.model.setMinimumContentsLength(8)
-        self.method.setAccessibleName("Method")
-        for index, (name, about) in enumerate(METHODS.items()):
-            self.method.addItem(name)
-            self.method.setItemData(index, tooltip(about), Qt.ItemDataRole.ToolTipRole)
-        self.remove = QToolButton()
-        self.remove.setText("×")
-        self.remove.setAutoRaise(True)
-        self.remove.setAccessibleName("Remove this model")
-        self.remove.setToolTip("Remove this model")
+        self.remove = tool_button("Remove this model", "×")
         layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 from PySide6.QtCore import QObject, Signal
 
+from ludolog.files import Project
 from ludolog.game import Game, History
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ class AppContext(QObject):
     game_changed = Signal()
     """The Edit page's game, story or program is no longer what it was."""
     status_posted = Signal(str)
-    open_requested = Signal(str, str, str, object)
+    open_requested = Signal(object, object)
     page_requested = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -31,6 +32,8 @@ class AppContext(QObject):
         self._backends: BackendPool | None = None
         self._story, self._program, self._title = "", "", ""
         self._game: Game | None = None
+        self.own_set = ""
+        """The set of stories that the user last added a label to."""
 
     @property
     def solver(self) -> Solver:
@@ -71,11 +74,9 @@ class AppContext(QObject):
         self._story, self._program, self._game, self._title = story, program, game, title
         self.game_changed.emit()
 
-    def open_in_editor(
-        self, story: str, program: str, *, title: str = "", select: History | None = None
-    ) -> None:
-        """Show these on the Edit page, with one outcome selected. It asks first about unsaved work."""
-        self.open_requested.emit(story, program, title, select)
+    def open_in_editor(self, project: Project, select: History | None = None) -> None:
+        """Show it on the Edit page, with one outcome selected. It asks first about unsaved work."""
+        self.open_requested.emit(project, select)
 
     def show_page(self, page: Page) -> None:
         self.page_requested.emit(page)

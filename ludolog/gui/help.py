@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTreeWidget, QTreeWidge
 from ludolog import __version__, paths
 from ludolog.errors import LudologError
 from ludolog.files.desktop import install_desktop_entry
-from ludolog.gui.actions import MENUS, Actions, Entry
+from ludolog.gui.actions import MENUS, RUN_KEY, STOP_RUN_KEY, Actions, Entry
 from ludolog.gui.widgets import message_box, show_error
 
 
@@ -22,6 +22,9 @@ def show_shortcuts(parent: QWidget, actions: Actions) -> None:
             heading = QTreeWidgetItem(table, [menu.text.replace("&", "")])
             for entry in entries:
                 QTreeWidgetItem(heading, [entry.text.replace("&", "").rstrip("…"), actions.keys(entry.name)])
+    runs = QTreeWidgetItem(table, ["Compare, Benchmark, Arena"])
+    QTreeWidgetItem(runs, ["Start the run", RUN_KEY])
+    QTreeWidgetItem(runs, ["Stop it", STOP_RUN_KEY])
     table.expandAll()
     table.resizeColumnToContents(0)
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)

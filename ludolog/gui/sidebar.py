@@ -1,23 +1,14 @@
-"""The frame that the Compare and Benchmark pages share: settings on the left, results on the right."""
+"""The frame that the pages with a run share: settings on the left, results on the right."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSplitter, QVBoxLayout, QWidget
 
-_SIDEBAR_WIDTH = 320
+_SIDEBAR_WIDTH = 330
 
 
 def lay_out_with_sidebar(page: QWidget, settings: QWidget, actions: QWidget, results: QWidget) -> None:
-    """The settings scroll where the window is small; the actions under them stay in view."""
-    scroll = QScrollArea()
-    scroll.setWidgetResizable(True)
-    scroll.setFrameShape(QFrame.Shape.NoFrame)
-    scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    scroll.setWidget(settings)
-    sidebar = QWidget()
-    column = QVBoxLayout(sidebar)
-    column.setContentsMargins(0, 0, 0, 0)
-    column.addWidget(scroll, 1)
-    column.addWidget(actions)
+    """The actions stay in view under the settings."""
+    sidebar = stacked(settings, actions, stretched=settings)
     splitter = QSplitter()
     splitter.setChildrenCollapsible(False)
     splitter.setHandleWidth(12)
@@ -28,6 +19,15 @@ def lay_out_with_sidebar(page: QWidget, settings: QWidget, actions: QWidget, res
     layout = QHBoxLayout(page)
     layout.setContentsMargins(10, 8, 10, 8)
     layout.addWidget(splitter)
+
+
+def scrolling(settings: QWidget) -> QScrollArea:
+    """For a window that is too low. Tab goes straight to the controls inside."""
+    area = QScrollArea(widgetResizable=True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setWidget(settings)
+    return area
 
 
 def stacked(*widgets: QWidget, stretched: QWidget | None = None) -> QWidget:

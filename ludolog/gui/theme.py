@@ -134,8 +134,6 @@ QFrame[role="pane-footing"] {{ border-top: 1px solid {c.border}; }}
 QAbstractItemView[role="lines"]::item {{ padding: 3px 6px; }}
 QListView[role="lines"]::item:hover {{ background: {c.alternate}; }}
 QAbstractItemView[role="lines"]::item:selected {{ background: {c.selection}; color: {c.text}; }}
-QProgressBar[role="thin"] {{ border: 0; background: {c.selection}; }}
-QProgressBar[role="thin"]::chunk {{ background: {c.accent}; }}
 QFrame[role="note-banner"] {{ background: {c.selection}; border-radius: 5px; }}
 QFrame[role="warning-banner"] {{ background: {c.warning_fill}; border-radius: 5px; }}
 QFrame[role="error-banner"] {{ background: {c.error_fill}; border-radius: 5px; }}
@@ -158,8 +156,8 @@ QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button
 QComboBox::down-arrow, QAbstractSpinBox::down-arrow {{ image: url("{icons}/down.svg"); width: 9px; }}
 QAbstractSpinBox::up-arrow {{ image: url("{icons}/up.svg"); width: 9px; }}
 QComboBox QAbstractItemView {{ background: {c.base}; selection-background-color: {c.selection}; }}
-QProgressBar {{ background: {c.base}; border: 1px solid {c.border}; border-radius: 3px; text-align: center; }}
-QProgressBar::chunk {{ background: {c.selection}; }}
+QProgressBar {{ border: 0; background: {c.selection}; }}
+QProgressBar::chunk {{ background: {c.accent}; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QTabWidget::pane {{ border: 0; border-top: 1px solid {c.border}; }}
 QTabBar {{ qproperty-drawBase: 0; }}

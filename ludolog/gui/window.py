@@ -153,9 +153,9 @@ class MainWindow(QMainWindow):
         self.edit.verdict.setVisible(editing)
         self.edit.commands.enable(page_shown=editing)
 
-    def _open_in_editor(self, story: str, program: str, title: str, select: History | None) -> None:
-        already_open = (story, program) == (self.document.story.text(), self.document.program.text())
-        if already_open or self.files.opener.show(Project(story, program, title)):
+    def _open_in_editor(self, project: Project, select: History | None) -> None:
+        here = self.document.project()
+        if (project.story, project.program) == (here.story, here.program) or self.files.opener.show(project):
             self.show_page("Edit")
             if select is not None:
                 self.edit.select_when_checked(tuple(select))

@@ -50,7 +50,7 @@ def use_model(monkeypatch, context, answers, *fields):
 
 
 def test_the_open_game_is_played_and_reported(qtbot, page):
-    page.start_button.click()
+    page.run_bar.start_button.click()
     report = finish(qtbot, page)
     assert (report.data["plays"], report.data["nash"]) == (10, 1)
     assert "Ann gets 1, Bo gets 1" in page.live.transcript.toPlainText()
@@ -102,7 +102,7 @@ def test_a_seated_negotiator_sees_no_private_values_and_can_stop(qtbot, page):
     text, board = page.live.transcript.toPlainText(), page.live.deal_board
     assert "Bob  values" in text and "Alice  values" not in text and "thinks" not in text
     assert not board.beliefs[0].belief and "points" not in board.offers.item(0, 1).text()
-    page.stop_button.click()
+    page.run_bar.stop_button.click()
     finish(qtbot, page)
     qtbot.waitUntil(page.live.seat.isHidden, timeout=WAIT)
 
@@ -120,7 +120,7 @@ def test_a_stopped_run_reports_so_far_and_goes_on(qtbot, page, context, monkeypa
     backend = use_model(monkeypatch, context, answer, *form.seats)
     page.start()
     qtbot.waitUntil(reached.is_set, timeout=WAIT)
-    page.stop_button.click()
+    page.run_bar.stop_button.click()
     qtbot.wait(300)
     released.set()
     assert 0 < finish(qtbot, page).data["pending"] < 10
@@ -145,7 +145,7 @@ def test_the_meta_game_opens_in_the_editor(qtbot, page, context, monkeypatch):
     finish(qtbot, page)
     with qtbot.waitSignal(context.open_requested) as opened:
         press(page.banner, "Open in the editor")
-    assert context.solver.check(opened.args[1]).playable
+    assert context.solver.check(opened.args[0].program).playable
 
 
 def test_a_described_strategy_enters_the_tournament(qtbot, page, context, monkeypatch):

@@ -1,9 +1,7 @@
 import pytest
 
 from ludolog.evaluate.answers import Contender
-from ludolog.evaluate.story_sets import load_story_set
 from ludolog.evaluate.trials import earlier_run_folders
-from ludolog.game.nested import game_from_label
 from ludolog.gui.bench import BenchPage
 from ludolog.gui.report_view import CaseList, ChartView, TableView
 from tests.evaluate.answering import STORIES, one_cell_wrong, right, scripted
@@ -38,15 +36,16 @@ def finish(qtbot, page):
 
 
 def test_a_run_shows_its_report_and_a_failure_opens_at_the_wrong_cell(qtbot, page, context, tmp_path):
-    page.run_button.click()
+    page.run_bar.start_button.click()
     assert finish(qtbot, page)["correct"] == 3
     assert len(page.findChildren(ChartView)) == 2
     levels = page.findChildren(TableView)[0].model()
     assert levels.index(levels.rowCount() - 1, 1).data().startswith("3/4 = 75%")
     with qtbot.waitSignal(context.open_requested) as opened:
         page.findChild(CaseList).open_current()
-    story, program, title, select = opened.args
-    assert (story, "-999" in program, title, tuple(select)) == (FIRST.text, True, FIRST.id, (0, 0))
+    project, select = opened.args
+    assert (project.story, project.title, tuple(select)) == (FIRST.text, FIRST.id, (0, 0))
+    assert "-999" in project.program
     with qtbot.waitSignal(page.view.exported, timeout=WAIT):
         page.view.export(tmp_path / "r.md")
     assert "3/4 = 75%" in (tmp_path / "r.md").read_text("utf-8")
@@ -54,7 +53,7 @@ def test_a_run_shows_its_report_and_a_failure_opens_at_the_wrong_cell(qtbot, pag
 
 def test_a_capped_run_is_reopened_and_resumed(qtbot, page, model):
     page.form.max_calls.setValue(3)
-    page.run_button.click()
+    page.run_bar.start_button.click()
     assert finish(qtbot, page)["total"] == 3
     assert "cap of 3 calls" in page.banner.message.text()
     page.form.limit.setValue(0)
@@ -76,9 +75,9 @@ def test_stopping_shows_the_report_so_far(qtbot, page, model, monkeypatch):
 
     monkeypatch.setattr(model, "complete", answer_once)
     page.form.concurrency.setValue(1)
-    page.run_button.click()
+    page.run_bar.start_button.click()
     qtbot.waitUntil(lambda: bool(waiting), timeout=WAIT)
-    page.stop_button.click()
+    page.run_bar.stop_button.click()
     assert finish(qtbot, page)["total"] == 1
     assert page.banner.buttons[0].text() == "Resume"
 
@@ -86,21 +85,6 @@ def test_stopping_shows_the_report_so_far(qtbot, page, model, monkeypatch):
 def test_a_bad_set_is_explained(qtbot, page, tmp_path):
     (tmp_path / "set.csv").write_text("a,b\n")
     page.form.set_source(str(tmp_path / "set.csv"))
-    page.run_button.click()
+    page.run_bar.start_button.click()
     assert finish(qtbot, page) is None
     assert "no header row" in page.banner.message.text()
-
-
-def test_the_editors_game_is_added_to_a_set(qtbot, page, context, tmp_path):
-    assert page.add_label() is None
-    context.set_current(FIRST.text, "", game_from_label(FIRST.fields), "burglars")
-    dialog = page.add_label()
-    dialog.path.setText(str(tmp_path / "mine.jsonl"))
-    with qtbot.waitSignal(dialog.added, timeout=WAIT):
-        dialog.add()
-    (story,) = load_story_set(page.form.source()).stories
-    assert (story.id, story.fields["numeric"], story.fields["payoffs"]) == (
-        "burglars",
-        True,
-        FIRST.fields["payoffs"],
-    )

@@ -43,7 +43,7 @@ def page(qtbot, context, monkeypatch):
 
 def start(page, *models):
     page.contenders.set_contenders([Contender(model) for model in models])
-    page.run_button.click()
+    page.run_bar.start_button.click()
 
 
 def test_answers_are_grouped_by_meaning_and_the_disputed_cell_opens_in_the_editor(qtbot, page, context):
@@ -64,11 +64,9 @@ def test_answers_are_grouped_by_meaning_and_the_disputed_cell_opens_in_the_edito
 
     with qtbot.waitSignal(context.open_requested) as opened:
         wrong.open_button.click()
-    assert (opened.args[0], opened.args[1], tuple(opened.args[3])) == (
-        STORY.text,
-        wrong.answer.program,
-        (0, 0),
-    )
+    project, select = opened.args
+    assert (project.story, project.program, tuple(select)) == (STORY.text, wrong.answer.program, (0, 0))
+    assert (project.provenance.model, project.provenance.method) == ("<b>wrong</b>", wrong.answer.method)
 
     page.tabs.setCurrentWidget(page.diff)
     page.diff.first.setCurrentIndex(0)
@@ -91,7 +89,7 @@ def test_a_reply_streams_in_and_stopping_keeps_the_finished_columns(qtbot, page)
         lambda: len(page.columns) == 2 and page.columns[1].program.text() == "initial(s", timeout=WAIT
     )
     qtbot.waitUntil(lambda: page.columns[0].finished, timeout=WAIT)
-    page.stop_button.click()
+    page.run_bar.stop_button.click()
     qtbot.waitUntil(lambda: not page.running, timeout=WAIT)
     assert [column.verdict.text() for column in page.columns] == [
         "Playable: 2 players, 4 outcomes",

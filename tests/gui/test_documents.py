@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
 
 from ludolog.files import Project, Provenance, SavedQuery, load_example, open_project, save_project
 from ludolog.files.autosave import autosave_dir
-from ludolog.gui.bench.labelling import AddToSetDialog
 from ludolog.gui.documents.gallery import GalleryDialog
+from ludolog.gui.documents.labelling import AddToSetDialog
 from ludolog.gui.documents.new_game import NewGameDialog
 
 Button = QMessageBox.StandardButton
@@ -194,7 +194,9 @@ def test_the_game_becomes_its_storys_label(user, tmp_path):
     dialog.add()
     user.wait(lambda: "label" in user.window.status.message.text())
     row = json.loads((tmp_path / "set.jsonl").read_text("utf-8"))
-    assert row["text"] == user.story.text() and row["payoffs"][0][1] == [0, 5]
+    assert row["text"] == user.story.text() and row["payoffs"][0][1] == [0, 5] and row["numeric"]
+    user.do("page_Benchmark")
+    assert user.window.pages["Benchmark"].widget().form.source() == str(tmp_path / "set.jsonl")
 
 
 TYPE_AND_WAIT = """

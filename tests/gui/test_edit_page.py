@@ -259,6 +259,6 @@ def test_another_page_opens_a_game_with_an_outcome_selected(user):
     example = load_example("stag_hunt")
     user.window.show_page("Compare")
     assert not user.window.commands["undo"].isEnabled()
-    user.window.context.open_in_editor(example.story, example.program, title="From a report", select=(1, 0))
+    user.window.context.open_in_editor(example, (1, 0))
     assert user.settle().page.isVisible() and user.page.game_pane.matrix.selected == (1, 0)
-    assert user.window.context.current_title() == "From a report"
+    assert user.window.context.current_title() == example.title

@@ -1,12 +1,11 @@
 """The inputs that the three forms share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QCheckBox,
-    QComboBox,
     QDoubleSpinBox,
     QHBoxLayout,
     QSpinBox,
@@ -20,6 +19,7 @@ from ludolog.errors import LudologError
 from ludolog.files import WORKFLOW_GAMES, list_examples, load_example
 from ludolog.game import Game
 from ludolog.gui.context import AppContext
+from ludolog.gui.controls import DropDown
 from ludolog.gui.jobs import Job
 from ludolog.gui.models import BackendPicker
 from ludolog.gui.widgets import tooltip
@@ -28,17 +28,6 @@ from ludolog.tasks import CancelToken
 _NOT_MODELS = (("exact", "Exact player"), ("random", "Random player"), ("me", "Me"))
 _STRATEGIES = tuple((name, f"Strategy: {name}") for name in SHIPPED if name != "random")
 _OPEN, _TEN = ":open", ":ten"
-
-
-def combo(name: str, rows: Sequence[tuple[str, object]]) -> QComboBox:
-    """`rows` pair a caption with its value."""
-    box = QComboBox()
-    box.setAccessibleName(name)
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.setMinimumContentsLength(6)
-    for text, value in rows:
-        box.addItem(text, value)
-    return box
 
 
 def whole_number(name: str, least: int, most: int, value: int, tip: str = "") -> QSpinBox:
@@ -72,10 +61,10 @@ class AgentField(QWidget):
         self.picker.setMinimumContentsLength(8)
         self.workflow = QCheckBox("Use the workflow")
         self.workflow.setChecked(True)
-        self.personality = combo(
+        self.personality = DropDown(
             "Personality", [("Personality", ""), *((p.capitalize(), p) for p in PERSONALITIES)]
         )
-        self.stance = combo("Stance", [("Stance", ""), *((s.capitalize(), s) for s in STANCES)])
+        self.stance = DropDown("Stance", [("Stance", ""), *((s.capitalize(), s) for s in STANCES)])
         self.stance.setToolTip(tooltip("Urge the model to doubt what is said, or to decide independently."))
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -107,19 +96,16 @@ class AgentField(QWidget):
             widget.setVisible(is_model)
 
 
-class GameField(QComboBox):
+class GameField(DropDown):
     """Picks the editor's game, an example, or the paper's ten. `changed` fires once `preview` is known."""
 
     changed = Signal()
 
     def __init__(self, context: AppContext, *, ten: bool) -> None:
-        super().__init__()
+        super().__init__("Game", letters=8)
         self._context = context
         self._job = Job(self)
         self.preview: Game | None = context.current_game()
-        self.setAccessibleName("Game")
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(8)
         self.addItem("The game in the editor", _OPEN)
         if ten:
             self.addItem("The ten games of Hua et al.", _TEN)
@@ -145,10 +131,6 @@ class GameField(QComboBox):
             return {name: game for name, game in found.items() if game}
 
         return load
-
-    def showPopup(self) -> None:
-        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 32)
-        super().showPopup()
 
     def shut_down(self) -> None:
         self._job.shut_down()

@@ -15,8 +15,9 @@ from ludolog.analysis.wording import player_name
 from ludolog.evaluate.arena.deals import DealRules, choose_scenarios, plan_deals, plan_meta_game
 from ludolog.evaluate.arena.plan import MAX_TRIALS, Plan
 from ludolog.evaluate.arena.plays import PlayRules, plan_plays
-from ludolog.gui.arena.fields import AgentField, GameField, combo, decimal, whole_number
+from ludolog.gui.arena.fields import AgentField, GameField, decimal, whole_number
 from ludolog.gui.context import AppContext
+from ludolog.gui.controls import DropDown
 from ludolog.gui.widgets import label, tooltip
 from ludolog.tasks import CancelToken
 
@@ -62,9 +63,9 @@ class PlayForm(Form):
         self._seats_shown = 0
         self.talk = whole_number("Talk", 0, MAX_TALK, 0, "Rounds of talk before the first move.")
         self.talk.setSuffix(" rounds")
-        self.first = combo("Speaks first", [])
+        self.first = DropDown("Speaks first")
         single = [(name.capitalize(), (name,)) for name in VARIATIONS]
-        self.variation = combo("Payoffs", [*single, ("All variations", VARIATIONS)])
+        self.variation = DropDown("Payoffs", [*single, ("All variations", VARIATIONS)])
         self.variation.setToolTip(tooltip("Other payoffs that keep the equilibria."))
         self.trials = whole_number("Plays", 1, MAX_TRIALS, 10)
         self.temperature = decimal("Temperature", 2, PlayRules.temperature, "Of a model's talk and moves.")
@@ -112,14 +113,14 @@ class PlayForm(Form):
 class DealForm(Form):
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
-        self.source = combo("Scenarios", [("Generated", None), ("From a file…", "")])
+        self.source = DropDown("Scenarios", [("Generated", None), ("From a file…", "")])
         self.source.activated.connect(self._source_picked)
         self.count = whole_number("At most", 1, MAX_TRIALS, 10, "How many scenarios to negotiate.")
         self.fair_only = QCheckBox("Only those with an envy-free split")
         self.fair_only.setChecked(True)
         self.seats = [AgentField(context, side) for side in SIDES]
         self.rounds = whole_number("Most offers", 1, MAX_ROUNDS, DEFAULT_ROUNDS)
-        self.first = combo("Offers first", [(side, index) for index, side in enumerate(SIDES)])
+        self.first = DropDown("Offers first", [(side, index) for index, side in enumerate(SIDES)])
         self.weight = decimal("Lambda", 1, 1, "How far a belief moves from the old one to the posterior.")
         self.gamma = decimal("Gamma", 1, 1, "The likelihood of refusing a fair offer for a better fair one.")
         self.temperature = decimal("Temperature", 2, DealRules.temperature, "Of a model's talk and moves.")

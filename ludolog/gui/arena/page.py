@@ -2,21 +2,16 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import (
-    QFrame,
-    QHBoxLayout,
-    QProgressBar,
-    QScrollArea,
     QStackedWidget,
     QTabWidget,
-    QVBoxLayout,
     QWidget,
 )
 
 from ludolog.errors import Cancelled, LudologError
 from ludolog.evaluate.report import Report
+from ludolog.files import Project
 from ludolog.gui.arena.feed import Feed
 from ludolog.gui.arena.forms import DealForm, Form, PlayForm
 from ludolog.gui.arena.live import LiveView
@@ -25,7 +20,9 @@ from ludolog.gui.arena.tournament_form import TournamentForm
 from ludolog.gui.context import AppContext
 from ludolog.gui.jobs import Job
 from ludolog.gui.report_view import ReportView
-from ludolog.gui.widgets import Banner, ElidedLabel, EmptyState, Lazy, Tone, button, tooltip
+from ludolog.gui.run_bar import RunBar
+from ludolog.gui.sidebar import lay_out_with_sidebar, scrolling, stacked
+from ludolog.gui.widgets import Banner, EmptyState, Lazy, Tone
 from ludolog.tasks import CancelToken, Listener
 
 _FORMS: dict[str, Callable[[AppContext], Form]] = {
@@ -48,14 +45,8 @@ class ArenaPage(QWidget):
         self.modes = QTabWidget()
         self.modes.setAccessibleName("Kind of contest")
         for title, lazy in zip(_FORMS, self._lazy_forms, strict=True):
-            self.modes.addTab(_scrolling(lazy), title)
-        self.start_button = button("Start", self.start, primary=True)
-        self.start_button.setToolTip(tooltip("Start, or go on with a run that was stopped (F9)"))
-        self.stop_button = button("Stop", self._job.cancel)
-        self.progress, self.status = QProgressBar(), ElidedLabel(role="muted")
-        self.progress.setAccessibleName("Progress")
-        self.progress.setTextVisible(False)
-        self.progress.setFixedHeight(6)
+            self.modes.addTab(scrolling(lazy), title)
+        self.run_bar = RunBar("Start", self.start, self._job)
         self.banner, self.live, self.report_view = Banner(), LiveView(), ReportView()
         self._reports = QStackedWidget()
         self._reports.setContentsMargins(0, 8, 0, 0)
@@ -67,12 +58,11 @@ class ArenaPage(QWidget):
         self.tabs.setAccessibleName("The run")
         self.tabs.addTab(self.live, "Live")
         self.tabs.addTab(self._reports, "Results")
-        self._lay_out()
-        QShortcut(QKeySequence("F9"), self, self.start_button.click)
+        results = stacked(self.banner, self.tabs, stretched=self.tabs)
+        lay_out_with_sidebar(self, self.modes, self.run_bar, results)
         self.modes.currentChanged.connect(self._preview)
         self.report_view.exported.connect(lambda path: context.show_status(f"Exported to {path}"))
-        self._job.running_changed.connect(self._set_running)
-        self._set_running(False)
+        self._job.running_changed.connect(self.modes.setDisabled)
         self._preview()
 
     @property
@@ -100,8 +90,6 @@ class ArenaPage(QWidget):
         self.live.begin()
         self._preview()
         self.tabs.setCurrentWidget(self.live)
-        self.status.setText("Getting ready")
-        self.progress.setRange(0, 0)
         self._ticker.start(_TICK_MS)
         self._job.start(work, on_done=self._finished, on_error=self._failed)
 
@@ -122,25 +110,6 @@ class ArenaPage(QWidget):
 
         return built
 
-    def _lay_out(self) -> None:
-        buttons = QHBoxLayout()
-        buttons.addWidget(self.start_button, 1)
-        buttons.addWidget(self.stop_button, 1)
-        side = QWidget()
-        side.setFixedWidth(25 * self.fontMetrics().height() - 20)
-        left = QVBoxLayout(side)
-        left.setContentsMargins(0, 0, 4, 0)
-        left.addWidget(self.modes, 1)
-        left.addWidget(self.status)
-        left.addWidget(self.progress)
-        left.addLayout(buttons)
-        right = QVBoxLayout()
-        right.addWidget(self.banner)
-        right.addWidget(self.tabs, 1)
-        layout = QHBoxLayout(self)
-        layout.addWidget(side)
-        layout.addLayout(right, 1)
-
     def _preview(self) -> None:
         if self.running:
             return
@@ -148,17 +117,6 @@ class ArenaPage(QWidget):
             self.live.show_game(field.preview, "No playable game", "Mend the program, or choose an example.")
         else:
             self.live.show_deal()
-
-    def _set_running(self, running: bool) -> None:
-        self.modes.setEnabled(not running)
-        self.stop_button.setEnabled(True)
-        if running and self.start_button.hasFocus():
-            self.stop_button.setFocus()
-        self.start_button.setEnabled(not running)
-        if not running and self.stop_button.hasFocus():
-            self.start_button.setFocus()
-        self.stop_button.setEnabled(running)
-        self.progress.setVisible(running)
 
     def _tick(self) -> None:
         feed = self._feed
@@ -171,16 +129,13 @@ class ArenaPage(QWidget):
             if feed.empty:
                 self._ticker.stop()
         elif progress := feed.progress:
-            self.status.setText(progress.message)
-            self.progress.setRange(0, 1000 if progress.total else 0)
-            self.progress.setValue(1000 * progress.done // (progress.total or 1))
+            self.run_bar.show_progress(progress)
 
     def _finished(self, finished: Finished) -> None:
         report = finished.report
         self.report_view.set_report(report)
         self._reports.setCurrentWidget(self.report_view)
-        self.status.setText("Stopped" if finished.stopped else "Finished")
-        self.status.setToolTip(tooltip(f"The run record and the report are in {finished.folder}"))
+        self._context.show_status(f"The run is kept in {finished.folder}")
         summary = " ".join(report.summary)
         tone: Tone = "warning" if report.data["failed"] else "note"
         results = ("See the results", self._show_results)
@@ -202,19 +157,8 @@ class ArenaPage(QWidget):
         self.tabs.setCurrentWidget(self._reports)
 
     def _open(self, report: Report) -> None:
-        self._context.open_in_editor(report.data["story"], report.data["program"], title=report.title)
+        self._context.open_in_editor(Project(report.data["story"], report.data["program"], report.title))
 
     def _failed(self, error: LudologError) -> None:
-        self.status.setText("Stopped" if isinstance(error, Cancelled) else "")
         if not isinstance(error, Cancelled):
             self.banner.say(str(error), "error")
-
-
-def _scrolling(widget: QWidget) -> QScrollArea:
-    area = QScrollArea()
-    area.setWidgetResizable(True)
-    area.setFrameShape(QFrame.Shape.NoFrame)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    area.setWidget(widget)
-    return area

@@ -19,7 +19,6 @@ from ludolog.tasks import CancelToken, Listener
 class Finished:
     report: Report
     folder: Path
-    stopped: bool
     resumable: bool
 
 
@@ -34,18 +33,17 @@ def run_to_report(
     folder = final = new_run_folder("arena")
     if not plan.seats_person:
         folder = final.with_name(f"arena-unfinished-{digest([trial.key for trial in plan.trials])}")
-    stopped = False
     try:
         run = run_plan(plan, folder, open_backend, keep_open=True, cancel=cancel, on_event=on_event)
     except Cancelled:
-        run, stopped = _so_far(plan, folder / RECORD_NAME), True
+        run = _so_far(plan, folder / RECORD_NAME)
     report = plan.report(run)
     write_reports(report, folder)
     complete = not report.data["failed"] and not run.pending
     if complete:
         with suppress(OSError):  # it is as good where it is
             folder = folder.rename(final)
-    return Finished(report, folder, stopped, resumable=not complete and not plan.seats_person)
+    return Finished(report, folder, resumable=not complete and not plan.seats_person)
 
 
 def _so_far(plan: Plan, record: Path) -> Run:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QLineEdit, QSpinBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QSpinBox, QVBoxLayout, QWidget
 
 from ludolog.agents.arena.deal_referee import SIDES, DealMove, describe_values
 from ludolog.agents.arena.person import TurnToDeal, TurnToMove, TurnToSpeak, YourTurn
@@ -11,6 +11,7 @@ from ludolog.agents.arena.play_referee import describe_moves
 from ludolog.agents.arena.transcript import MAX_MESSAGE
 from ludolog.agents.deal import ITEMS, describe, worth
 from ludolog.analysis.wording import counted
+from ludolog.gui.controls import DropDown, text_field
 from ludolog.gui.widgets import button, caption, label, set_role
 
 _MOST_BUTTONS = 4
@@ -80,9 +81,7 @@ class SeatPanel(QFrame):
             buttons = [button(caption(name), self._answering(_constant(i))) for i, name in enumerate(actions)]
             _add_row(column, *buttons)
             return buttons[0]
-        choice = QComboBox()
-        choice.setAccessibleName("Your move")
-        choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        choice = DropDown("Your move")
         choice.addItems(actions)
         _add_row(column, choice, button("Play", self._answering(choice.currentIndex), primary=True))
         return choice
@@ -133,9 +132,7 @@ def _constant(value: int) -> Callable[[], int]:
 
 
 def _message_box(placeholder: str) -> QLineEdit:
-    box = QLineEdit()
-    box.setAccessibleName("Your message")
-    box.setPlaceholderText(placeholder)
+    box = text_field("Your message", placeholder)
     box.setMaxLength(MAX_MESSAGE)
     return box
 

@@ -1,12 +1,13 @@
 """One back end in the panel: its picker, its verdict and its reasoning."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QGridLayout, QToolButton, QVBoxLayout
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QGridLayout, QVBoxLayout
 
 from ludolog.agents.reasoning import EXACT, Answer, TraceLine
 from ludolog.analysis.wording import action_name, player_name
 from ludolog.errors import Cancelled, LudologError
 from ludolog.gui.ask.trace import TraceView
+from ludolog.gui.controls import tool_button
 from ludolog.gui.models import BackendPicker, BackendPool
 from ludolog.gui.widgets import ElidedLabel, set_role
 from ludolog.tasks import Event, Notice, Progress, Text
@@ -28,8 +29,8 @@ class Column(QFrame):
         self.verdict.setAccessibleName("Verdict")
         self.trace = TraceView()
         self.trace.setPlaceholderText(_INVITATION)
-        self.to_fault = _tool("Show", "Go to the first wrong step")
-        self.remove = _tool("×", "Remove this model")
+        self.to_fault = tool_button("Go to the first wrong step", "Show", self.trace.show_first_fault)
+        self.remove = tool_button("Remove this model", "×", lambda: self.remove_requested.emit(self))
         self.is_blank = True
         self._shown = "", ""
         self._outdated = False
@@ -46,8 +47,6 @@ class Column(QFrame):
         layout.setSpacing(2)
         layout.addLayout(heading)
         layout.addWidget(self.trace, 1)
-        self.to_fault.clicked.connect(self.trace.show_first_fault)
-        self.remove.clicked.connect(lambda: self.remove_requested.emit(self))
         self.picker.picked.connect(self.clear)  # an answer must never stand beside another model's name
 
     def set_narrow(self, narrow: bool) -> None:
@@ -111,12 +110,3 @@ class Column(QFrame):
         else:
             self.say("Could not be asked.", "warning")
             self.trace.add_line(TraceLine(str(error)))
-
-
-def _tool(text: str, meaning: str) -> QToolButton:
-    tool = QToolButton(autoRaise=True)
-    tool.setText(text)
-    tool.setToolTip(meaning)
-    tool.setAccessibleName(meaning)
-    tool.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-    return tool

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSpinBox, QWidget
 
 from ludolog.agents.reasoning import Objective, Problem, decisions
 from ludolog.agents.reasoning.problem import MAX_LEVEL
 from ludolog.analysis.wording import action_name, player_name
 from ludolog.game import Decision, Game, History
+from ludolog.gui.controls import DropDown
 from ludolog.gui.widgets import label, tooltip
 
 _METHODS = {
@@ -30,14 +30,13 @@ _MAX_WAYS = 3
 class QuestionBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.player, self.decision = _box("Player", 9), _box("Decision", 14)
-        self.objective, self.method = _box("Objective", 13), _box("Method", 15)
+        self.player, self.decision = DropDown("Player", letters=9), DropDown("Decision", letters=14)
+        self.objective, self.method = DropDown("Objective", letters=13), DropDown("Method", letters=15)
         self.level = QSpinBox(minimum=2, maximum=MAX_LEVEL)
         self.level.setToolTip(tooltip(_LEVELS))
         self.level.setAccessibleName("Level of reasoning")
-        for row, (method, (name, meaning)) in enumerate(_METHODS.items()):
-            self.method.addItem(name, method)
-            self.method.setItemData(row, tooltip(meaning), Qt.ItemDataRole.ToolTipRole)
+        for method, (name, meaning) in _METHODS.items():
+            self.method.add_explained(name, method, meaning)
         self._game: Game | None = None
         self._places: list[History] = []
         self._objectives: list[Objective | None] = []
@@ -54,11 +53,9 @@ class QuestionBar(QWidget):
         """Choices that the new game also has are kept."""
         self._game = game
         movers = sorted({node.player for node in game.nodes if isinstance(node, Decision)})
-        blocked = self.player.blockSignals(True)
-        _refill(self.player, [player_name(game.players[player]) for player in movers])
+        self.player.refill([player_name(game.players[player]) for player in movers])
         for row, player in enumerate(movers):
             self.player.setItemData(row, player)
-        self.player.blockSignals(blocked)
         self._fill_for_player()
 
     def problem(self) -> Problem:
@@ -75,7 +72,7 @@ class QuestionBar(QWidget):
             return
         found = decisions(game, player)
         self._places = [histories[0] for histories in found]
-        _refill(self.decision, [_described(game, histories) for histories in found])
+        self.decision.refill([_described(game, histories) for histories in found])
         self.decision.setVisible(len(found) > 1)
         size = len(game.players)
         others = [other for other in range(size) if other != player]
@@ -88,22 +85,7 @@ class QuestionBar(QWidget):
             weights = tuple((each == player) - (each == other) for each in range(size))
             objectives.append((f"lead over {player_name(game.players[other])}", Objective(weights, "lead")))
         self._objectives = [objective for _, objective in objectives]
-        _refill(self.objective, [name for name, _ in objectives])
-
-
-def _box(name: str, characters: int) -> QComboBox:
-    box = QComboBox(minimumContentsLength=characters)
-    box.setAccessibleName(name)
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.currentTextChanged.connect(lambda text: box.setToolTip(tooltip(text)))
-    return box
-
-
-def _refill(box: QComboBox, texts: Sequence[str]) -> None:
-    chosen = box.currentText()
-    box.clear()
-    box.addItems(texts)
-    box.setCurrentIndex(max(box.findText(chosen), 0))
+        self.objective.refill([name for name, _ in objectives])
 
 
 def _described(game: Game, histories: Sequence[History]) -> str:

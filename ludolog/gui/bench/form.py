@@ -4,7 +4,6 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
-    QComboBox,
     QDoubleSpinBox,
     QFileDialog,
     QFormLayout,
@@ -18,6 +17,7 @@ from ludolog.evaluate.runner import MAX_CONCURRENCY
 from ludolog.evaluate.story_sets import MAX_STORIES, SHIPPED_SETS
 from ludolog.evaluate.trials import Limits
 from ludolog.gui.contenders import ContenderList
+from ludolog.gui.controls import DropDown
 from ludolog.gui.models import BackendPool
 from ludolog.gui.sidebar import side_by_side
 from ludolog.gui.widgets import ElidedLabel, button, label, tooltip
@@ -28,9 +28,7 @@ _SET_FILES = "Story sets (*.jsonl *.JSONL *.json *.csv *.CSV *.tsv);;All files (
 class BenchForm(QWidget):
     def __init__(self, pool: BackendPool) -> None:
         super().__init__()
-        self.sets, self._about = QComboBox(), ElidedLabel(role="muted")
-        self.sets.setAccessibleName("Set of stories")
-        self.sets.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.sets, self._about = DropDown("Set of stories"), ElidedLabel(role="muted")
         self.sets.currentIndexChanged.connect(self._describe_set)
         for name in SHIPPED_SETS:
             self.sets.addItem(name, name)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMenu, QProgressBar, QPushButton, QStackedWidget, QWidget
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton, QStackedWidget, QWidget
 
 from ludolog.analysis.wording import counted
 from ludolog.errors import Cancelled, LudologError
@@ -16,13 +16,14 @@ from ludolog.evaluate.exports import write_reports
 from ludolog.evaluate.report import Report
 from ludolog.evaluate.story_sets import load_story_set
 from ludolog.evaluate.trials import RECORD_NAME, earlier_run_folders, new_run_folder
+from ludolog.files import Project
 from ludolog.gui.bench.form import BenchForm
-from ludolog.gui.bench.labelling import AddToSetDialog
 from ludolog.gui.context import AppContext
 from ludolog.gui.jobs import Job
 from ludolog.gui.report_view import ReportView
-from ludolog.gui.sidebar import lay_out_with_sidebar, side_by_side, stacked
-from ludolog.gui.widgets import Banner, ElidedLabel, EmptyState, button, caption
+from ludolog.gui.run_bar import RunBar
+from ludolog.gui.sidebar import lay_out_with_sidebar, scrolling, stacked
+from ludolog.gui.widgets import Banner, EmptyState, caption
 from ludolog.tasks import CancelToken, Event, Listener, Notice, Progress
 
 _RUNS_LISTED = 10
@@ -49,24 +50,16 @@ class BenchPage(QWidget):
         self._finished: _Finished | None = None
         self._own_set = ""
         self.form = BenchForm(context.backends)
-        lay_out_with_sidebar(self, self.form, self._actions(), self._results())
+        lay_out_with_sidebar(self, scrolling(self.form), self._actions(), self._results())
         self._show_running(False)
 
     def _actions(self) -> QWidget:
-        self.progress, self.bar = ElidedLabel(role="muted"), QProgressBar(textVisible=False)
-        self.bar.setAccessibleName("Progress of the benchmark")
-        self.bar.setFixedHeight(8)
-        self.run_button = button("Run", self.start, primary=True)
-        self.stop_button = button("Stop", self._job.cancel)
         self.earlier_button = QPushButton("Earlier runs")
         self._earlier = QMenu(self)
         self._earlier.aboutToShow.connect(self._list_earlier_runs)
         self.earlier_button.setMenu(self._earlier)
-        self.label_button = button("Add the editor's game to a set…", self.add_label)
-        buttons = side_by_side(
-            self.run_button, self.stop_button, self.earlier_button, stretched=self.run_button
-        )
-        return stacked(self.progress, self.bar, buttons, self.label_button)
+        self.run_bar = RunBar("Run", self.start, self._job, self.earlier_button)
+        return self.run_bar
 
     def _results(self) -> QWidget:
         self.banner, self._empty = Banner(), EmptyState(*_IDLE)
@@ -101,16 +94,12 @@ class BenchPage(QWidget):
 
         self._start(work, self._show_reopened, self._fail)
 
-    def add_label(self) -> AddToSetDialog | None:
-        story, game = self._context.current_story(), self._context.current_game()
-        if game is None or not story.strip():
-            self.banner.say("The Edit page needs a story and a playable game first.", "warning")
-            return None
-        dialog = AddToSetDialog(self, story, game, self._context.current_title(), self._own_set)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.added.connect(self._label_added)
-        dialog.open()
-        return dialog
+    def showEvent(self, event: QShowEvent) -> None:
+        """A set that the editor has added to since the last visit is the likeliest to be wanted."""
+        super().showEvent(event)
+        if self._own_set != self._context.own_set and not self.running:
+            self._own_set = self._context.own_set
+            self.form.set_source(self._own_set)
 
     def shut_down(self) -> None:
         self._job.shut_down()
@@ -152,9 +141,7 @@ class BenchPage(QWidget):
 
     def _handle(self, event: Event) -> None:
         if isinstance(event, Progress):
-            self.progress.setText(event.message)
-            self.bar.setRange(0, 1000 if event.total else 0)
-            self.bar.setValue(1000 * event.done // (event.total or 1))
+            self.run_bar.show_progress(event)
         elif isinstance(event, Notice):
             self.banner.say(event.message)
 
@@ -186,12 +173,7 @@ class BenchPage(QWidget):
         if self._finished:
             failure = self._finished.bench.failures[int(key)]
             story, select = failure.mark.story, failure.score.wrong_history if failure.score else None
-            self._context.open_in_editor(story.text, failure.program, title=story.id, select=select)
-
-    def _label_added(self, path: str) -> None:
-        self._own_set = path
-        self.form.set_source(path)
-        self.banner.say(f"The story and its game are now in {path}")
+            self._context.open_in_editor(Project(story.text, failure.program, story.id), select)
 
     def _list_earlier_runs(self) -> None:
         self._earlier.clear()
@@ -205,13 +187,7 @@ class BenchPage(QWidget):
             self.open_run(Path(name))
 
     def _show_running(self, running: bool) -> None:
-        for widget in (self.form, self.run_button, self.earlier_button):
-            widget.setEnabled(not running)
-        self.stop_button.setEnabled(running)
-        self.progress.setText("Starting…")
-        self.progress.setVisible(running)
-        self.bar.setRange(0, 0)
-        self.bar.setVisible(running)
+        self.form.setEnabled(not running)
         self._empty.set_text(
             *(("Running…", "The report appears here. Stop shows it so far.") if running else _IDLE)
         )

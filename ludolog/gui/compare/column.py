@@ -54,7 +54,6 @@ class Column(QFrame):
     @cached_property
     def program(self) -> PrologEditor:
         program = PrologEditor(read_only=True, name=f"Program from {self.title}")
-        program.setTabChangesFocus(True)
         self._parts.addWidget(program)
         self._parts.setSizes([2100, 1600, 1300])
         QWidget.setTabOrder(program, self.open_button)

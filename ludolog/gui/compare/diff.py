@@ -5,10 +5,11 @@ import re
 from collections.abc import Sequence
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from ludolog.diagnostics import Span
 from ludolog.gui import theme
+from ludolog.gui.controls import DropDown
 from ludolog.gui.editor.text import TextEditor
 from ludolog.gui.jobs import Job
 from ludolog.gui.sidebar import side_by_side
@@ -28,17 +29,12 @@ class DiffView(QWidget):
         self._programs: Sequence[tuple[str, str]] = ()
         self._job = Job(self)
         self._picked = False
-        self.first, self.second = QComboBox(), QComboBox()
-        for box, name in (
-            (self.first, "Program whose lines are marked -"),
-            (self.second, "Program whose lines are marked +"),
-        ):
-            box.setAccessibleName(name)
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.first = DropDown("Program whose lines are marked -")
+        self.second = DropDown("Program whose lines are marked +")
+        for box in (self.first, self.second):
             box.currentIndexChanged.connect(self._pick)
         self.text = TextEditor("Differences between the programs")
         self.text.setReadOnly(True)
-        self.text.setTabChangesFocus(True)
         self.text.setFont(theme.monospace())
         self.text.setPlaceholderText("The differences appear here once two answers have a program.")
         layout = QVBoxLayout(self)

@@ -19,16 +19,19 @@ from ludolog.evaluate.side_by_side import (
     run_side_by_side,
 )
 from ludolog.evaluate.trials import new_run_folder
+from ludolog.files import Project, Provenance
 from ludolog.gui.compare.column import Column
 from ludolog.gui.compare.diff import DiffView
 from ludolog.gui.contenders import ContenderList
 from ludolog.gui.context import AppContext
+from ludolog.gui.edit.origins import sources_of
 from ludolog.gui.editor.text import TextEditor
 from ludolog.gui.jobs import Job
 from ludolog.gui.models.pool import short_name
 from ludolog.gui.pacing import Pacer
-from ludolog.gui.sidebar import lay_out_with_sidebar, side_by_side, stacked
-from ludolog.gui.widgets import Banner, ElidedLabel, EmptyState, button, label
+from ludolog.gui.run_bar import RunBar
+from ludolog.gui.sidebar import lay_out_with_sidebar, scrolling, side_by_side, stacked
+from ludolog.gui.widgets import Banner, EmptyState, button, label
 from ludolog.tasks import CancelToken, Event, Listener, Notice, Progress
 
 
@@ -37,20 +40,18 @@ class ComparePage(QWidget):
         super().__init__()
         self._context = context
         self._job = Job(self)
-        self._job.running_changed.connect(self._show_running)
         self._questions: Sequence[Question] = ()
         self._taken_story = ""
         self._agreement = Agreement((), {}, {})
         self.columns: list[Column] = []
         self._pacer = Pacer(self)
-        lay_out_with_sidebar(self, self._settings(), self._actions(), self._results())
-        self._show_running(False)
+        self.run_bar = RunBar("Compare", self.start, self._job)
+        lay_out_with_sidebar(self, scrolling(self._settings()), self.run_bar, self._results())
 
     def _settings(self) -> QWidget:
         self.take_button = button("Use the editor's", self._take_story)
         self.take_button.setAccessibleName("Use the editor's story")
         self.story = TextEditor("Story to compare")
-        self.story.setTabChangesFocus(True)
         self.story.setFrameShape(QFrame.Shape.StyledPanel)
         self.story.setPlaceholderText("Say who plays, what each can do, and what each then gets.")
         self.contenders = ContenderList(self._context.backends, ("auto", "paper"))
@@ -64,14 +65,6 @@ class ComparePage(QWidget):
             self.contenders,
             side_by_side(samples, self.samples, stretched=samples),
             stretched=self.story,
-        )
-
-    def _actions(self) -> QWidget:
-        self.run_button = button("Compare", self.start, primary=True)
-        self.stop_button = button("Stop", self._job.cancel)
-        self.progress = ElidedLabel(role="muted")
-        return stacked(
-            self.progress, side_by_side(self.run_button, self.stop_button, stretched=self.run_button)
         )
 
     def _results(self) -> QWidget:
@@ -185,7 +178,7 @@ class ComparePage(QWidget):
                     )
             self.summary.setText(_summary(event.groups, len(self._questions)))
         elif isinstance(event, Progress):
-            self.progress.setText(event.message)
+            self.run_bar.show_progress(event)
         elif isinstance(event, Notice):
             self.banner.say(event.message)
 
@@ -205,17 +198,14 @@ class ComparePage(QWidget):
             self.banner.say(str(error), "error")
 
     def _open(self, index: int) -> None:
-        column = self.columns[index]
-        if column.answer:
+        column, question = self.columns[index], self._questions[index]
+        if answer := column.answer:
             select = column.view.selected or min(self._agreement.disputed.get(index, ()), default=None)
-            story = self._questions[index].text
-            self._context.open_in_editor(story, column.answer.program, title=column.title, select=select)
-
-    def _show_running(self, running: bool) -> None:
-        self.run_button.setEnabled(not running)
-        self.stop_button.setEnabled(running)
-        self.progress.setText("Starting…" if running else "")
-        self.progress.setVisible(running)
+            sources = sources_of(answer.draft, answer.game) if answer.draft and answer.game else ()
+            model = short_name(question.contender.model)
+            provenance = Provenance(model, answer.method, len(answer.attempts), sources=sources)
+            project = Project(question.text, answer.program, column.title, provenance=provenance)
+            self._context.open_in_editor(project, select)
 
 
 def _summary(groups: Sequence[Sequence[int]], total: int) -> str:

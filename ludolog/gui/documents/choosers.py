@@ -1,6 +1,6 @@
 """File dialogs."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -11,9 +11,16 @@ STORY_SUFFIXES = (".txt", ".md")
 
 
 def choose_file_to_open(parent: QWidget, folder: Path) -> Path | None:
-    patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in (*OPEN_SUFFIXES, *STORY_SUFFIXES))
-    kinds = f"Games and stories ({patterns});;All files (*)"
-    name, _ = QFileDialog.getOpenFileName(parent, "Open", str(folder), kinds)
+    return _choose(parent, "Open", folder, "Games and stories", (*OPEN_SUFFIXES, *STORY_SUFFIXES))
+
+
+def choose_game(parent: QWidget, title: str, folder: Path) -> Path | None:
+    return _choose(parent, title, folder, "Games", OPEN_SUFFIXES)
+
+
+def _choose(parent: QWidget, title: str, folder: Path, kind: str, suffixes: Iterable[str]) -> Path | None:
+    patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in suffixes)
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(folder), f"{kind} ({patterns});;All files (*)")
     return Path(name) if name else None
 
 

@@ -32,7 +32,6 @@ class Exporter(QObject):
         super().__init__(window)
         self._window, self._context, self._document, self._storage = window, context, document, storage
         self._jobs: list[Job] = []
-        self._set = ""
         self.view: Callable[[], View] = lambda: "auto"
         """Which picture to draw: the window sets this to follow the view on show."""
 
@@ -69,9 +68,9 @@ class Exporter(QObject):
             return game
 
         def ask(game: Game) -> None:
-            from ludolog.gui.bench.labelling import AddToSetDialog
+            from ludolog.gui.documents.labelling import AddToSetDialog
 
-            dialog = AddToSetDialog(self._window, project.story, game, project.title, self._set)
+            dialog = AddToSetDialog(self._window, project.story, game, project.title, self._context.own_set)
             dialog.added.connect(self._added)
             dialog.finished.connect(dialog.deleteLater)
             dialog.open()
@@ -83,7 +82,7 @@ class Exporter(QObject):
             job.shut_down()
 
     def _added(self, path: str) -> None:
-        self._set = path
+        self._context.own_set = path
         self._context.show_status(f"This game is now the story's label in {path}")
 
     def _run(self, work: Callable[[CancelToken], T], on_done: Callable[[T], object], failure: str) -> None:

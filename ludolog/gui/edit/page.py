@@ -24,6 +24,7 @@ from ludolog.gui.edit.mending import Mender
 from ludolog.gui.edit.panes import Card, Heading
 from ludolog.gui.edit.problem_list import ProblemList
 from ludolog.gui.edit.program_pane import ProgramPane
+from ludolog.gui.edit.reference import Reference
 from ludolog.gui.edit.saved_queries import SavedQueries
 from ludolog.gui.edit.toolbar import FormalizeBar
 from ludolog.gui.edit.verdict import VerdictBar, verdict
@@ -64,6 +65,7 @@ class EditPage(QWidget):
         self.links = Links(document, self.checker, self.game_pane)
         self.mender = Mender(self, context, document, self.checker)
         self.saved_queries = SavedQueries(context, document, self.checker)
+        self.reference = Reference(self, context, document, self.checker)
         self.assistance = Assistance(self, context, actions, document, self.checker, self.mender)
         self.commands = Commands(actions, document, self.story_finder, self.program_pane, preferences)
         self.problems = ProblemList()
@@ -83,7 +85,7 @@ class EditPage(QWidget):
         self._grace.stop()
         self.formalizer.stop()
         working = self.checker, self.formalizer, self.saved_queries, self.mender, self.assistance
-        for part in (*working, self.game_pane, self.query, self.ask):
+        for part in (*working, self.reference, self.game_pane, self.query, self.ask):
             part.shut_down()
 
     def _lay_out(self) -> None:
@@ -115,6 +117,9 @@ class EditPage(QWidget):
         self.checker.noticed.connect(self._context.show_status)
         self.checker.changed.connect(self._refresh_soon)
         self.saved_queries.changed.connect(self._refresh_soon)
+        self.reference.changed.connect(self._refresh_soon)
+        forget = actions["forget_reference"]
+        self.reference.changed.connect(lambda: forget.setEnabled(self.reference.path is not None))
         self.formalizer.changed.connect(self._follow_formalizer)
         self.game_pane.payoffs_edited.connect(self.mender.edit_outcome)
         self.problems.chosen.connect(self.links.go_to)
@@ -124,6 +129,8 @@ class EditPage(QWidget):
             formalize=self._formalize,
             stop=self.formalizer.stop,
             check=self.checker.check_again,
+            reference=self._choose_reference,
+            forget_reference=self.reference.forget,
             next_problem=lambda: self._bring(self.problems).choose_next(),
             fix=self.problems.fix_selected,
             query=lambda: self._bring(self.query).setFocus(),
@@ -196,8 +203,8 @@ class EditPage(QWidget):
 
     def _refresh_findings(self) -> None:
         checker, formalizer = self.checker, self.formalizer
-        self.verdict.set_levels(verdict(checker, formalizer, self._document.provenance))
-        found = problems.gather(checker, self.mender, formalizer, self.saved_queries)
+        self.verdict.set_levels(verdict(checker, formalizer, self.reference, self._document.provenance))
+        found = problems.gather(checker, self.mender, formalizer, self.saved_queries, self.reference)
         self.problems.empty.set_text(*problems.when_there_are_none(checker, formalizer))
         self.problems.set_problems(found)
         self.tabs.setTabText(0, f"Problems ({len(found)})" if found else "Problems")
@@ -215,10 +222,14 @@ class EditPage(QWidget):
             self._usual_rows = []
 
     def _explain_level(self, level: str) -> None:
-        if level == "reference":
-            self._context.show_page("Compare")
+        if level == "reference" and self.reference.path is None:
+            self._choose_reference()
         else:
             self._bring(self.attempts if level == "extracted" else self.problems)
+
+    def _choose_reference(self) -> None:
+        self._bring(self.problems)
+        self.reference.choose()
 
     def _bring(self, tab: W) -> W:
         self._context.show_page("Edit")

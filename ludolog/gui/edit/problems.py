@@ -1,4 +1,4 @@
-"""Gathers what the solver, the story check, the model and the saved queries have to say."""
+"""Gathers what the solver, the story check, the model, the reference and the saved queries have to say."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,14 +7,17 @@ from ludolog.diagnostics import Span, line_and_column
 from ludolog.gui.edit.checker import Checker
 from ludolog.gui.edit.formalizer import Formalizer
 from ludolog.gui.edit.mending import Mender
-from ludolog.gui.edit.problem_list import Problem
+from ludolog.gui.edit.problem_list import MAX_PROBLEMS_SHOWN, Problem
+from ludolog.gui.edit.reference import Reference
 from ludolog.gui.edit.saved_queries import SavedQueries
 from ludolog.solver import Check
 
 _GRAVEST_FIRST = ("error", "warning", "note")
 
 
-def gather(checker: Checker, mender: Mender, formalizer: Formalizer, saved: SavedQueries) -> list[Problem]:
+def gather(
+    checker: Checker, mender: Mender, formalizer: Formalizer, saved: SavedQueries, reference: Reference
+) -> list[Problem]:
     check = checker.check
     if formalizer.running:
         return []
@@ -26,7 +29,11 @@ def gather(checker: Checker, mender: Mender, formalizer: Formalizer, saved: Save
         return [Problem("error", "solver", checker.failure, fix_name="Try again", fix=checker.check_again)]
     if check is None or not check.program.strip():
         return []
-    found = [*_from_solver(check, mender), *_from_story(check, checker, mender)]
+    found = [
+        *_from_solver(check, mender),
+        *_from_story(check, checker, mender),
+        *_from_reference(check, reference),
+    ]
     found += [
         Problem("warning", "unsure", f"The model was unsure: {doubt}", "model") for doubt in formalizer.doubts
     ]
@@ -92,3 +99,19 @@ def _from_story(check: Check, checker: Checker, mender: Mender) -> Iterator[Prob
         )
     if story.assumed:
         yield Problem("note", "assumed-payoffs", story.summary, "story")
+
+
+def _from_reference(check: Check, reference: Reference) -> Iterator[Problem]:
+    comparison = reference.comparison
+    if comparison is None:
+        return
+    for difference in comparison.differences[:MAX_PROBLEMS_SHOWN]:
+        outcomes = (difference.first_history,) if difference.kind == "payoffs" else ()
+        yield Problem(
+            "warning" if comparison.relation == "different" else "note",
+            "reference",
+            difference.sentence("this game", "the reference"),
+            "reference",
+            check.place(outcomes) if outcomes else None,
+            outcomes=outcomes,
+        )

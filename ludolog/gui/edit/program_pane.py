@@ -1,16 +1,16 @@
 """The program's editor, which gives way to the model's reply while that streams in."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QStackedWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from ludolog.analysis.wording import counted
 from ludolog.files import Provenance
+from ludolog.gui.controls import ProgressBar
 from ludolog.gui.documents.document import Document
 from ludolog.gui.edit.panes import Card, Heading
 from ludolog.gui.editor import FindBar, PrologEditor
 
 _FLUSH_MS = 40
-_PROGRESS_STEPS = 1000
 
 
 class ProgramPane(Card):
@@ -22,11 +22,8 @@ class ProgramPane(Card):
         self.stream = PrologEditor(read_only=True, name="The model's reply")
         self.stream.setPlaceholderText("The reply appears here. Your program stays as it is until the end.")
         document.program.setPlaceholderText("Press Formalize, choose File ▸ New game, or write Prolog here.")
-        self._progress = QProgressBar(textVisible=False)
-        self._progress.setFixedHeight(3)
+        self._progress = ProgressBar("Progress", 3)
         self._progress.hide()
-        self._progress.setProperty("role", "thin")
-        self._progress.setAccessibleName("Progress")
         self._stack = QStackedWidget()
         self._stack.addWidget(document.program)
         self._stack.addWidget(self.stream)
@@ -50,8 +47,7 @@ class ProgramPane(Card):
 
     def show_progress(self, message: str, done: int = 0, total: int | None = None) -> None:
         self.heading.remark.setText(message)
-        self._progress.setMaximum(_PROGRESS_STEPS if total else 0)  # a download's bytes overflow Qt's int
-        self._progress.setValue(_PROGRESS_STEPS * done // total if total else 0)
+        self._progress.show_share(done, total)
 
     def stream_text(self, text: str) -> None:
         self._unshown.append(text)

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QListWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QListWidgetItem, QVBoxLayout, QWidget
 
 from ludolog.errors import InputError, LudologError
 from ludolog.gui import theme
 from ludolog.gui.context import AppContext
+from ludolog.gui.controls import DropDown
 from ludolog.gui.documents.document import Document
 from ludolog.gui.edit.answers import Answers, AnswerTable, worded
 from ludolog.gui.edit.checker import Checker
@@ -46,7 +47,7 @@ class QueryPanel(QWidget):
         self._built: _Asked | None = None
         """What the form last put in the goal's field."""
         self.form, self.table = QueryForm(), AnswerTable()
-        self.history, self.goal = QComboBox(), QLineEdit()
+        self.history, self.goal = DropDown("Prolog goal, with earlier goals"), QLineEdit()
         self.summary = ElidedLabel()
         self.run_button = button("Run", self._run_or_stop, primary=True)
         self.save_button = button("Save with these answers", self._save)
@@ -90,9 +91,7 @@ class QueryPanel(QWidget):
         self.history.setEditable(True)
         self.history.setLineEdit(self.goal)
         self.history.setCompleter(None)  # type: ignore[arg-type]  # the stubs lack the documented None
-        self.history.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        self.history.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.history.setAccessibleName("Prolog goal, with earlier goals")
+        self.history.setInsertPolicy(DropDown.InsertPolicy.NoInsert)
         self.goal.setPlaceholderText("A Prolog goal, such as: legal(Move, s0)")
         self.save_button.setToolTip("Keep this query in the project. It is rerun after each edit.")
         self.saved_list.setFixedWidth(260)

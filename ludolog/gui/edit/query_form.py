@@ -3,12 +3,13 @@
 from typing import cast
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
 from ludolog.analysis.wording import player_name
 from ludolog.errors import InputError
 from ludolog.game import History, exact
 from ludolog.game.layout import shortened
+from ludolog.gui.controls import DropDown
 from ludolog.gui.widgets import label
 from ludolog.solver import Check
 from ludolog.solver.questions import (
@@ -56,7 +57,7 @@ class QueryForm(QWidget):
         self._check = check if check and check.game else None
         self.setEnabled(self._check is not None)
         if check and check.game:
-            _refill(self.player, [_shown(player_name(name)) for name in check.game.players])
+            self.player.refill([_shown(player_name(name)) for name in check.game.players])
         self._arrange()
 
     def question(self) -> Question | None:
@@ -91,7 +92,7 @@ class QueryForm(QWidget):
             box.setVisible(bool(moves))
             if moves:
                 names = [f"{_shown(player_name(move.player))}: {_shown(move.action)}" for move in moves]
-                _refill(box, ["no more moves" if history else "no move", *names])
+                box.refill(["no more moves" if history else "no move", *names])
             chosen = box.currentIndex() - 1 if moves else -1
             history = (*history, chosen) if history is not None and chosen >= 0 else None
 
@@ -100,19 +101,9 @@ def _shown(name: str) -> str:
     return shortened(name, _NAME_LENGTH)
 
 
-def _box(name: str, items: list[str]) -> QComboBox:
-    box = QComboBox()
-    box.setAccessibleName(name)
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+def _box(name: str, items: list[str]) -> DropDown:
+    box = DropDown(name, letters=0)
+    box.setSizeAdjustPolicy(DropDown.SizeAdjustPolicy.AdjustToContents)
     box.setMinimumWidth(50)
     box.addItems(items)
     return box
-
-
-def _refill(box: QComboBox, items: list[str]) -> None:
-    if items != [box.itemText(row) for row in range(box.count())]:
-        chosen, blocked = box.currentText(), box.blockSignals(True)
-        box.clear()
-        box.addItems(items)
-        box.setCurrentIndex(items.index(chosen) if chosen in items else 0)
-        box.blockSignals(blocked)

@@ -1,14 +1,13 @@
 """The model, the method, Formalize and Stop."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from ludolog.formalize import METHODS
 from ludolog.gui.actions import Actions
 from ludolog.gui.context import AppContext
 from ludolog.gui.models import BackendPicker
+from ludolog.gui.models.picker import method_picker
 from ludolog.gui.preferences import Preferences
-from ludolog.gui.widgets import button, label, tooltip
+from ludolog.gui.widgets import button, label
 
 
 class FormalizeBar(QWidget):
@@ -16,11 +15,7 @@ class FormalizeBar(QWidget):
         super().__init__()
         self._actions = actions
         self.model = BackendPicker(context.backends, primary=True)
-        self.method = QComboBox()
-        self.method.setAccessibleName("Method")
-        for index, (name, about) in enumerate(METHODS.items()):
-            self.method.addItem(name)
-            self.method.setItemData(index, tooltip(about), Qt.ItemDataRole.ToolTipRole)
+        self.method = method_picker()
         self.method.setCurrentText(preferences.text("method", "auto"))
         self.method.currentTextChanged.connect(lambda name: preferences.remember("method", name))
         self.formalize = button("Formalize", actions["formalize"].trigger, primary=True)

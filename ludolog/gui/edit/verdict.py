@@ -11,6 +11,7 @@ from ludolog.files import Provenance
 from ludolog.gui import theme
 from ludolog.gui.edit.checker import Checker
 from ludolog.gui.edit.formalizer import Formalizer
+from ludolog.gui.edit.reference import Reference
 from ludolog.gui.icons import severity_icon
 from ludolog.gui.widgets import caption, tooltip
 from ludolog.solver import Check
@@ -25,7 +26,9 @@ class Level:
     explanation: str
 
 
-def verdict(checker: Checker, formalizer: Formalizer, provenance: Provenance) -> dict[str, Level]:
+def verdict(
+    checker: Checker, formalizer: Formalizer, reference: Reference, provenance: Provenance
+) -> dict[str, Level]:
     if formalizer.running:
         return {"extracted": Level("unknown", "Formalizing…", "The model is working on the story.")}
     if formalizer.refusal:
@@ -44,8 +47,7 @@ def verdict(checker: Checker, formalizer: Formalizer, provenance: Provenance) ->
         levels["extracted"] = Level("success", "Extracted", f"{provenance.model} gave a program.")
     levels |= {"loads": _loads(check), "playable": _playable(check)}
     if check.game:
-        explanation = "Only a reference can show that the game is right. The Compare page takes one."
-        levels |= {"story": _story(checker), "reference": Level("unknown", "No reference", explanation)}
+        levels |= {"story": _story(checker), "reference": _reference(reference)}
     return levels
 
 
@@ -82,6 +84,26 @@ def _story(checker: Checker) -> Level:
     texts = {"partly": "Story partly compared", "assumed": "Payoffs assumed"}
     state: Literal["note", "unknown"] = "note" if story.verdict in texts else "unknown"
     return Level(state, texts.get(story.verdict, "Story not compared"), story.summary)
+
+
+def _reference(reference: Reference) -> Level:
+    if reference.path is None:
+        advice = "Only a reference can show that the game is right. Click to choose a game's file as one."
+        return Level("unknown", "No reference", advice)
+    name, comparison = reference.path.name, reference.comparison
+    if comparison is None:
+        return Level(
+            "unknown", "Reference not compared" if reference.failure else "Comparing…", reference.failure
+        )
+    if comparison.relation == "same":
+        return Level("success", "Matches the reference", f"It is the game of {name}, up to names and order.")
+    if comparison.relation == "same_order":
+        explanation = f"Each player ranks the outcomes as in {name}, with other numbers."
+        return Level("note", "Ranked as the reference", explanation)
+    if not comparison.certain:
+        explanation = f"No match with {name} was found, but the games are too large to try every way."
+        return Level("warning", "May differ from the reference", explanation)
+    return Level("warning", "Differs from the reference", f"Problems lists where it differs from {name}.")
 
 
 class VerdictBar(QWidget):

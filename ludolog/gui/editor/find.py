@@ -4,9 +4,10 @@ import re
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QToolButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QWidget
 
 from ludolog.diagnostics import Span
+from ludolog.gui.controls import text_field, tool_button
 from ludolog.gui.editor.text import TextEditor
 from ludolog.gui.widgets import button, label, set_role
 
@@ -15,29 +16,22 @@ class FindBar(QWidget):
     def __init__(self, editor: TextEditor) -> None:
         super().__init__()
         self._editor = editor
-        self.needle, self.replacement = _field("Find"), _field("Replace with")
+        self.needle, self.replacement = (text_field(name, name) for name in ("Find", "Replace with"))
         self.count = label(role="muted")
-        self.match_case, self.whole_words = _tool("Aa", "Match case"), _tool("W", "Whole words")
+        self.match_case, self.whole_words = tool_button("Match case", "Aa"), tool_button("Whole words", "W")
         for option in (self.match_case, self.whole_words):
             option.setCheckable(True)
             option.toggled.connect(self._search)
-        previous, following, close = _tool("↑", "Previous"), _tool("↓", "Next"), _tool("×", "Close")
-        previous.clicked.connect(self.find_previous)
-        following.clicked.connect(self.find_next)
-        close.clicked.connect(self.dismiss)
+        steps = (
+            tool_button("Previous", "↑", self.find_previous),
+            tool_button("Next", "↓", self.find_next),
+            tool_button("Close", "×", self.dismiss),
+        )
         self.needle.textChanged.connect(self._search)
         editor.edited.connect(self._recount)
 
         finding = QHBoxLayout()
-        for widget in (
-            self.needle,
-            self.count,
-            self.match_case,
-            self.whole_words,
-            previous,
-            following,
-            close,
-        ):
+        for widget in (self.needle, self.count, self.match_case, self.whole_words, *steps):
             finding.addWidget(widget)
         self._replacing = QWidget()
         replacing = QHBoxLayout(self._replacing)
@@ -127,19 +121,3 @@ class FindBar(QWidget):
         place = f"{matches.index(selection) + 1} of " if selection in matches else ""
         self.count.setText(f"{place}{len(matches) or 'None'}" if self.needle.text() else "")
         set_role(self.count, "muted" if matches else "error")
-
-
-def _field(name: str) -> QLineEdit:
-    field = QLineEdit()
-    field.setPlaceholderText(name)
-    field.setAccessibleName(name)
-    return field
-
-
-def _tool(text: str, name: str) -> QToolButton:
-    tool = QToolButton()
-    tool.setText(text)
-    tool.setToolTip(name)
-    tool.setAccessibleName(name)
-    tool.setAutoRaise(True)
-    return tool

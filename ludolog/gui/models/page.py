@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QMessageBox, QProgressBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QMessageBox, QVBoxLayout, QWidget
 
 from ludolog.backends import default_model, hardware
 from ludolog.backends.library.catalog import CATALOG, size_text
@@ -21,13 +21,12 @@ from ludolog.backends.library.shelf import (
 )
 from ludolog.errors import Cancelled, LudologError
 from ludolog.gui.context import AppContext
+from ludolog.gui.controls import ProgressBar
 from ludolog.gui.jobs import Job
 from ludolog.gui.models.table import ModelTable
-from ludolog.gui.widgets import Banner, ElidedLabel, button, label, message_box, set_role
+from ludolog.gui.widgets import Banner, ElidedLabel, button, label, message_box
 from ludolog.settings import load_settings
 from ludolog.tasks import Event, Progress
-
-_BAR_STEPS = 1000
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ class ModelsPage(QWidget):
         self.use_button = button("&Use this model", self._use, primary=True)
         self.download_button = button("&Download", self._start_download, primary=True)
         self.remove_button = button("&Remove…", self._ask_to_remove)
-        self.progress, self.progress_text = QProgressBar(), ElidedLabel()
+        self.progress, self.progress_text = ProgressBar("Download progress"), ElidedLabel()
         self.stop_button = button("&Pause", self._download.cancel)
         self._progress_row = QWidget()
         self._lay_out()
@@ -89,10 +88,6 @@ class ModelsPage(QWidget):
         bottom.addLayout(words, 1)
         for action in (self.remove_button, self.download_button, self.use_button):
             bottom.addWidget(action)
-        self.progress.setAccessibleName("Download progress")
-        self.progress.setTextVisible(False)
-        self.progress.setFixedHeight(6)
-        set_role(self.progress, "thin")
         progress = QHBoxLayout(self._progress_row)
         progress.setContentsMargins(0, 0, 0, 0)
         progress.addWidget(self.progress_text, 2)
@@ -195,10 +190,9 @@ class ModelsPage(QWidget):
 
     def _show_progress(self, event: Event) -> None:
         if isinstance(event, Progress):
-            share = event.done / event.total if event.total else None
-            self.progress.setRange(0, 0 if share is None else _BAR_STEPS)
-            self.progress.setValue(int((share or 0) * _BAR_STEPS))
-            self.progress_text.setText(event.message + ("" if share is None else f": {share:.0%}"))
+            self.progress.show_share(event.done, event.total)
+            share = f": {event.done / event.total:.0%}" if event.total else ""
+            self.progress_text.setText(event.message + share)
 
     def _download_failed(self, error: LudologError) -> None:
         if isinstance(error, Cancelled):

@@ -1,17 +1,26 @@
-"""The drop-down list of models."""
+"""The drop-down lists of models and of methods."""
 
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QInputDialog, QWidget
+from PySide6.QtWidgets import QInputDialog
 
+from ludolog.formalize import METHODS
+from ludolog.gui.controls import DropDown
 from ludolog.gui.models.pool import BackendPool, short_name
-from ludolog.gui.widgets import tooltip
 
 _OTHER = ""
 
 
-class BackendPicker(QComboBox):
+def method_picker() -> DropDown:
+    picker = DropDown("Method")
+    picker.setSizeAdjustPolicy(DropDown.SizeAdjustPolicy.AdjustToContents)
+    for name, about in METHODS.items():
+        picker.add_explained(name, name, about)
+    return picker
+
+
+class BackendPicker(DropDown):
     """The `primary` picker is the window's own choice, which the pool remembers and keeps warm.
 
     Any other starts on that choice and is then independent. `extras` are (name, caption) pairs that come
@@ -23,18 +32,14 @@ class BackendPicker(QComboBox):
     def __init__(
         self,
         pool: BackendPool,
-        parent: QWidget | None = None,
         *,
         primary: bool = False,
         extras: Sequence[tuple[str, str]] = (),
     ) -> None:
-        super().__init__(parent)
+        super().__init__("Model", letters=17)
         self._pool, self._primary, self._extras = pool, primary, extras
         self._name = pool.current
         self._follows_pool = True
-        self.setAccessibleName("Model")
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(17)
         self._fill()
         self.currentIndexChanged.connect(self._index_changed)
         self.activated.connect(self._activated)
@@ -51,10 +56,6 @@ class BackendPicker(QComboBox):
         self._show(name)
         if self._primary:
             self._pool.select(name)
-
-    def showPopup(self) -> None:
-        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 32)
-        super().showPopup()
 
     def _show(self, name: str) -> None:
         changed, self._name = name != self._name, name
@@ -75,9 +76,8 @@ class BackendPicker(QComboBox):
         rows.append((_OTHER, "Other model…", "A litellm name, or the path of a .gguf file"))
         blocked = self.blockSignals(True)
         self.clear()
-        for row, (name, text, detail) in enumerate(rows):
-            self.addItem(text, name)
-            self.setItemData(row, tooltip(detail), Qt.ItemDataRole.ToolTipRole)
+        for name, text, detail in rows:
+            self.add_explained(text, name, detail)
         self.setCurrentIndex(self.findData(self._name))
         self.blockSignals(blocked)
         self.setToolTip(self.currentData(Qt.ItemDataRole.ToolTipRole))

@@ -18,17 +18,9 @@ from PySide6.QtWidgets import (
 from ludolog.backends import keys
 from ludolog.backends.hosted.backend import check_address
 from ludolog.errors import InputError
+from ludolog.gui.controls import text_field
 from ludolog.gui.widgets import EmptyState, button, label
 from ludolog.settings import LocalOptions, SavedBackend
-
-
-def _field(name: str, placeholder: str = "", *, secret: bool = False) -> QLineEdit:
-    field = QLineEdit()
-    field.setAccessibleName(name)
-    field.setPlaceholderText(placeholder)
-    if secret:
-        field.setEchoMode(QLineEdit.EchoMode.Password)
-    return field
 
 
 def _quiet(control: QPushButton) -> QPushButton:
@@ -52,7 +44,7 @@ class KeysTab(QWidget):
         self.show_stored(())
 
     def _add_row(self, form: QFormLayout, provider: str, title: str) -> None:
-        self.fields[provider] = _field(f"Key for {title}", secret=True)
+        self.fields[provider] = text_field(f"Key for {title}", secret=True)
         forget = self.forget_buttons[provider] = _quiet(button("Forget", lambda: self._forget(provider)))
         forget.setAccessibleName(f"Forget the key for {title}")
         row = QHBoxLayout()
@@ -96,10 +88,10 @@ class ServersTab(QWidget):
         self.add_button = _quiet(button("&Add", self._add))
         self.remove_button = _quiet(button("&Remove", self._remove))
         self.fields = {
-            "name": _field("Name", "What the model list calls it"),
-            "model": _field("Model", "gpt-4o-mini, ollama/qwen3, or a server's model"),
-            "address": _field("Address", "Optional: http://localhost:8080/v1"),
-            "key": _field("Key", "Optional. Leave it empty to keep a saved one", secret=True),
+            "name": text_field("Name", "What the model list calls it"),
+            "model": text_field("Model", "gpt-4o-mini, ollama/qwen3, or a server's model"),
+            "address": text_field("Address", "Optional: http://localhost:8080/v1"),
+            "key": text_field("Key", "Optional. Leave it empty to keep a saved one", secret=True),
         }
         self._editor = QWidget()
         self._empty = EmptyState("No back end is saved", "Press Add to name one.")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import QEvent, QModelIndex, QObject, QSize, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from ludolog.analysis.wording import action_name, player_name
 from ludolog.errors import Cancelled, LudologError
@@ -12,6 +12,7 @@ from ludolog.files.table import PayoffTable, payoff_table
 from ludolog.game import Game, History, Profile, as_matrix
 from ludolog.game.layout import leaf_counts, shortened
 from ludolog.gui import theme
+from ludolog.gui.controls import DropDown
 from ludolog.gui.jobs import Job
 from ludolog.gui.views.base import DrawnView, colored
 from ludolog.gui.views.marks import BADGES
@@ -31,7 +32,7 @@ class MatrixView(DrawnView):
         super().__init__(parent)
         self.model = MatrixModel(self)
         self.table = MatrixTable(self.model)
-        self.slice_boxes: list[QComboBox] = []
+        self.slice_boxes: list[DropDown] = []
         self._job = Job(self)
         self._stale = False
         self._following = False
@@ -146,11 +147,9 @@ class MatrixView(DrawnView):
             self._slices.removeRow(0)
         self.slice_boxes = []
         for name, actions in zip(table.matrix.players[2:], table.matrix.actions[2:], strict=True):
-            box = QComboBox()
+            box = DropDown(f"Action of {name}")
             box.addItems(actions)
             box.setMinimumWidth(130)
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-            box.setAccessibleName(f"Action of {name}")
             box.currentIndexChanged.connect(self._slice_picked)
             self._slices.addRow(label(f"{shortened(player_name(name))} plays", "heading"), box)
             self.slice_boxes.append(box)

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from ludolog.analysis.wording import player_name
 from ludolog.files.pictures import play_of
 from ludolog.game import Chance, Game, History, Node, Outcome
 from ludolog.game.layout import Placed, first_levels, leaf_counts
 from ludolog.gui import theme
+from ludolog.gui.controls import DropDown, tool_button
 from ludolog.gui.views.base import DrawnView, colored
 from ludolog.gui.views.camera import ZOOM_STEP
 from ludolog.gui.views.marks import moves_in_words, payoffs_as_typed, payoffs_in_words
@@ -42,11 +43,7 @@ class TreeView(DrawnView):
         self.opened: set[History] = set()
         self._shape: object = None
         self._equilibria: tuple[Equilibrium, ...] = ()
-        self.equilibrium_box = QComboBox()
-        self.equilibrium_box.setAccessibleName("Subgame-perfect equilibrium to show")
-        self.equilibrium_box.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
+        self.equilibrium_box = DropDown("Subgame-perfect equilibrium to show")
         self.equilibrium_box.hide()
         self.equilibrium_box.activated.connect(self._redraw)
         self._column.insertLayout(0, self._toolbar())
@@ -71,7 +68,9 @@ class TreeView(DrawnView):
             ("+", "Zoom in (+)", lambda: self.canvas.zoom_by(ZOOM_STEP)),
             ("Fit", "Fit the whole tree (0)", self.canvas.fit),
         ):
-            bar.addWidget(_tool(text, name, action))
+            tool = tool_button(name, text, action)
+            tool.setMinimumSize(26, 24)
+            bar.addWidget(tool)
         return bar
 
     def set_solution(self, solution: Solution | None) -> None:
@@ -206,13 +205,3 @@ class TreeView(DrawnView):
             self.input.start_editing(history)
         else:
             self._refuse_read_only()
-
-
-def _tool(text: str, name: str, action: Callable[[], object]) -> QToolButton:
-    tool = QToolButton(autoRaise=True)
-    tool.setText(text)
-    tool.setToolTip(name)
-    tool.setAccessibleName(name)
-    tool.setMinimumSize(26, 24)
-    tool.clicked.connect(lambda: action())
-    return tool
