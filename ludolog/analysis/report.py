@@ -24,8 +24,9 @@ from ludolog.analysis.wording import (
     payoff_phrase,
     player_name,
     sentence,
+    whose,
 )
-from ludolog.game import Decision, Game, History, Matrix, show
+from ludolog.game import Decision, Game, History, Matrix, Outcome, show
 from ludolog.tasks import NEVER, CancelToken
 
 MAX_ENTRIES = 100
@@ -158,7 +159,20 @@ def _when(game: Game, choice: Choice) -> str:
             return f"if {_either_way(game, ways, told)}, "
         seen = f"seeing {_sight(game, choice)}, "
         return f"if {listed(known)}, then {seen}" if known else seen
+    if len(ways) > 1 and not known and not _is_always_reached(game, ways):
+        return f"if {_either_way(game, ways, told)}, "
     return f"if {listed(known)}, " if known else ""
+
+
+def _is_always_reached(game: Game, ways: Sequence[History]) -> bool:
+    """Whether every move on the way to one of these nodes leads to one of them too."""
+    paths = {way[:depth] for way in ways for depth in range(len(way) + 1)}
+    return all(
+        (*path, index) in paths
+        for path in paths.difference(ways)
+        if not isinstance(node := game.node_at(path), Outcome)
+        for index in range(len(node.children))
+    )
 
 
 def _either_way(game: Game, ways: Sequence[History], told: Sequence[Sequence[str]]) -> str:
@@ -201,7 +215,7 @@ def _mix(actions: Sequence[str], mix: Mix) -> str:
 
 def threat_sentence(game: Game, threat: Threat) -> str:
     return (
-        f"{player_name(game.players[threat.player])}'s threat to choose {action_name(threat.action)} "
+        f"{whose(game.players[threat.player])} threat to choose {action_name(threat.action)} "
         f"if {history_phrase(game, threat.history)} is not credible: it would pay {show(threat.payoff)}, "
         f"and {action_name(threat.better)} pays {show(threat.better_payoff)}."
     )
@@ -218,13 +232,27 @@ def elimination_sentence(matrix: Matrix, step: Elimination) -> str:
     return f"Round {step.round}: {dropped}, because {by} always pays more."
 
 
+def _comparisons(matrix: Matrix, step: Elimination) -> tuple[str, ...]:
+    """What the better choice and the dropped one pay, for each thing that the others can still do."""
+    if len(step.against) > _MAX_DETAILS:
+        return ()
+    lines = []
+    for profile, better, worse in zip(step.against, step.better, step.worse, strict=True):
+        others = [
+            move_phrase(matrix.players[player], matrix.actions[player][action], matrix.actions[player])
+            for player, action in enumerate(profile)
+            if player != step.player
+        ]
+        condition = f"if {listed(others)}: " if others else ""
+        lines.append(sentence(f"{condition}{show(better)} rather than {show(worse)}"))
+    return tuple(lines)
+
+
 def _dominance(dominance: Dominance, matrix: Matrix, simultaneous: bool, cancel: CancelToken) -> Section:
     entries = []
     for step in dominance.steps[: MAX_ENTRIES if simultaneous else _MAX_DETAILS]:
         cancel.check()
-        pairs = [f"{show(a)} against {show(b)}" for a, b in zip(step.better, step.worse, strict=True)]
-        details = (sentence(listed(pairs)),) if len(pairs) <= _MAX_DETAILS else ()
-        entries.append(Entry(elimination_sentence(matrix, step), details))
+        entries.append(Entry(elimination_sentence(matrix, step), _comparisons(matrix, step)))
     if not dominance.steps:
         note = "Nothing is strictly dominated." if dominance.complete else "No single action beats another."
     elif sum(map(len, dominance.remaining)) > _MAX_DETAILS:

@@ -54,9 +54,17 @@ def does(player: str, verb: str) -> str:
     return f"{player_name(player)} {verb}s"
 
 
+def whose(player: str) -> str:
+    """ "Ann's", but "Your"."""
+    pronouns = {"you": "Your", "we": "Our", "they": "Their", "i": "My", "me": "My"}
+    return pronouns.get(player.lower(), f"{player_name(player)}'s")
+
+
 def move_phrase(player: str, action: str, alternatives: Sequence[str] = ()) -> str:
     """ "Ann stays silent", or "Ann chooses opera" where the actions are not verbs."""
-    if all(action_name(name).split()[0].lower() in _VERBS for name in (action, *alternatives)):
+    if all(
+        action_name(name).split()[0].lower() in _VERBS and "/" not in name for name in (action, *alternatives)
+    ):
         verb, *rest = action_name(action).split()
         return " ".join([does(player, verb.lower()), *rest])
     return f"{does(player, 'choose')} {action_name(action)}"

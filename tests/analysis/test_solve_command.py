@@ -4,6 +4,7 @@ from click.testing import CliRunner
 
 from ludolog.cli.solve import command
 from ludolog.game.efg import write_efg
+from ludolog.game.nested import game_from_label
 from ludolog.solver import write_program
 from tests.analysis.games import entry_game, kuhn_poker
 from tests.helpers import matrix
@@ -33,6 +34,21 @@ def test_plain_text_is_in_the_games_words(tmp_path):
     text = run(tmp_path, "entry.efg", write_efg(entry_game())).stdout
     assert "Entrant enters and Incumbent shares: Entrant gets 1 and Incumbent gets 1." in text
     assert "is not credible" in text
+
+
+def test_each_step_of_dominance_says_what_it_is_compared_against(tmp_path):
+    dilemma = matrix([[(3, 3), (0, 5)], [(5, 0), (1, 1)]], (("share", "steal"),) * 2, ("ann", "bo")).to_game()
+    text = run(tmp_path, "dilemma.efg", write_efg(dilemma)).stdout
+    assert "If Bo shares: 5 rather than 3.\n      If Bo steals: 1 rather than 0." in text
+
+
+def test_a_choice_off_the_path_says_when_it_would_come(tmp_path):
+    def reply(up, down):
+        return {"player": 1, "information_set": "unseen", "moves": {"U": up, "D": down}}
+
+    moves = {"L": [2, 1], "C": reply([0, 1], [0, 0]), "R": reply([0, 1], [3, 0])}
+    game = game_from_label({"players": ["Ann", "Bo"], "tree": {"player": 0, "moves": moves}})
+    assert "If Ann chooses C or R, Bo chooses U." in run(tmp_path, "unseen.efg", write_efg(game)).stdout
 
 
 def test_a_broken_program_is_an_error_with_its_place(tmp_path):
