@@ -2,16 +2,22 @@ import os
 from pathlib import Path
 
 import pytest
-
-from ludolog import paths
+from hypothesis import HealthCheck, settings
 
 pytest_plugins = ["tests.backends.fixtures"]
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.null.Keyring"
 
-# Taken before any test moves the home: SWI-Prolog and the test model are fetched once, and kept.
-REAL_DATA = paths.data_dir()
+# No test may spend the developer's credit, or depend on which keys and servers they have set.
+for name in [name for name in os.environ if name.endswith(("_API_KEY", "_API_BASE", "_BASE_URL"))]:
+    del os.environ[name]
+
+# The same examples on every run, and no verdict that depends on the machine's speed.
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)

@@ -70,9 +70,8 @@ def install_qt_libraries() -> None:
         for arguments in (["update"], ["install", "--yes", "--no-install-recommends", *packages]):
             subprocess.run(["apt-get", *arguments], env=environment, capture_output=True, check=False)
     if not all(map(ctypes.util.find_library, _QT_LIBRARIES)):
-        say(
-            f"The window may lack system libraries. On Debian or Ubuntu: sudo apt install {' '.join(packages)}"
-        )
+        command = f"sudo apt install {' '.join(packages)}"
+        say(f"The window may lack system libraries. On Debian or Ubuntu: {command}")
 
 
 def main() -> None:
