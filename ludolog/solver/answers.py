@@ -4,6 +4,7 @@ from ludolog.solver.reading import load_diagnostics
 from ludolog.solver.results import QueryResult
 from ludolog.solver.tokens import tokens
 from ludolog.solver.wording import LIMIT_ERRORS, error_words
+from ludolog.wording import counted
 from ludolog.worker import Json
 
 
@@ -23,7 +24,7 @@ def query_result(clause: str, result: Json, defined: list[Json]) -> QueryResult:
     if "error" not in result:
         return QueryResult("answers" if answers else "none", variables, answers)
     if result["error"] == "answers":
-        message = f"There are more than {len(answers):,} answers. Ask a narrower question to see the rest."
+        message = f"The query has more than {counted(len(answers), 'answer')}. Narrow it to see the rest."
     else:
         did, hint = error_words(result)
         message = f"The query {did}. {hint}"

@@ -87,10 +87,18 @@ def _stray_marks(text: str, code: Sequence[Token]) -> list[Slip]:
         divides = mark == "//" and before and before.kind != "end" and before.text not in (",", ":-")
         if divides and before and "\n" not in text[before.end : token.start]:
             continue
-        if mark in _STRAY and (mark != "!" or text.startswith("!=", token.start)):
-            slips.append((token.span, _STRAY[mark]))
+        cause = _STRAY.get(mark) or _invisible(mark)
+        if cause and (mark != "!" or text.startswith("!=", token.start)):
+            slips.append((token.span, cause))
             line_end = text.find("\n", token.start) % (len(text) + 1)
     return slips
+
+
+def _invisible(mark: str) -> tuple[str, str] | None:
+    """Web pages, terminals and joined files leave these behind."""
+    if len(mark) > 1 or mark.isprintable():
+        return None
+    return f"an invisible character (U+{ord(mark):04X})", "Delete it, or type the line again."
 
 
 def _missing_stops(text: str, code: Sequence[Token]) -> list[Slip]:

@@ -1,5 +1,6 @@
 """From what Prolog found in play to a `Check`: the checks that need the whole graph, then the game."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 
@@ -14,6 +15,7 @@ from ludolog.wording import listed
 
 _MAX_OF_A_KIND = 20
 _BROKEN = -1
+_THOUSANDS = re.compile(r", -?\d{1,3},\d{3}\b")
 
 
 def judge(program: str, found: tuple[Diagnostic, ...], graph: Graph, cancel: CancelToken) -> Check:
@@ -65,7 +67,9 @@ def _warnings(program: str, graph: Graph) -> Iterator[Diagnostic]:
             "unused-payoff",
             Span(start, end),
             f"No play reaches the payoff fact `{' '.join(program[start:end].split())[:120]}`",
-            "Check its spelling against the legal moves, or remove it.",
+            "A comma separates arguments, so write 1200, not 1,200."
+            if _THOUSANDS.search(program[start:end])
+            else "Check its spelling against the legal moves, or remove it.",
         )
 
 

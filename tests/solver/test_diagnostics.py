@@ -21,6 +21,7 @@ FAULTS = [
     (changed("35, 35).", "35, 35). # Ann's worst"), "syntax", "#", "Start comments with %"),
     (changed("payoff('D', 'D'", "payoff(‘D’, ‘D’"), "syntax", "‘", "straight quotes"),
     (changed("35, 35", "−35, 35"), "syntax", "−", "minus"),
+    (changed("35, 35", "35, \u200b35"), "syntax", "\u200b", "invisible character (U+200B)"),
     (changed("35, 35", "3 5, 35"), "syntax", "3", "comma"),
     (changed("35, 35)", "35, 35"), "syntax", "(", "never closed"),
     (changed("35, 35)", "35, 35))"), "syntax", ")", "closes nothing"),
@@ -81,6 +82,11 @@ def test_a_fault_is_named_and_placed(solver, program, code, marked, words):
     assert error.span.of(program).startswith(marked)
     assert words in f"{error.message} {error.hint}"
     assert error.hint
+
+
+def test_a_comma_in_a_number_is_named(solver):
+    hints = {found.code: found.hint for found in solver.check(changed("35, 35", "1,200, 35")).diagnostics}
+    assert "write 1200" in hints["unused-payoff"]
 
 
 def test_every_code_is_documented():
