@@ -7,6 +7,7 @@ import shutil
 import uuid
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from ludolog.errors import InputError
 
@@ -48,12 +49,16 @@ def decode(data: bytes, name: str) -> str:
 def read_text(path: Path | str, *, limit: int = MAX_FILE_BYTES) -> str:
     try:
         with Path(path).open("rb") as file:
-            data = file.read(limit + 1)
+            return read_stream(file, str(path), limit)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the name and its folder.") from error
+
+
+def read_stream(file: BinaryIO, name: str, limit: int = MAX_FILE_BYTES) -> str:
+    data = file.read(limit + 1)
     if len(data) > limit:
-        raise InputError(f"{path} is larger than the limit of {limit:,} bytes. Use a smaller file.")
-    return decode(data, str(path))
+        raise InputError(f"{name} is larger than the limit of {limit:,} bytes. Use a smaller file.")
+    return decode(data, name)
 
 
 def write_atomically(path: Path | str, content: str | bytes) -> None:

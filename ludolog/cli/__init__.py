@@ -3,6 +3,7 @@
 import importlib
 import io
 import sys
+from pathlib import PurePath
 
 import click
 
@@ -26,6 +27,14 @@ _COMMANDS = (
 )
 
 
+def _meant_by(name: str) -> str:
+    from difflib import get_close_matches
+
+    if PurePath(name).suffix:
+        return f" To open that file in the window, run `ludolog gui {name}`."
+    return "".join(f" Did you mean `{near}`?" for near in get_close_matches(name.lower(), _COMMANDS, 1))
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
@@ -35,6 +44,14 @@ class _Commands(click.Group):
             return None
         command: click.Command = importlib.import_module(f"ludolog.cli.{cmd_name}").command
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name = args[0]
+        if name not in _COMMANDS and not name.startswith("-") and not ctx.resilient_parsing:
+            ctx.fail(f"There is no command {name!r}.{_meant_by(name)}")
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
         try:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ludolog.cli.games import read_project
 from ludolog.cli.output import json_option, print_json, progress_listener
 from ludolog.diagnostics import Diagnostic, Span
 from ludolog.errors import InputError
@@ -46,21 +47,20 @@ class _Report:
 def command(games: tuple[Path, ...], story_path: Path | None, as_json: bool) -> None:
     """Check that each program is a playable game.
 
-    GAME is a Prolog program, a project, or a Gambit .efg or .nfg file. Warnings do not change the exit
-    status.
+    GAME is a Prolog program, a project, or a Gambit .efg or .nfg file; - is standard input. Warnings do
+    not change the exit status.
     """
-    from ludolog.files import open_project
+    from ludolog.files.stories import read_story
     from ludolog.solver import Solver
-    from ludolog.textfiles import read_text
 
-    story = read_text(story_path) if story_path else None
+    story = read_story(story_path) if story_path else None
     if story is not None and not story.strip():
         raise InputError(f"{story_path} is empty. Give the file that holds the story.")
     reports = []
     with progress_listener() as listener, Solver(on_event=listener) as solver:
         for path in games:
             try:
-                report = _report(path, open_project(path), story, solver)
+                report = _report(path, read_project(path), story, solver)
             except InputError as error:
                 if len(games) == 1:
                     raise

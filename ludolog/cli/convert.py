@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ludolog.cli.games import load_game
+from ludolog.cli.games import load_game, read_game
 from ludolog.cli.output import say
 from ludolog.errors import InputError, SetupError
-from ludolog.textfiles import read_text
 
 if TYPE_CHECKING:
     from ludolog.files import Project
@@ -59,7 +58,7 @@ def _read(source: Path, target_suffix: str) -> tuple[Project, Game | None]:
     from ludolog.files import PROJECT_SUFFIX
     from ludolog.files.opening import GAMBIT_SUFFIXES, format_of, project_from_text
 
-    text = read_text(source)
+    text = read_game(source)
     is_gambit = format_of(source, text) in GAMBIT_SUFFIXES
     if target_suffix == PROJECT_SUFFIX or (target_suffix == ".pl" and is_gambit):
         return project_from_text(source, text), None

@@ -16,22 +16,19 @@ from ludolog.backends import Backend, open_backend
 from ludolog.backends.metering import MeteredBackend
 from ludolog.cli.output import json_option, print_json, progress_listener
 from ludolog.errors import BackendError, InputError, LudologError
+from ludolog.files.stories import MAX_STORY_BYTES, read_story, story_files, story_in, validate_story
 from ludolog.formalize import (
     MAX_ATTEMPTS,
-    MAX_STORY_LENGTH,
     METHODS,
     AttemptFinished,
     AttemptStarted,
     formalize,
 )
-from ludolog.formalize.methods import validate_story
 from ludolog.tasks import Event, Listener, Notice, Progress
-from ludolog.textfiles import decode, read_text, write_atomically
+from ludolog.textfiles import read_stream, write_atomically
 
 if TYPE_CHECKING:
     from ludolog.solver import Solver
-
-_MAX_STORY_BYTES = 4 * MAX_STORY_LENGTH + 4
 
 
 @dataclass(frozen=True)
@@ -70,7 +67,8 @@ def command(
 ) -> None:
     """Turn a story, or each .txt story in a folder, into a checked Prolog game.
 
-    With no --model, the default local model is used, and downloaded first if need be.
+    STORY may be - for standard input. With no --model, the default local model is used, and downloaded
+    first if need be.
     """
     from ludolog.formalize.history import recorded
     from ludolog.solver import Solver
@@ -98,9 +96,9 @@ def command(
 
 def _read_story(source: Path) -> str:
     if str(source) == "-":
-        story = decode(sys.stdin.buffer.read(_MAX_STORY_BYTES), "The input")
+        story = story_in(read_stream(sys.stdin.buffer, "The input", MAX_STORY_BYTES), "The input")
     else:
-        story = read_text(source, limit=_MAX_STORY_BYTES)
+        story = read_story(source)
     validate_story(story)
     return story
 
@@ -123,13 +121,7 @@ def _file_target(source: Path, output: Path | None) -> Path | None:
 def _folder_targets(folder: Path, output: Path | None) -> dict[Path, Path | None]:
     if output is None:
         raise InputError("A folder of stories needs a folder for the programs. Add -o DIR.")
-    try:
-        found = sorted(
-            path for path in folder.iterdir() if path.suffix.lower() == ".txt" and not path.is_dir()
-        )
-    except OSError as error:
-        raise InputError(f"Cannot read {folder}: {error.strerror}. Check its permissions.") from error
-    stories = [path for path in found if not path.name.startswith(".")]
+    stories = story_files(folder)
     if not stories:
         raise InputError(f"{folder} holds no .txt file. Save each story as NAME.txt.")
     name, count = Counter(path.stem for path in stories).most_common(1)[0]

@@ -1,16 +1,34 @@
-"""The game in a file, for the commands that need a playable one."""
+"""The game that a command is given, in a file or on standard input."""
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ludolog.cli.output import progress_listener, say
-from ludolog.errors import LudologError
+from ludolog.errors import InputError, LudologError
+from ludolog.textfiles import read_stream, read_text
 
 if TYPE_CHECKING:
     from ludolog.files import Project
     from ludolog.game import Game
+
+
+def read_game(path: Path) -> str:
+    """The text of a game's file. `-` is standard input."""
+    if str(path) == "-":
+        return read_stream(sys.stdin.buffer, "The input")
+    text = read_text(path)
+    if path.suffix.lower() == ".txt" and "{" not in text and ":-" not in text:
+        raise InputError(f"{path} seems to be a story. `ludolog formalize` makes a game from it.")
+    return text
+
+
+def read_project(path: Path) -> Project:
+    from ludolog.files.opening import project_from_text
+
+    return project_from_text(path, read_game(path))
 
 
 def load_game(path: Path, text: str) -> tuple[Project, Game]:

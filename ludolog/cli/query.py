@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from ludolog.cli.games import read_project
 from ludolog.cli.output import json_option, print_json, progress_listener, say
 from ludolog.errors import InputError, LudologError
 from ludolog.solver.limits import MAX_ANSWERS
@@ -27,10 +28,9 @@ def command(game: Path, goal: str, limit: int, as_json: bool) -> None:
 
     Each different answer is listed once. Variables that start with _ are left out.
     """
-    from ludolog.files import load_program
     from ludolog.solver import Solver
 
-    program = load_program(game)
+    program = read_project(game).program
     with progress_listener() as listener, Solver(on_event=listener) as solver:
         result = solver.query(program, goal, max_answers=limit)
     if as_json:

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ludolog.cli.games import load_game
+from ludolog.cli.games import load_game, read_game
 from ludolog.cli.output import json_option, print_json
-from ludolog.textfiles import read_text
 
 if TYPE_CHECKING:
     from ludolog.analysis import Solution
@@ -19,13 +18,13 @@ if TYPE_CHECKING:
 def command(game: Path, as_json: bool) -> None:
     """Find a game's equilibria, exactly.
 
-    GAME is a Prolog program, a project, or a Gambit .efg or .nfg file. Each result says whether it is
-    complete.
+    GAME is a Prolog program, a project, or a Gambit .efg or .nfg file; - is standard input. Each result
+    says whether it is complete.
     """
     from ludolog.analysis import solve
     from ludolog.analysis.serial import solution_json
 
-    solution = solve(load_game(game, read_text(game))[1])
+    solution = solve(load_game(game, read_game(game))[1])
     if as_json:
         print_json(solution_json(solution))
     else:

@@ -16,8 +16,8 @@ from ludolog.errors import InputError
 from ludolog.evaluate.answers import Contender, Question, samples
 from ludolog.evaluate.runner import run_trials
 from ludolog.evaluate.trials import Limits, TrialDone, TrialEvent
+from ludolog.files.stories import validate_story
 from ludolog.formalize import Formalization
-from ludolog.formalize.methods import validate_story
 from ludolog.game import Game, History
 from ludolog.solver import Solver
 from ludolog.tasks import NEVER, CancelToken, Event, Listener, ignore

@@ -10,7 +10,7 @@ from typing import Any
 from ludolog.errors import InputError, LudologError
 from ludolog.evaluate.labels import read_label
 from ludolog.evaluate.story_csv import csv_rows
-from ludolog.formalize.methods import validate_story
+from ludolog.files.stories import read_story, story_files, story_in, validate_story
 from ludolog.game import Game
 from ludolog.game.nested import label_from_game
 from ludolog.tasks import Listener, Notice, ignore
@@ -49,7 +49,7 @@ class StorySet:
 def load_story_set(source: Path | str, *, on_event: Listener = ignore) -> StorySet:
     """`source` is a file, a folder, or the name of a shipped set. Every label is checked now."""
     path = Path(source)
-    shipped = str(source) in SHIPPED_SETS and not (path.is_dir() and _text_files(path))
+    shipped = str(source) in SHIPPED_SETS and not (path.is_dir() and story_files(path))
     if shipped:
         path = _SHIPPED_FOLDER / f"{source}.jsonl"
     stories: dict[str, Story] = {}
@@ -91,7 +91,7 @@ def add_to_set(path: Path, story_id: str, text: str, game: Game, *, numeric: boo
     }
     read_label(label)  # a game too deep for a label must not spoil the set
     for index, story in enumerate(stories):
-        if story and story.text.split() == text.split():
+        if story and story.text.split() == story_in(text, "The text").split():
             rows[index] = {
                 key: value for key, value in rows[index].items() if key not in _LABEL_FIELDS
             } | label
@@ -116,8 +116,8 @@ def _kind(game: Game, numeric: bool) -> str:
 def _rows(path: Path) -> Iterator[_Placed]:
     suffix = path.suffix.lower()
     if path.is_dir() or suffix == ".txt":
-        for file in _text_files(path) if path.is_dir() else [path]:
-            yield str(file), {"id": file.stem, "text": read_text(file)}
+        for file in story_files(path) if path.is_dir() else [path]:
+            yield str(file), {"id": file.stem, "text": read_story(file)}
     elif suffix in (".csv", ".tsv"):
         yield from csv_rows(read_text(path), str(path))
     elif suffix in _JSON_SUFFIXES:
@@ -128,19 +128,6 @@ def _rows(path: Path) -> Iterator[_Placed]:
         raise InputError(
             f"{problem}. Give a .jsonl or .csv file, a folder of .txt files, or one of: {shipped}."
         )
-
-
-def _text_files(folder: Path) -> list[Path]:
-    def natural(file: Path) -> list[str]:
-        return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", file.name.lower())]
-
-    try:
-        files = [file for file in folder.iterdir() if file.suffix.lower() == ".txt" and file.is_file()]
-    except OSError as error:
-        raise InputError(
-            f"Cannot read {folder}: {error.strerror}. Check the folder's permissions."
-        ) from error
-    return sorted((file for file in files if not file.name.startswith((".", "~$"))), key=natural)
 
 
 def _json_rows(text: str, path: Path) -> Iterator[_Placed]:
@@ -171,7 +158,7 @@ def _story(row: object, number: int) -> Story | None:
     version = row.get("version", SET_VERSION)
     if isinstance(version, int) and version > SET_VERSION:
         raise InputError("The story was saved by a newer Ludolog. Upgrade Ludolog to use it.")
-    text = row["text"].replace("\r\n", "\n").strip()
+    text = story_in(row["text"], "The text").replace("\r\n", "\n").strip()
     if not text:
         return None
     validate_story(text)

@@ -7,12 +7,11 @@
 While it works it reports `AttemptStarted`, `Text` and `AttemptFinished`, beside notices and progress.
 """
 
-from ludolog.formalize.methods import MAX_ATTEMPTS, MAX_STORY_LENGTH, METHODS, formalize
+from ludolog.formalize.methods import MAX_ATTEMPTS, METHODS, formalize
 from ludolog.formalize.result import Attempt, AttemptFinished, AttemptStarted, Formalization
 
 __all__ = [
     "MAX_ATTEMPTS",
-    "MAX_STORY_LENGTH",
     "METHODS",
     "Attempt",
     "AttemptFinished",

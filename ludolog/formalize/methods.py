@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from ludolog.backends.metering import MeteredBackend
 from ludolog.backends.protocol import Backend
 from ludolog.errors import InputError
+from ludolog.files.stories import validate_story
 from ludolog.formalize.result import Formalization
 from ludolog.tasks import NEVER, CancelToken, Listener, ignore
 
@@ -23,17 +24,6 @@ METHODS = {
 }
 """Each method's name, and a line about it."""
 MAX_ATTEMPTS = 50
-MAX_STORY_LENGTH = 100_000
-
-
-def validate_story(story: str) -> None:
-    if not story.strip():
-        raise InputError("The story is empty. Say who plays, what each can do, and what each then gets.")
-    if len(story) > MAX_STORY_LENGTH:
-        raise InputError(
-            f"The story has {len(story):,} characters, and the limit is {MAX_STORY_LENGTH:,}. "
-            "Keep the part that describes the game."
-        )
 
 
 def formalize(

@@ -88,3 +88,25 @@ def test_query(game, goal, status, answers, complete):
     result = run("query", game, goal, "--limit", 2, "--json")
     report = json.loads(result.stdout)
     assert (result.exit_code, report["answers"], report["complete"]) == (status, answers, complete)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [(["check"], "Playable"), (["solve"], "prisoner's dilemma"), (["query", "initial(S)"], "S = s0")],
+)
+def test_a_game_can_be_piped_in(arguments, words):
+    result = CliRunner().invoke(cli, [arguments[0], "-", *arguments[1:]], input=DILEMMA)
+    assert (result.exit_code, words in result.stdout) == (0, True)
+
+
+def test_slips_on_the_command_line_name_the_way_out(game, tmp_path):
+    (tmp_path / "story.txt").write_text("Ann and Bo each go left or right.")
+    (tmp_path / "program.txt").write_text(DILEMMA)
+    assert run("check", tmp_path / "program.txt").exit_code == 0
+    for arguments, words in (
+        (["chek", game], "Did you mean `check`?"),
+        (["game.pl"], "ludolog gui game.pl"),
+        (["solve", tmp_path / "story.txt"], "ludolog formalize"),
+    ):
+        result = run(*arguments)
+        assert (result.exit_code, words in result.stderr) == (2, True)
