@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QLineEdit, QProgressBar, QToolButton
+from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QLineEdit, QProgressBar, QToolButton
 
-from ludolog.gui.widgets import tooltip
+from ludolog.gui.widgets import set_role, tooltip
 
 _BAR_STEPS = 1000  # a download's bytes would overflow Qt's int
 _WIDEST_LIST = 720
@@ -51,6 +51,16 @@ class ProgressBar(QProgressBar):
         """With no total, it only shows that work goes on."""
         self.setMaximum(_BAR_STEPS if total else 0)
         self.setValue(_BAR_STEPS * done // total if total else 0)
+
+
+def dialog_buttons(dialog: QDialog, verb: str, act: Callable[[], object] | None = None) -> QDialogButtonBox:
+    """`verb` and Cancel. With no `act`, the first accepts the dialog."""
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+    main = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
+    set_role(main, "primary")
+    buttons.accepted.connect(act or dialog.accept)
+    buttons.rejected.connect(dialog.reject)
+    return buttons
 
 
 def tool_button(name: str, sign: str, on_click: Callable[[], object] = lambda: None) -> QToolButton:

@@ -131,9 +131,10 @@ QLabel[role="warning"] {{ color: {c.warning}; }}
 QLabel[role="error"] {{ color: {c.error}; }}
 QFrame[role="card"] {{ background: {c.base}; border: 1px solid {c.border}; border-radius: 6px; }}
 QFrame[role="pane-footing"] {{ border-top: 1px solid {c.border}; }}
-QAbstractItemView[role="lines"]::item {{ padding: 3px 6px; }}
-QListView[role="lines"]::item:hover {{ background: {c.alternate}; }}
-QAbstractItemView[role="lines"]::item:selected {{ background: {c.selection}; color: {c.text}; }}
+QListWidget::item, QTreeWidget::item, QTableView[role="lines"]::item {{ padding: 3px 6px; }}
+QListWidget::item:hover {{ background: {c.alternate}; }}
+QListWidget::item:selected, QTreeWidget::item:selected, QTableView[role="lines"]::item:selected {{
+    background: {c.selection}; color: {c.text}; }}
 QFrame[role="note-banner"] {{ background: {c.selection}; border-radius: 5px; }}
 QFrame[role="warning-banner"] {{ background: {c.warning_fill}; border-radius: 5px; }}
 QFrame[role="error-banner"] {{ background: {c.error_fill}; border-radius: 5px; }}
@@ -179,6 +180,7 @@ QScrollBar::handle:horizontal {{ min-width: 28px; }}
 QScrollBar::handle:hover {{ background: {c.muted}; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
+QAbstractScrollArea::corner {{ border: 0; }}
 QSplitter::handle {{ background: transparent; }}
 QStatusBar::item {{ border: 0; }}
 QToolTip {{ background: {c.base}; color: {c.text}; border: 1px solid {c.border}; padding: 4px; }}

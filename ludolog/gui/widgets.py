@@ -5,13 +5,16 @@ from collections.abc import Callable
 from typing import Generic, Literal, TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMessageBox, QPushButton, QVBoxLayout, QWidget
 
 W = TypeVar("W", bound=QWidget)
 Tone = Literal["note", "warning", "error"]
 Offer = tuple[str, Callable[[], object]]
 """A button's caption, and what it does."""
+
+
+_LETTERS_A_LINE = 90
 
 
 def set_role(widget: QWidget, role: str) -> None:
@@ -106,6 +109,14 @@ class EmptyState(QWidget):
             layout.addWidget(line)
         layout.addLayout(buttons)
         layout.addStretch()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A line across a whole page is hard to read."""
+        side = max(self.width() - _LETTERS_A_LINE * self.fontMetrics().averageCharWidth(), 0) // 2
+        self.setContentsMargins(side, 0, side, 0)
+
+    def minimumSizeHint(self) -> QSize:
+        return super().minimumSizeHint().shrunkBy(self.contentsMargins())
 
     def set_text(self, title: str, advice: str = "") -> None:
         self.title.setText(title)

@@ -133,7 +133,9 @@ def test_the_keyboard_reaches_every_pane_and_every_control_has_a_name(user, qtbo
                 shown = [
                     w
                     for w in user.page.findChildren(kind)
-                    if w.isVisible() and not isinstance(w, QHeaderView)
+                    if w.isVisible()
+                    and not isinstance(w, QHeaderView)
+                    and not w.objectName().startswith("qt_")
                 ]
                 assert [w for w in shown if not (w.accessibleName() or getattr(w, "text", str)())] == []
 

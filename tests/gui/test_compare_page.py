@@ -51,7 +51,7 @@ def test_answers_are_grouped_by_meaning_and_the_disputed_cell_opens_in_the_edito
     qtbot.waitUntil(lambda: not page.running, timeout=WAIT)
     wrong, good, down, renamed = page.columns
     assert [column.group.text() for column in page.columns] == ["Game B", "Game A", "", "Game A"]
-    assert page.summary.text() == "The answers disagree: 2 for game A, 1 for game B."
+    assert page.summary.text() == "The answers disagree: 2 for game A, 1 for game B, 1 with no game."
     qtbot.waitUntil(lambda: good.x() < renamed.x() < wrong.x() < down.x())
     assert [column.view.marks.highlighted for column in (wrong, good, renamed)] == [{(0, 0)}] * 3
     assert "(-999, 8) in this game, but (8, 8) in game A" in wrong.contrast.text()

@@ -116,7 +116,7 @@ def test_editing_from_the_keyboard(qtbot, show, kind):
     view.set_editable([(0, 1)])
     view.select((0, 1))
     for text, finish in (("(-1/3; 2.5)", Key.Key_Return), ("7", Key.Key_Return), ("8, 8", Key.Key_Escape)):
-        qtbot.keyClick(view.focusProxy(), Key.Key_F2)
+        qtbot.keyClick(view.focusProxy(), Key.Key_Return)
         type_payoffs(qtbot, view, text, finish)
     view.select((1, 1))
     qtbot.keyClick(view.focusProxy(), Key.Key_Return)

@@ -27,7 +27,7 @@ class TournamentForm(Form):
         self._agents: list[AgentSpec] = []
         self.entrants = QListWidget()
         self.entrants.setAccessibleName("Entrants")
-        self.entrants.setFixedHeight(9 * (self.fontMetrics().height() + 4))
+        self.entrants.setFixedHeight(9 * (self.fontMetrics().height() + 8))
         self.entrants.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.entrants.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.other = AgentField(context, "Another agent")

@@ -20,7 +20,7 @@ from ludolog.gui.contenders import ContenderList
 from ludolog.gui.controls import DropDown
 from ludolog.gui.models import BackendPool
 from ludolog.gui.sidebar import side_by_side
-from ludolog.gui.widgets import ElidedLabel, button, label, tooltip
+from ludolog.gui.widgets import button, label, tooltip
 
 _SET_FILES = "Story sets (*.jsonl *.JSONL *.json *.csv *.CSV *.tsv);;All files (*)"
 
@@ -28,7 +28,8 @@ _SET_FILES = "Story sets (*.jsonl *.JSONL *.json *.csv *.CSV *.tsv);;All files (
 class BenchForm(QWidget):
     def __init__(self, pool: BackendPool) -> None:
         super().__init__()
-        self.sets, self._about = DropDown("Set of stories"), ElidedLabel(role="muted")
+        self.sets, self._about = DropDown("Set of stories"), label(role="muted", wrap=True)
+        self._about.setMinimumWidth(1)  # a long path must not widen the form
         self.sets.currentIndexChanged.connect(self._describe_set)
         for name in SHIPPED_SETS:
             self.sets.addItem(name, name)

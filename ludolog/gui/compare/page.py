@@ -218,4 +218,5 @@ def _summary(groups: Sequence[Sequence[int]], total: int) -> str:
     sizes = ", ".join(
         f"{len(group)} for game {name}" for name, group in zip(ascii_uppercase, groups, strict=False)
     )
-    return f"The answers disagree: {sizes}."
+    rest = f", {total - playable} with no game" * (playable < total)
+    return f"The answers disagree: {sizes}{rest}."

@@ -5,7 +5,6 @@ from itertools import groupby
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
     QGridLayout,
     QTreeWidget,
     QTreeWidgetItem,
@@ -13,22 +12,20 @@ from PySide6.QtWidgets import (
 )
 
 from ludolog.files import Project, list_examples, load_example
+from ludolog.gui.controls import dialog_buttons
 from ludolog.gui.editor import TextEditor
 from ludolog.gui.widgets import label
-
-Button = QDialogButtonBox.StandardButton
 
 
 class GalleryDialog(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Examples")
-        self.resize(780, 540)
+        self.resize(780, 580)
         self._examples = {example.name: example for example in list_examples()}
         self._chosen = list_examples()[0]
         self.list = QTreeWidget()
         self.list.setHeaderHidden(True)
-        self.list.setProperty("role", "lines")
         self.list.setFrameShape(QTreeWidget.Shape.NoFrame)
         self.list.setRootIsDecorated(False)
         self.list.setItemsExpandable(False)
@@ -36,7 +33,7 @@ class GalleryDialog(QDialog):
         self._title, self._summary = label(role="title"), label(role="muted", wrap=True)
         self.story = TextEditor("The example's story")
         self.story.setReadOnly(True)
-        buttons = QDialogButtonBox(Button.Open | Button.Cancel)
+        buttons = dialog_buttons(self, "Open")
 
         layout = QGridLayout(self)
         layout.setHorizontalSpacing(14)
@@ -47,8 +44,6 @@ class GalleryDialog(QDialog):
         layout.setColumnStretch(0, 2)
         layout.setColumnStretch(1, 3)
 
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
         self.list.currentItemChanged.connect(self._preview)
         self.list.itemDoubleClicked.connect(self.accept)
         self._fill()

@@ -6,7 +6,6 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QDialog,
-    QDialogButtonBox,
     QFileDialog,
     QFormLayout,
     QLineEdit,
@@ -18,6 +17,7 @@ from ludolog.english import amounts
 from ludolog.errors import LudologError
 from ludolog.evaluate.story_sets import add_to_set
 from ludolog.game import Game
+from ludolog.gui.controls import dialog_buttons
 from ludolog.gui.jobs import Job
 from ludolog.gui.sidebar import side_by_side
 from ludolog.gui.views import GameView
@@ -46,10 +46,7 @@ class AddToSetDialog(QDialog):
         self.numeric = QCheckBox("The story gives these numbers (otherwise only their order is scored)")
         self.numeric.setChecked(any(not found.incidental for found in amounts(story[:_LETTERS_SCANNED])))
         self.problem = label(role="error", wrap=True)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        add = buttons.addButton("Approve and add", QDialogButtonBox.ButtonRole.AcceptRole)
-        buttons.accepted.connect(self.add)
-        buttons.rejected.connect(self.reject)
+        buttons = dialog_buttons(self, "Approve and add", self.add)
         form = QFormLayout(self)
         form.addRow(label("Benchmarks will take this game as the right answer to the story.", wrap=True))
         form.addRow(self._view)
@@ -57,8 +54,7 @@ class AddToSetDialog(QDialog):
         form.addRow("Set", side_by_side(self.path, button("Choose…", self._choose), stretched=self.path))
         for widget in (self.numeric, self.problem, buttons):
             form.addRow(widget)
-        add.setDefault(True)
-        self._job.running_changed.connect(add.setDisabled)
+        self._job.running_changed.connect(buttons.setDisabled)
         self.finished.connect(self.shut_down)
 
     def add(self) -> None:

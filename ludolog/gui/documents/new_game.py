@@ -1,12 +1,11 @@
 """Starts a game from a blank matrix or tree, with no model."""
 
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QSpinBox, QWidget
 
 from ludolog.errors import LudologError
 from ludolog.files import Project, blank_matrix, blank_tree
+from ludolog.gui.controls import dialog_buttons
 from ludolog.gui.widgets import label
-
-Button = QDialogButtonBox.StandardButton
 
 _MAX_PLAYERS = 6
 
@@ -21,7 +20,7 @@ class NewGameDialog(QDialog):
         self.players, self.moves, self.branches = _count(1, _MAX_PLAYERS), _count(1, 9), _count(1, 30)
         self.action_counts = [_count(1, 30) for _ in range(_MAX_PLAYERS)]
         self.problem = label(role="error", wrap=True)
-        buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
+        buttons = dialog_buttons(self, "Create")
 
         self._form = QFormLayout(self)
         self._form.setSizeConstraint(QFormLayout.SizeConstraint.SetFixedSize)
@@ -31,12 +30,10 @@ class NewGameDialog(QDialog):
             self._form.addRow(f"Actions of player &{number}", count)
         self._form.addRow("&Moves in a row", self.moves)
         self._form.addRow("&Actions at each move", self.branches)
-        advice = "Every payoff starts at 0. Type over it in the matrix or the tree, and rename with F2."
+        advice = "Every payoff starts at 0. Press Enter on an outcome to change it, and F2 to rename."
         for row in (label(advice, "muted", wrap=True), self.problem, buttons):
             self._form.addRow(row)
 
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
         self.kind.currentIndexChanged.connect(self._show_rows)
         self.players.valueChanged.connect(self._show_rows)
         self._show_rows()

@@ -1,14 +1,16 @@
 """Completion, help, go to definition and rename, for the program's editor."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QToolTip, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QToolTip, QWidget
 
 from ludolog.diagnostics import Span
 from ludolog.game import Game, Outcome
 from ludolog.gui.actions import Actions
 from ludolog.gui.context import AppContext
+from ludolog.gui.controls import dialog_buttons
 from ludolog.gui.documents.document import Document
 from ludolog.gui.edit.checker import Checker
 from ludolog.gui.edit.mending import Mender
@@ -16,8 +18,6 @@ from ludolog.gui.editor.completion import Completion, Suggestion
 from ludolog.gui.jobs import Job
 from ludolog.gui.widgets import label, set_role
 from ludolog.solver import edits, language
-
-Button = QDialogButtonBox.StandardButton
 
 _NEARBY_CHARACTERS = 6_000
 """Help while typing reads only this far from the caret, so that it is instant in any program."""
@@ -78,9 +78,7 @@ class Assistance(QObject):
         if not names:
             self._context.show_status("Put the caret on the name of a player or an action first.")
             return
-        dialog = RenameDialog(self._page, names)
-        dialog.buttons.accepted.connect(lambda: self._rename_as(dialog))
-        dialog.open()
+        RenameDialog(self._page, names, self._rename_as).open()
 
     def shut_down(self) -> None:
         self._job.shut_down()
@@ -124,16 +122,14 @@ class Assistance(QObject):
 
 
 class RenameDialog(QDialog):
-    def __init__(self, parent: QWidget, names: list[str]) -> None:
+    def __init__(self, parent: QWidget, names: list[str], rename: Callable[["RenameDialog"], None]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Rename")
         self.setMinimumWidth(400)
         self.old, self.new = QComboBox(), QLineEdit()
         self.old.addItems(names)
         self.remark = label("It is renamed all through the program, as one undo step.", "muted", wrap=True)
-        self.buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
-        self.buttons.button(Button.Ok).setText("Rename")
-        self.buttons.rejected.connect(self.reject)
+        self.buttons = dialog_buttons(self, "Rename", lambda: rename(self))
         self.finished.connect(self.deleteLater)
         form = QFormLayout(self)
         form.addRow("&Player or action", self.old)

@@ -53,7 +53,10 @@ class Links(QObject):
         words: list[Span] = []
         remarks = []
         if check and not self._pane.veil:
-            remarks = [_INVITATION, "Type over it to change it." if origins.editable(check) else ""]
+            remarks = [
+                _INVITATION,
+                "In Matrix or Tree, press Enter on it to change it." if origins.editable(check) else "",
+            ]
         if check and check.game and history is not None and isinstance(check.game.node_at(history), Outcome):
             read = self._read_for(check.game, history)
             clauses = list(dict.fromkeys(source.clause for source in check.sources(history)))

@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 
 _GRACE_MS = 150
 """Most results come sooner than this after a key, and then nothing flickers."""
-_ASK_HEIGHT = 330
+_READING_HEIGHT = 330
 _STORY_INVITATION = (
     "Describe a game in English: who plays, what each can do, and what each then gets. Then press Formalize."
 )
@@ -80,6 +80,7 @@ class EditPage(QWidget):
         self.checker.when_checked(lambda _: self.links.select(history))
 
     def shut_down(self) -> None:
+        self._give_room_back()
         self._preferences.remember("columns", self._columns.saveState())
         self._preferences.remember("rows", self._rows.saveState())
         self._grace.stop()
@@ -212,12 +213,17 @@ class EditPage(QWidget):
         self._document.story.set_diagnostics(in_story)
 
     def _make_room(self) -> None:
-        """A model's reasoning needs more height than a list of problems, for as long as it is on show."""
+        """Prompts and reasoning need more height than a list of problems, while they are on show."""
         above, below = self._rows.sizes()
-        if self.tabs.currentWidget() is self.ask and below < _ASK_HEIGHT:
-            self._usual_rows = [above, below]
-            self._rows.setSizes([above + below - _ASK_HEIGHT, _ASK_HEIGHT])
-        elif self._usual_rows:
+        page = self.tabs.currentWidget()
+        if page is not self.ask and not (page is self.attempts and self.formalizer.tried):
+            self._give_room_back()
+        elif below < _READING_HEIGHT:
+            self._usual_rows = self._usual_rows or [above, below]
+            self._rows.setSizes([above + below - _READING_HEIGHT, _READING_HEIGHT])
+
+    def _give_room_back(self) -> None:
+        if self._usual_rows:
             self._rows.setSizes(self._usual_rows)
             self._usual_rows = []
 

@@ -73,7 +73,6 @@ def text_list(name: str) -> QListWidget:
     lines = QListWidget()
     lines.setAccessibleName(name)
     lines.setFrameShape(QFrame.Shape.NoFrame)
-    lines.setProperty("role", "lines")
     lines.setIconSize(QSize(16, 16))
     lines.setWordWrap(True)
     lines.setTextElideMode(Qt.TextElideMode.ElideNone)

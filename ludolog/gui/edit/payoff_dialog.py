@@ -4,20 +4,17 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
-    QFrame,
     QGridLayout,
     QLineEdit,
-    QScrollArea,
     QVBoxLayout,
     QWidget,
 )
 
 from ludolog.errors import InputError
 from ludolog.game import Payoffs, exact
+from ludolog.gui.controls import dialog_buttons
+from ludolog.gui.sidebar import scrolling
 from ludolog.gui.widgets import label, set_role
-
-Button = QDialogButtonBox.StandardButton
 
 Gap = tuple[str, Sequence[str]]
 """An outcome in words, and what each player's field starts with."""
@@ -44,17 +41,10 @@ class PayoffDialog(QDialog):
                 field.setAccessibleName(f"Payoff of {player} if {outcome}")
                 field.setMaximumWidth(90)
                 grid.addWidget(field, row, column)
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setFrameShape(QFrame.Shape.NoFrame)
-        scroller.setWidget(form)
-        buttons = QDialogButtonBox(Button.Ok | Button.Cancel)
-        buttons.button(Button.Ok).setText(verb)
-        set_role(buttons.button(Button.Ok), "primary")
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        buttons = dialog_buttons(self, verb)
         self.finished.connect(self.deleteLater)
         layout = QVBoxLayout(self)
-        for part in (label(why, wrap=True), scroller, self.problem, buttons):
+        for part in (label(why, wrap=True), scrolling(form), self.problem, buttons):
             layout.addWidget(part)
         self.resize(560, min(140 + 36 * len(gaps), 520))
         empty = [field for fields in self.fields for field in fields if not field.text()]

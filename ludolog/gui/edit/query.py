@@ -161,6 +161,8 @@ class QueryPanel(QWidget):
         if check is None:
             self._say(self._checker.failure or "Waiting for the program to be checked…", "muted")
             return
+        if not self.summary.text():
+            self._say("Asking…", "muted")
         self._job.start(
             lambda cancel, _: worded(
                 check, asked.goal, asked.question, solver.query(check.program, asked.goal, cancel=cancel)

@@ -25,7 +25,7 @@ class Gutter(QWidget):
         width = _MARK_WIDTH + editor.fontMetrics().horizontalAdvance("9") * digits + 2
         if editor.viewportMargins().left() != width:
             editor.setViewportMargins(width, 0, 0, 0)
-        self.setGeometry(0, 0, width, editor.height())
+        self.setGeometry(0, 0, width, editor.viewport().height())
 
     def marks_by_line(self) -> dict[int, list[Mark]]:
         lines: dict[int, list[Mark]] = {}

@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QTabWidget, QVBoxLayout, QWidget
 
 from ludolog.backends import default_model, keys
 from ludolog.errors import LudologError
 from ludolog.gui.context import AppContext
+from ludolog.gui.controls import dialog_buttons
 from ludolog.gui.jobs import Job
 from ludolog.gui.models.settings_tabs import KeysTab, LocalTab, ServersTab
-from ludolog.gui.widgets import Banner, set_role
+from ludolog.gui.widgets import Banner
 from ludolog.settings import load_settings, update_settings
 from ludolog.tasks import Event, Notice
 
@@ -33,14 +33,7 @@ class SettingsDialog(QDialog):
         self.tabs.setAccessibleName("Settings")
         for tab, title in ((self.keys, "Keys"), (self.servers, "Back ends"), (self.local, "Local models")):
             self.tabs.addTab(tab, title)
-        self._buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Save | QDialogButtonBox.StandardButton.Cancel
-        )
-        set_role(self._buttons.button(QDialogButtonBox.StandardButton.Save), "primary")
-        for choice in self._buttons.buttons():
-            choice.setIcon(QIcon())
-        self._buttons.accepted.connect(self.save)
-        self._buttons.rejected.connect(self.reject)
+        self._buttons = dialog_buttons(self, "Save", self.save)
         layout = QVBoxLayout(self)
         for widget in (self.tabs, self.banner, self._buttons):
             layout.addWidget(widget)

@@ -4,8 +4,6 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QNativeGestureEvent, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
 
-from ludolog.gui.views.painting import blank_corner
-
 ZOOM_STEP = 1.25
 _ZOOM_RANGE = (0.2, 4.0)
 _SMALLEST_AUTOMATIC_ZOOM = 0.72
@@ -30,7 +28,6 @@ class Camera(QAbstractScrollArea):
         self._scroll_at_press = QPoint()
         self._dragged = False
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setCornerWidget(blank_corner())
         for bar in (self.horizontalScrollBar(), self.verticalScrollBar()):
             bar.actionTriggered.connect(self.touch)
 

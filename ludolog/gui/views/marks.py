@@ -46,7 +46,7 @@ class Marks:
 
     def lines(self, history: History | None) -> list[str]:
         lines = [f"{BADGES.get(note.kind, '')} {note.text}".strip() for note in self.notes_on(history)]
-        return [*lines, "Double-click or press F2 to edit."] if history in self.editable else lines
+        return [*lines, "Double-click or press Enter to edit."] if history in self.editable else lines
 
 
 def moves_in_words(game: Game, history: History) -> str:

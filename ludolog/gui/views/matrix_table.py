@@ -22,7 +22,7 @@ from ludolog.game.layout import FONT_SIZE
 from ludolog.gui import theme
 from ludolog.gui.views.matrix_headers import ActionHeader, widest
 from ludolog.gui.views.matrix_model import Index, MatrixModel
-from ludolog.gui.views.painting import blank_corner, color, paint_badge, paint_selection, sized
+from ludolog.gui.views.painting import color, paint_badge, paint_selection, sized
 
 STAR = "★"
 _SEPARATOR = ", "
@@ -142,7 +142,6 @@ class MatrixTable(QTableView):
         self.setVerticalHeader(self._left)
         self.setModel(model)
         self.setItemDelegate(_Cells(self, model))
-        self.setCornerWidget(blank_corner())
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setShowGrid(False)
         self.setCornerButtonEnabled(False)
@@ -198,7 +197,7 @@ class MatrixTable(QTableView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         editing = self.state() == QAbstractItemView.State.EditingState
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2) and not editing:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not editing:
             self.edit_wanted.emit(self.currentIndex())
         else:
             super().keyPressEvent(event)

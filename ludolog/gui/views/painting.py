@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPalette, QPen, QPolygonF
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
 
 from ludolog.game.drawing import Box, Curve, Ink, Label, Shape
 from ludolog.game.layout import FONT_SIZE
@@ -74,14 +73,6 @@ def _paint_label(painter: QPainter, label: Label, font: QFont, metrics: QFontMet
     painter.setFont(font)
     painter.setPen(color(label.ink))
     painter.drawText(QPointF(label.x - shift, label.y + metrics.capHeight() / 2), label.text)
-
-
-def blank_corner() -> QWidget:
-    """For where two scroll bars meet, which the style would otherwise draw as a grey box."""
-    corner = QWidget()
-    corner.setBackgroundRole(QPalette.ColorRole.Base)
-    corner.setAutoFillBackground(True)
-    return corner
 
 
 def badge_color(kind: NoteKind) -> str:

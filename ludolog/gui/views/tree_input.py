@@ -106,7 +106,7 @@ class TreeInput(QObject):
             self.open_all_wanted.emit(current.history if current else ())
         elif current and key in _ARROWS:
             self._step(current, key, list(canvas.tree.nodes.values()))
-        elif current and key in (_Key.Key_Space, _Key.Key_Return, _Key.Key_Enter, _Key.Key_F2):
+        elif current and key in (_Key.Key_Space, _Key.Key_Return, _Key.Key_Enter):
             self._activate(current)
         else:
             return False
