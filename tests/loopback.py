@@ -51,7 +51,7 @@ class _Server(ThreadingHTTPServer):
 class Loopback:
     def __init__(self, answers="Hello.", *, delay=0.0):
         self.answers, self.delay = answers, delay
-        self.requests, self.keys = [], []
+        self.requests, self.keys, self.paths = [], [], []
         self.most_at_once = self._at_once = 0
         self.closing = threading.Event()
         self._lock = threading.Lock()
@@ -68,11 +68,12 @@ class Loopback:
         self._server.shutdown()
         self._server.server_close()
 
-    def answer(self, body, key):
+    def answer(self, body, key, path):
         with self._lock:
             index = len(self.requests)
             self.requests.append(body)
             self.keys.append(key)
+            self.paths.append(path)
             self._at_once += 1
             self.most_at_once = max(self.most_at_once, self._at_once)
         self.closing.wait(self.delay)
@@ -95,7 +96,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         answer = self.server.loopback.answer(
-            body, self.headers.get("Authorization", "").removeprefix("Bearer ")
+            body, self.headers.get("Authorization", "").removeprefix("Bearer "), self.path
         )
         with suppress(OSError):
             if isinstance(answer, Failure):

@@ -42,7 +42,10 @@ HELD = {
         "backends/test_library.py::test_a_folder_gives_each_usable_model_once_and_nothing_is_copied"
     ],
     "lmstudio-bug-tracker 765": ["test_reports.py::test_three_local_models_take_turns_in_one_table"],
-    "ollama 3839": ["formalize/test_methods.py::test_a_cut_off_reply_is_no_syntax_error"],
+    "ollama 3839": [
+        "formalize/test_methods.py::test_a_cut_off_reply_is_no_syntax_error",
+        "backends/test_providers.py::test_a_reply_comes_with_its_tokens_and_how_it_ended",
+    ],
     "pyswip 105": [
         "solver/test_commands.py::test_thirty_files_of_which_one_lacks_a_full_stop",
         "test_reports.py::test_one_file_does_not_lend_its_rules_to_the_next",

@@ -58,7 +58,7 @@ def command(
     if offline and out is None:
         raise click.UsageError("--rescore needs the folder of a run. Add --out DIR.")
     folder = out or new_run_folder("bench")
-    with progress_listener() as listener, Solver() as solver:
+    with progress_listener() as listener, Solver(on_event=listener) as solver:
         story_set = load_story_set(source, on_event=listener)
         if offline:
             bench = rescore(story_set, folder, solver, on_event=listener)

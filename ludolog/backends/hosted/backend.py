@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from ludolog.backends import keys
 from ludolog.backends.background import call_cancellably, cancellable
-from ludolog.backends.hosted import client, wording
+from ludolog.backends.hosted import client, ollama, wording
 from ludolog.backends.hosted.failures import Failure, broken_off, explain
 from ludolog.backends.library.catalog import CATALOG
 from ludolog.backends.protocol import Choices, Message, Reply, Request, Usage
@@ -180,7 +180,7 @@ class HostedBackend:
             for name, value in arguments.items()
             if value is not None and name not in self._refused
         }
-        return {**kept, "stream": stream}
+        return {**(ollama.adapted(kept) if self._provider in ollama.PROVIDERS else kept), "stream": stream}
 
     def _give_up_parameter(self, arguments: dict[str, Any], failure: Failure) -> bool:
         said = failure.detail.lower().replace("schema", "response_format")

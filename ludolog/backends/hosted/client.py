@@ -55,7 +55,7 @@ def _import() -> Any:
     litellm.suppress_debug_info = True  # it prints advice on standard output
     litellm.telemetry = False
     litellm.disable_hf_tokenizer_download = True
-    warnings.filterwarnings("ignore", message="Pydantic serializer warnings")
+    warnings.filterwarnings("ignore", category=UserWarning, module="pydantic")  # about litellm's own types
     for name in ("LiteLLM", "LiteLLM Router", "LiteLLM Proxy"):
         logging.getLogger(name).disabled = True  # its error logs quote the server, and so keys
     return litellm
