@@ -39,6 +39,15 @@ def test_thinking_is_off_unless_asked_for():
     assert always.prompt(TURNS, think=True) == "A: <think>\n"
 
 
+def test_a_model_with_channels_is_started_in_that_of_its_answer():
+    chat = template(
+        "{% for m in messages %}<{{ m.role }}>{{ '<final>' if m.role == 'assistant' }}{{ m.content }}"
+        "{% endfor %}{{ '<assistant>' if add_generation_prompt }}"
+    )
+    assert chat.prompt(TURNS) == "<system>Rules<user>Story<assistant><final>"
+    assert chat.prompt(TURNS, think=True).endswith("Story<assistant>")
+
+
 @pytest.mark.parametrize("source", ["{{ messages.__class__.__mro__ }}", "{% if", "{{ 1 / 0 }}"])
 def test_a_bad_template_is_our_own_error(source):
     with pytest.raises(BackendError, match="chat template"):

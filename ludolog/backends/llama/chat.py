@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import NoReturn
 
 import jinja2
@@ -16,7 +17,7 @@ CHATML = (
     "{% endfor %}<|im_start|>assistant\n\n"
 )
 THINK = "<think>"
-_BOUNDARY = "\ufdd1"  # a noncharacter: no text holds one
+_BOUNDARY, _ANSWER = "\ufdd1", "\ufdd2"  # noncharacters: no text holds one
 
 
 def _refuse(message: str) -> NoReturn:
@@ -46,15 +47,18 @@ class ChatTemplate:
 
     def prompt(self, messages: Sequence[Turn], *, think: bool = False) -> str:
         """The text that the reply continues. Unless `think`, a thinking model goes straight to its answer."""
-        turns = [{"role": turn["role"], "content": self._escape(turn["content"])} for turn in messages]
+        turns: list[Turn] = [{**turn, "content": self._escape(turn["content"])} for turn in messages]
         try:
             try:
                 text = self._render(turns, think)
             except jinja2.TemplateError:  # some templates refuse a system message, or two turns of one side
-                text = self._render(_alternating(turns), think)
+                turns = _alternating(turns)
+                text = self._render(turns, think)
         except Exception as error:
             raise _unusable(error) from error
-        return text.rstrip() + "\n\n</think>\n\n" if opens_thought(text) and not think else text
+        if think:
+            return text
+        return text.rstrip() + "\n\n</think>\n\n" if opens_thought(text) else self._up_to_answer(turns, text)
 
     def opening(self, messages: Sequence[Turn], count: int, *, think: bool = False) -> str:
         """The start of the prompt, which depends on the first `count` messages alone."""
@@ -63,10 +67,19 @@ class ChatTemplate:
         ]
         return self.prompt(marked, think=think).partition(_BOUNDARY)[0]
 
-    def _render(self, turns: Sequence[Turn], think: bool) -> str:
+    def _up_to_answer(self, turns: Sequence[Turn], prompt: str) -> str:
+        """Some templates leave the model to open a channel, and show the answer's only in a finished turn."""
+        with suppress(Exception):
+            answered = self._render([*turns, {"role": "assistant", "content": _ANSWER}], False, asking=False)
+            before, found, _ = answered.partition(_ANSWER)
+            if found and before.startswith(prompt) and before[len(prompt) :].strip():
+                return before
+        return prompt
+
+    def _render(self, turns: Sequence[Turn], think: bool, *, asking: bool = True) -> str:
         return self._template.render(
             messages=turns,
-            add_generation_prompt=True,
+            add_generation_prompt=asking,
             enable_thinking=think,
             strftime_now=lambda _: "",  # today's date would outdate the saved prompt states every night
         )
