@@ -26,9 +26,9 @@ def test_a_template_without_a_system_role_gets_it_in_the_first_turn():
     chat = template(
         "{% if messages[0].role == 'system' %}{{ raise_exception('no system') }}{% endif %}"
         "{{ bos_token }}{% for m in messages %}"
-        "{% generation %}[{{ m.content }}]{% endgeneration %}{% endfor %}"
+        "{% generation %}[{{ m.content }}]{% endgeneration %}{% endfor %}{{ '[' if add_generation_prompt }}"
     )
-    assert chat.prompt(TURNS) == "<s>[Rules\n\nStory]"
+    assert chat.prompt(TURNS) == "<s>[Rules\n\nStory]["
     assert chat.opening(TURNS, 1) == "<s>[Rules\n\n"
 
 
