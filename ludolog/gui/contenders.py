@@ -57,11 +57,6 @@ class ContenderList(QWidget):
         row = _Row(self._pool)
         row.remove.clicked.connect(lambda: self._remove_row(row))
         self._layout.insertWidget(len(self.rows), row)
-        # A new widget goes to the end of the page's tab order unless it is put in its place.
-        previous: QWidget = self.add_button
-        for widget in (row.model, row.method, row.remove, self.add_button):
-            QWidget.setTabOrder(previous, widget)
-            previous = widget
         self.rows.append(row)
         self._enable_buttons()
         return row

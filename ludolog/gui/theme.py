@@ -149,6 +149,7 @@ QPushButton:disabled, QPushButton[role="primary"]:disabled {{
     background: {c.window}; border-color: {c.border}; color: {c.muted}; }}
 QLineEdit, QComboBox, QAbstractSpinBox {{
     background: {c.base}; border: 1px solid {c.border}; border-radius: 5px; padding: 3px 6px; }}
+QAbstractSpinBox {{ padding: 2px 6px; }}
 QComboBox {{ combobox-popup: 0; }}
 QComboBox QLineEdit, QAbstractSpinBox QLineEdit {{ border: 0; padding: 0; }}
 QLineEdit:focus, QComboBox:focus, QAbstractSpinBox:focus {{ border-color: {c.accent}; }}

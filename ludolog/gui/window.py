@@ -21,6 +21,7 @@ from ludolog.gui.documents.menu import FileMenu
 from ludolog.gui.edit.page import EditPage
 from ludolog.gui.preferences import Preferences
 from ludolog.gui.status import StatusBar
+from ludolog.gui.tab_order import move_focus
 from ludolog.gui.widgets import Banner, Lazy
 from ludolog.solver import Solver
 
@@ -84,6 +85,9 @@ class MainWindow(QMainWindow):
             self.shut_down(discard=True)
         else:
             event.ignore()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward) or super().focusNextPrevChild(forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
@@ -149,6 +153,8 @@ class MainWindow(QMainWindow):
     def _follow_tabs(self, index: int) -> None:
         self._stack.setCurrentIndex(index)
         editing = self._stack.currentWidget() is self.edit
+        if self.banner.message.text() == _WELCOME:  # it speaks of the example
+            self.banner.hide()
         self.edit.toolbar.setVisible(editing)
         self.edit.verdict.setVisible(editing)
         self.edit.commands.enable(page_shown=editing)

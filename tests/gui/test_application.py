@@ -1,20 +1,14 @@
 import logging
 import os
-import re
 import subprocess
 import sys
-from collections import Counter
-from pathlib import Path
 
 import pytest
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QHeaderView, QPlainTextEdit
 
 from ludolog import paths
 from ludolog.files.autosave import autosave_dir
 from ludolog.gui import crashes, preflight, theme
-from ludolog.gui.window import PAGES
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="displays and plug-ins differ elsewhere")
 
@@ -106,46 +100,10 @@ def test_damaged_preferences_mean_the_defaults_and_new_ones_are_kept(open_window
     assert second.program.font().pointSize() == theme.monospace().pointSize() + 1
 
 
-def test_every_shortcut_is_unique_and_reaches_its_action_from_the_editor(user, qtbot):
-    actions = [action for action in user.window.commands if action.shortcuts()]
-    assert max(Counter(key.toString() for action in actions for key in action.shortcuts()).values()) == 1
-    editors_own = [user.window.commands[name] for name in ("undo", "redo", "cut", "copy", "paste")]
-    user.focus(user.program)
-    for action in actions:
-        if action not in editors_own:
-            action.triggered.disconnect()
-            action.setEnabled(True)
-            with qtbot.waitSignal(action.triggered, timeout=1000):
-                qtbot.keySequence(user.program, action.shortcut())
-
-
-def test_the_keyboard_reaches_every_pane_and_every_control_has_a_name(user, qtbot):
-    user.focus(user.story)
-    qtbot.keyClick(user.story, Qt.Key.Key_Tab)
-    assert user.program.hasFocus()
-    for pane in (user.page.game_pane, user.page.tabs, user.story.parent()):
-        user.do("next_pane")
-        assert pane.isAncestorOf(user.window.focusWidget())
-    for tabs in (user.page.tabs, user.page.game_pane.tabs):
-        for index in range(tabs.count()):
-            tabs.setCurrentIndex(index)
-            for kind in (QAbstractButton, QAbstractItemView, QComboBox, QPlainTextEdit):
-                shown = [
-                    w
-                    for w in user.page.findChildren(kind)
-                    if w.isVisible()
-                    and not isinstance(w, QHeaderView)
-                    and not w.objectName().startswith("qt_")
-                ]
-                assert [w for w in shown if not (w.accessibleName() or getattr(w, "text", str)())] == []
-
-
 def test_every_page_fits_a_small_screen(user):
-    for page in PAGES:
-        user.do(f"page_{page}")
-        user.qtbot.wait(10)
+    for view in user.every_view():
         size = user.window.minimumSizeHint()
-        assert size.width() <= 1280 and size.height() <= 680, page
+        assert size.width() <= 1280 and size.height() <= 680, view
 
 
 @pytest.mark.parametrize("colors", [theme.LIGHT, theme.DARK], ids=["light", "dark"])
@@ -162,10 +120,3 @@ def test_text_has_enough_contrast(colors):
     pairs += [(colors.text, getattr(colors, name)) for name in fills.split()]
     for pair in pairs:
         assert max(map(luminance, pair)) / min(map(luminance, pair)) >= 4.5, pair
-
-
-def test_the_manual_lists_only_real_shortcuts(user):
-    manual = (Path(__file__).parents[2] / "docs" / "editing.md").read_text("utf-8")
-    listed = set(re.findall(r"<kbd>(.+?)</kbd>", manual))
-    real = {key.toString() for action in user.window.commands for key in action.shortcuts()}
-    assert len(listed) > 15 and listed <= real

@@ -2,9 +2,11 @@
 
 import psutil
 import pytest
+from PySide6.QtWidgets import QMessageBox
 
 from ludolog.backends.hosted.client import library
 from ludolog.diagnostics import Span
+from ludolog.errors import BackendError
 from ludolog.files import Project, Provenance, load_example
 from ludolog.formalize import Formalization
 from ludolog.formalize.guided import Draft, Source, emit
@@ -125,11 +127,28 @@ def test_closing_during_a_run_leaves_no_process(open_window):
     assert set(psutil.Process().children()) <= before
 
 
-def test_a_download_is_asked_for_first(user):
+def test_no_page_downloads_a_model_unasked(user, monkeypatch):
+    def refuse(name, **_):
+        opened.append(name)
+        raise BackendError("Not here.")
+
+    opened = []
+    monkeypatch.setattr(user.window.context.backends, "open", refuse)
     user.use_model("smollm2-135m", "auto")
+    compare, bench, arena = (user.window.pages[name].widget() for name in ("Compare", "Benchmark", "Arena"))
+    compare.story.set_text(HUNT.story)
+    arena.form().seats[0].picker.set_model_name("smollm2-135m")
+    user.page.tabs.setCurrentWidget(user.page.ask)
+    starts = user.page.ask.widget().ask_button.click, compare.start, bench.start, arena.start
+    for start in (*starts, user.page.toolbar.formalize.click):
+        start()
+        box = user.dialog(QMessageBox)
+        assert "A download of" in box.text()
+        box.button(QMessageBox.StandardButton.Cancel).click()
+    assert not (opened or compare.running or bench.running or arena.running or user.page.formalizer.running)
     user.do("formalize")
-    assert not user.page.formalizer.running
-    assert "A download of" in user.page.formalizer.banner.message.text()
+    user.dialog(QMessageBox).defaultButton().click()
+    user.wait(lambda: opened == ["smollm2-135m"])
 
 
 @pytest.fixture

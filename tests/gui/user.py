@@ -3,11 +3,12 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QEvent, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMessageBox, QTabWidget
 
 from ludolog.diagnostics import Span
+from ludolog.gui.jobs import Job
 from ludolog.gui.preferences import Preferences
-from ludolog.gui.window import MainWindow
+from ludolog.gui.window import PAGES, MainWindow
 from ludolog.settings import SavedBackend, update_settings
 
 PATIENCE_MS = 60_000
@@ -100,6 +101,18 @@ class User:
     def use_model(self, name, method):
         self.page.toolbar.model.set_model_name(str(name))
         self.page.toolbar.method.setCurrentText(method)
+
+    def every_view(self):
+        """Bring each page on show, and each tab of it, and give its name."""
+        for page in PAGES:
+            self.window.show_page(page)
+            shown = [tabs for tabs in self.window.findChildren(QTabWidget) if tabs.isVisible()]
+            places = [(tabs, index) for tabs in shown for index in range(tabs.count())]
+            for tabs, index in places or [(self.window.page_tabs, PAGES.index(page))]:
+                tabs.setCurrentIndex(index)
+                self.wait(lambda: not any(job.running for job in self.window.findChildren(Job)))
+                self.qtbot.wait(10)  # for the layout
+                yield f"{page}: {tabs.tabText(index)}"
 
     def highlighted(self, editor, layer):
         return [span.of(editor.text()) for span in editor.highlighted(layer)]

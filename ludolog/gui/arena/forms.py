@@ -1,7 +1,6 @@
 """The forms for playing a game and for negotiating."""
 
 from collections.abc import Callable
-from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -10,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog, QFormLayout, QLabel, QWidg
 from ludolog.agents.arena.belief import Learning
 from ludolog.agents.arena.deal_referee import DEFAULT_ROUNDS, MAX_ROUNDS, SIDES
 from ludolog.agents.arena.play_referee import MAX_TALK
+from ludolog.agents.arena.spec import AgentSpec
 from ludolog.agents.arena.variations import VARIATIONS
 from ludolog.analysis.wording import player_name
 from ludolog.evaluate.arena.deals import DealRules, choose_scenarios, plan_deals, plan_meta_game
@@ -38,6 +38,9 @@ class Form(QWidget):
         self.rows.setContentsMargins(0, 10, 8, 4)
         self.rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self.rows.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
+
+    def agents(self) -> list[AgentSpec]:
+        raise NotImplementedError
 
     def planner(self) -> Planner:
         raise NotImplementedError
@@ -74,9 +77,11 @@ class PlayForm(Form):
         self.game.changed.connect(self._name_seats)
         self._name_seats()
 
+    def agents(self) -> list[AgentSpec]:
+        return [seat.agent() for seat in self.seats[: self._seats_shown]]
+
     def planner(self) -> Planner:
-        load, solver = self.game.games(), self.context.solver
-        agents = [seat.agent() for seat in self.seats[: self._seats_shown]]
+        load, solver, agents = self.game.games(), self.context.solver, self.agents()
         rules = PlayRules(
             self.talk.value(), self.first.currentIndex(), self.temperature.value(), self.seed.value()
         )
@@ -86,13 +91,10 @@ class PlayForm(Form):
         )
 
     def _add_seat(self, number: int) -> None:
-        before = self.seats[-1].stance if self.seats else self.game
         seat, name = AgentField(self.context, f"Agent {number}", strategies=True), label()
         self.seats.append(seat)
         self._names.append(name)
         self.rows.insertRow(number, name, seat)
-        for first, second in pairwise((before, seat.picker, seat.workflow, seat.personality, seat.stance)):
-            self.setTabOrder(first, second)
 
     def _name_seats(self) -> None:
         players = [player_name(name) for name in (self.game.preview.players if self.game.preview else "12")]
@@ -141,13 +143,16 @@ class DealForm(Form):
         self.source.insertItem(1, Path(path).name, path)
         self.source.setCurrentIndex(1)
 
+    def agents(self) -> list[AgentSpec]:
+        return [seat.agent() for seat in self.seats]
+
     def planner(self) -> Planner:
         path, count, fair_only = (
             self.source.currentData() or None,
             self.count.value(),
             self.fair_only.isChecked(),
         )
-        agents = [seat.agent() for seat in self.seats]
+        agents = self.agents()
         rules = DealRules(
             self.rounds.value(),
             self.first.currentIndex(),

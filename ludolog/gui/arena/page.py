@@ -19,6 +19,7 @@ from ludolog.gui.arena.runs import Finished, run_to_report
 from ludolog.gui.arena.tournament_form import TournamentForm
 from ludolog.gui.context import AppContext
 from ludolog.gui.jobs import Job
+from ludolog.gui.models import with_downloads_agreed
 from ludolog.gui.report_view import ReportView
 from ludolog.gui.run_bar import RunBar
 from ludolog.gui.sidebar import lay_out_with_sidebar, scrolling, stacked
@@ -43,7 +44,7 @@ class ArenaPage(QWidget):
         self._ticker.timeout.connect(self._tick)
         self._lazy_forms = [Lazy(self._builder(build)) for build in _FORMS.values()]
         self.modes = QTabWidget()
-        self.modes.setAccessibleName("Kind of contest")
+        self.modes.tabBar().setAccessibleName("Kind of contest")
         for title, lazy in zip(_FORMS, self._lazy_forms, strict=True):
             self.modes.addTab(scrolling(lazy), title)
         self.run_bar = RunBar("Start", self.start, self._job)
@@ -55,7 +56,7 @@ class ArenaPage(QWidget):
         )
         self._reports.addWidget(self.report_view)
         self.tabs = QTabWidget()
-        self.tabs.setAccessibleName("The run")
+        self.tabs.tabBar().setAccessibleName("The run")
         self.tabs.addTab(self.live, "Live")
         self.tabs.addTab(self._reports, "Results")
         results = stacked(self.banner, self.tabs, stretched=self.tabs)
@@ -75,8 +76,11 @@ class ArenaPage(QWidget):
         return form
 
     def start(self) -> None:
-        if self.running:
-            return
+        if not self.running:
+            models = {agent.name for agent in self.form().agents() if agent.is_model}
+            with_downloads_agreed(self, self._context.backends, models, self._run)
+
+    def _run(self) -> None:
         planner, pool = self.form().planner(), self._context.backends
         feed = self._feed = Feed()
 

@@ -23,7 +23,7 @@ from ludolog.gui.arena.fields import GameField
 from ludolog.gui.context import AppContext
 from ludolog.gui.editor import PrologEditor
 from ludolog.gui.jobs import Job
-from ludolog.gui.models import BackendPicker
+from ludolog.gui.models import BackendPicker, with_downloads_agreed
 from ludolog.gui.widgets import button, label, set_role
 from ludolog.tasks import CancelToken, Event, Listener, Notice, Progress
 from ludolog.textfiles import write_atomically
@@ -71,7 +71,7 @@ class StrategyDialog(QDialog):
             backend = pool.open(model, cancel=cancel, on_event=listener)
             return write_strategy(text, matrix, backend, solver, cancel=cancel, on_event=listener).program
 
-        self._start(write)
+        with_downloads_agreed(self, pool, [model], lambda: self._start(write))
 
     def check(self) -> None:
         program = self.editor.text()

@@ -27,6 +27,7 @@ class TournamentForm(Form):
         self._agents: list[AgentSpec] = []
         self.entrants = QListWidget()
         self.entrants.setAccessibleName("Entrants")
+        self.entrants.ensurePolished()  # or its rows are measured without the theme's padding
         self.entrants.setFixedHeight(9 * (self.fontMetrics().height() + 8))
         self.entrants.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.entrants.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -62,13 +63,16 @@ class TournamentForm(Form):
             self.dialog.entered.connect(self.enter)
         self.dialog.open()
 
+    def agents(self) -> list[AgentSpec]:
+        ticked = Qt.CheckState.Checked
+        return [
+            agent for row, agent in enumerate(self._agents) if self.entrants.item(row).checkState() == ticked
+        ]
+
     def planner(self) -> Planner:
         load, solver, repeats = self.game.games(), self.context.solver, self.repeats.value()
         rules = MatchRules(self.rounds.value(), seed=self.seed.value())
-        ticked = Qt.CheckState.Checked
-        agents = [
-            agent for row, agent in enumerate(self._agents) if self.entrants.item(row).checkState() == ticked
-        ]
+        agents = self.agents()
 
         def plan(cancel: CancelToken) -> Plan:
             if len(agents) < 2:

@@ -11,6 +11,7 @@ from ludolog.gui.ask.column import Column
 from ludolog.gui.ask.question import QuestionBar
 from ludolog.gui.context import AppContext
 from ludolog.gui.jobs import Job
+from ludolog.gui.models import with_downloads_agreed
 from ludolog.gui.widgets import EmptyState, button
 from ludolog.tasks import CancelToken, Listener
 
@@ -121,7 +122,11 @@ class AskPanel(QStackedWidget):
                 column.show_error(Cancelled())
             self._waiting.clear()
             self._job.cancel()
-            return
+        else:
+            models = {column.picker.model_name() for column in self.columns}
+            with_downloads_agreed(self, self._context.backends, models, self._ask)
+
+    def _ask(self) -> None:
         self._asked_program = self._context.current_program()
         self._waiting = list(self.columns)
         for column in self.columns:

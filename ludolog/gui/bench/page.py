@@ -20,6 +20,7 @@ from ludolog.files import Project
 from ludolog.gui.bench.form import BenchForm
 from ludolog.gui.context import AppContext
 from ludolog.gui.jobs import Job
+from ludolog.gui.models import with_downloads_agreed
 from ludolog.gui.report_view import ReportView
 from ludolog.gui.run_bar import RunBar
 from ludolog.gui.sidebar import lay_out_with_sidebar, scrolling, stacked
@@ -128,7 +129,8 @@ class BenchPage(QWidget):
             else:
                 self._fail(error)
 
-        self._start(work, self._show, ended_early)
+        models = {contender.model for contender in plan.contenders}
+        with_downloads_agreed(self, pool, models, lambda: self._start(work, self._show, ended_early))
 
     def _start(
         self,

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QFrame, QScrollArea, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QSplitter, QVBoxLayout
 
 from ludolog.analysis.compare import Comparison
 from ludolog.analysis.report import Section
@@ -56,7 +56,6 @@ class Column(QFrame):
         program = PrologEditor(read_only=True, name=f"Program from {self.title}")
         self._parts.addWidget(program)
         self._parts.setSizes([2100, 1600, 1300])
-        QWidget.setTabOrder(program, self.open_button)
         return program
 
     def _lay_out(self) -> None:
@@ -103,7 +102,8 @@ class Column(QFrame):
         if not self.finished:
             self.finished = True
             self._say(verdict, "error" if reason else "muted")
-            self.view.set_placeholder("No game")
+            self.view.hide()
+            self.program.setVisible(bool(self.program.text() or self._unshown))
             self.findings.setText(reason)
 
     def set_group(self, name: str, contrast: Comparison | None, disputed: frozenset[History]) -> None:

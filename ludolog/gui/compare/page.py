@@ -27,6 +27,7 @@ from ludolog.gui.context import AppContext
 from ludolog.gui.edit.origins import sources_of
 from ludolog.gui.editor.text import TextEditor
 from ludolog.gui.jobs import Job
+from ludolog.gui.models import with_downloads_agreed
 from ludolog.gui.models.pool import short_name
 from ludolog.gui.pacing import Pacer
 from ludolog.gui.run_bar import RunBar
@@ -49,8 +50,8 @@ class ComparePage(QWidget):
         lay_out_with_sidebar(self, scrolling(self._settings()), self.run_bar, self._results())
 
     def _settings(self) -> QWidget:
-        self.take_button = button("Use the editor's", self._take_story)
-        self.take_button.setAccessibleName("Use the editor's story")
+        self.take_button = button("Take from Edit", self._take_story)
+        self.take_button.setAccessibleName("Take the story from the Edit page")
         self.story = TextEditor("Story to compare")
         self.story.setFrameShape(QFrame.Shape.StyledPanel)
         self.story.setPlaceholderText("Say who plays, what each can do, and what each then gets.")
@@ -78,7 +79,7 @@ class ComparePage(QWidget):
         scroll.setFrameShape(QFrame.Shape.NoFrame)
         scroll.setWidget(strip)
         self.tabs = QTabWidget()
-        self.tabs.setAccessibleName("Games or text")
+        self.tabs.tabBar().setAccessibleName("Games or text")
         self.tabs.addTab(scroll, "Games")
         self.tabs.addTab(self.diff, "Text diff")
         advice = (
@@ -100,6 +101,10 @@ class ComparePage(QWidget):
         except LudologError as error:
             self.banner.say(str(error), "warning")
             return
+        models = {question.contender.model for question in asked}
+        with_downloads_agreed(self, self._context.backends, models, lambda: self._run(asked))
+
+    def _run(self, asked: Sequence[Question]) -> None:
         self._clear(asked)
         pool, solver = self._context.backends, self._context.solver
 

@@ -52,6 +52,7 @@ class GalleryDialog(QDialog):
         return load_example(self._chosen.name)
 
     def _fill(self) -> None:
+        self.list.ensurePolished()  # or its rows are measured without the theme's padding
         items = []
         for group, examples in groupby(self._examples.values(), key=lambda example: example.group):
             heading = QTreeWidgetItem(self.list, [group])

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QWidget
 
 from ludolog.errors import LudologError
 from ludolog.files import SAVE_SUFFIXES, Autosave, Project, TrackedFile, Unsaved, load_example
+from ludolog.files.stories import read_story
 from ludolog.gui.documents.choosers import STORY_SUFFIXES, choose_file_to_open
 from ludolog.gui.documents.document import Document
 from ludolog.gui.documents.keeper import Keeper
 from ludolog.gui.documents.storage import Storage
 from ludolog.gui.jobs import Job
 from ludolog.gui.widgets import Banner, show_error
-from ludolog.textfiles import read_text
 
 MAX_EDITABLE_CHARACTERS = 4_000_000
 
@@ -121,7 +121,7 @@ def _read(path: Path) -> Opened:
     suffix, file = path.suffix.lower(), None
     try:
         if suffix in STORY_SUFFIXES:
-            project = Project(story=read_text(path).strip(), title=path.stem)
+            project = Project(story=read_story(path).strip(), title=path.stem)
         else:
             file = TrackedFile(path)
             project = file.load()

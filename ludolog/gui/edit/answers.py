@@ -6,6 +6,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QFrame, QTableView
 
+from ludolog.analysis import outcome_sentence
 from ludolog.game import History
 from ludolog.gui import theme
 from ludolog.gui.widgets import tooltip
@@ -27,12 +28,17 @@ class Answers:
 
 
 def worded(check: Check, goal: str, question: questions.Question | None, result: QueryResult) -> Answers:
+    outcomes = tuple(questions.outcome_of(check, answer) for answer in result.answers)
     sentences = questions.sentences(check, result, question)
+    if question and check.game:  # an outcome reads the same here as in every other view
+        sentences = [
+            sentence if history is None else outcome_sentence(check.game, history)
+            for sentence, history in zip(sentences, outcomes, strict=True)
+        ]
     rows = tuple(
         (sentence.replace("`", ""), *(answer.get(variable, "") for variable in result.variables))
         for sentence, answer in zip(sentences, result.answers, strict=True)
     )
-    outcomes = tuple(questions.outcome_of(check, answer) for answer in result.answers)
     return Answers(goal, result, questions.summary(check, result, question), rows, outcomes)
 
 

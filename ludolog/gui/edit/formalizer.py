@@ -19,6 +19,7 @@ from ludolog.gui.edit.checker import Checker
 from ludolog.gui.edit.origins import sources_of
 from ludolog.gui.edit.program_pane import ProgramPane
 from ludolog.gui.jobs import Job
+from ludolog.gui.models import with_downloads_agreed
 from ludolog.gui.models.pool import short_name
 from ludolog.gui.widgets import Banner
 from ludolog.solver import Check
@@ -73,16 +74,8 @@ class Formalizer(QObject):
         if not self._document.story.text().strip():
             self.banner.say("Write a story first: who plays, what each can do, and what each then gets.")
             self._document.story.setFocus()
-        elif pool.needs_download():
-            detail = next(choice.detail for choice in pool.choices if choice.name == pool.current)
-            self.banner.say(
-                f"{pool.current} has to be downloaded first. {detail}",
-                "note",
-                ("Download and formalize", lambda: self._start(method)),
-                ("Choose another model", lambda: self._context.show_page("Models")),
-            )
         else:
-            self._start(method)
+            with_downloads_agreed(self._page, pool, [pool.current], lambda: self._start(method))
 
     def stop(self) -> None:
         self._job.cancel()

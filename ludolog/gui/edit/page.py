@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 
 _GRACE_MS = 150
 """Most results come sooner than this after a key, and then nothing flickers."""
-_READING_HEIGHT = 330
+_READING_HEIGHT, _ANSWERS_HEIGHT = 330, 245
 _STORY_INVITATION = (
     "Describe a game in English: who plays, what each can do, and what each then gets. Then press Formalize."
 )
@@ -213,14 +213,15 @@ class EditPage(QWidget):
         self._document.story.set_diagnostics(in_story)
 
     def _make_room(self) -> None:
-        """Prompts and reasoning need more height than a list of problems, while they are on show."""
+        """Answers, prompts and reasoning need more height than a list of problems, while on show."""
+        self._give_room_back()
         above, below = self._rows.sizes()
         page = self.tabs.currentWidget()
-        if page is not self.ask and not (page is self.attempts and self.formalizer.tried):
-            self._give_room_back()
-        elif below < _READING_HEIGHT:
-            self._usual_rows = self._usual_rows or [above, below]
-            self._rows.setSizes([above + below - _READING_HEIGHT, _READING_HEIGHT])
+        reading = page is self.ask or (page is self.attempts and self.formalizer.tried)
+        wanted = _READING_HEIGHT if reading else _ANSWERS_HEIGHT if page is self.query else 0
+        if below < wanted:
+            self._usual_rows = [above, below]
+            self._rows.setSizes([above + below - wanted, wanted])
 
     def _give_room_back(self) -> None:
         if self._usual_rows:

@@ -21,7 +21,7 @@ class ProgramPane(Card):
         self.heading, self.finder = Heading("Program"), FindBar(document.program)
         self.stream = PrologEditor(read_only=True, name="The model's reply")
         self.stream.setPlaceholderText("The reply appears here. Your program stays as it is until the end.")
-        document.program.setPlaceholderText("Press Formalize, choose File ▸ New game, or write Prolog here.")
+        document.program.setPlaceholderText("Press Formalize, or write Prolog here.")
         self._progress = ProgressBar("Progress", 3)
         self._progress.hide()
         self._stack = QStackedWidget()

@@ -4,11 +4,12 @@ import re
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from ludolog.diagnostics import Span
 from ludolog.gui.controls import text_field, tool_button
 from ludolog.gui.editor.text import TextEditor
+from ludolog.gui.sidebar import side_by_side, stacked
 from ludolog.gui.widgets import button, label, set_role
 
 
@@ -30,24 +31,18 @@ class FindBar(QWidget):
         self.needle.textChanged.connect(self._search)
         editor.edited.connect(self._recount)
 
-        finding = QHBoxLayout()
-        for widget in (self.needle, self.count, self.match_case, self.whole_words, *steps):
-            finding.addWidget(widget)
-        self._replacing = QWidget()
-        replacing = QHBoxLayout(self._replacing)
-        replacing.setContentsMargins(0, 0, 0, 0)
-        for part in (self.replacement, button("Replace", self.replace), button("All", self.replace_all)):
-            replacing.addWidget(part)
-        layout = QGridLayout(self)
+        finding = side_by_side(self.count, self.match_case, self.whole_words, *steps)
+        self._replacing = side_by_side(button("Replace", self.replace), button("All", self.replace_all))
+        # The fields share a column, so that Tab goes straight from one to the other.
+        layout = QHBoxLayout(self)
         layout.setContentsMargins(6, 4, 6, 4)
-        layout.setSpacing(3)
-        layout.addLayout(finding, 0, 0)
-        layout.addWidget(self._replacing, 1, 0)
-        self.setTabOrder(self.needle, self.replacement)
+        layout.addWidget(stacked(self.needle, self.replacement), 1)
+        layout.addWidget(stacked(finding, self._replacing))
         self.hide()
 
     def open(self, *, replace: bool = False) -> None:
         selected = self._editor.selection().of(self._editor.text())
+        self.replacement.setVisible(replace)
         self._replacing.setVisible(replace)
         self.show()
         if selected and "\n" not in selected:

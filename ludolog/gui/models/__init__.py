@@ -9,6 +9,7 @@
 
 from typing import TYPE_CHECKING
 
+from ludolog.gui.models.consent import with_downloads_agreed
 from ludolog.gui.models.picker import BackendPicker
 from ludolog.gui.models.pool import BackendPool
 
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from ludolog.gui.models.page import ModelsPage
     from ludolog.gui.models.settings_dialog import SettingsDialog
 
-__all__ = ["BackendPicker", "BackendPool", "ModelsPage", "SettingsDialog"]
+__all__ = ["BackendPicker", "BackendPool", "ModelsPage", "SettingsDialog", "with_downloads_agreed"]
 
 
 def __getattr__(name: str) -> object:

@@ -30,7 +30,7 @@ class SettingsDialog(QDialog):
         self.keys, self.servers = KeysTab(), ServersTab(self._before.backends)
         self.local = LocalTab(self._before.local)
         self.tabs = QTabWidget()
-        self.tabs.setAccessibleName("Settings")
+        self.tabs.tabBar().setAccessibleName("Settings")
         for tab, title in ((self.keys, "Keys"), (self.servers, "Back ends"), (self.local, "Local models")):
             self.tabs.addTab(tab, title)
         self._buttons = dialog_buttons(self, "Save", self.save)
