@@ -35,7 +35,9 @@ class _Report:
 
 
 @click.command("check")
-@click.argument("games", metavar="GAME...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.argument(
+    "games", metavar="GAME...", nargs=-1, required=True, type=click.Path(path_type=Path, readable=False)
+)
 @click.option(
     "--story",
     "story_path",

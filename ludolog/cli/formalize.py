@@ -16,7 +16,7 @@ from ludolog.backends import Backend, open_backend
 from ludolog.backends.metering import MeteredBackend
 from ludolog.cli.output import json_option, print_json, progress_listener
 from ludolog.errors import BackendError, InputError, LudologError
-from ludolog.files.stories import MAX_STORY_BYTES, read_story, story_files, story_in, validate_story
+from ludolog.files.stories import read_story, story_files, story_in, validate_story
 from ludolog.formalize import (
     MAX_ATTEMPTS,
     METHODS,
@@ -96,7 +96,7 @@ def command(
 
 def _read_story(source: Path) -> str:
     if str(source) == "-":
-        story = story_in(read_stream(sys.stdin.buffer, "The input", MAX_STORY_BYTES), "The input")
+        story = story_in(read_stream(sys.stdin.buffer, "The input"), "The input")
     else:
         story = read_story(source)
     validate_story(story)

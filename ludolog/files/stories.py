@@ -8,7 +8,6 @@ from ludolog.errors import InputError
 from ludolog.textfiles import read_text
 
 MAX_STORY_LENGTH = 100_000
-MAX_STORY_BYTES = 4 * MAX_STORY_LENGTH + 4
 
 _DOCUMENT_SUFFIXES = (".doc", ".docx", ".odt", ".pages", ".pdf")
 _DOCUMENT_STARTS = ("{\\rtf", "%PDF-")
@@ -27,7 +26,7 @@ def validate_story(story: str) -> None:
 def read_story(path: Path) -> str:
     if path.suffix.lower() in _DOCUMENT_SUFFIXES:
         raise _not_plain(str(path))
-    return story_in(read_text(path, limit=MAX_STORY_BYTES), str(path))
+    return story_in(read_text(path), str(path))
 
 
 def story_in(text: str, name: str) -> str:

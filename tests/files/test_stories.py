@@ -1,7 +1,7 @@
 import pytest
 
 from ludolog.errors import InputError
-from ludolog.files.stories import MAX_STORY_BYTES, read_story, story_files
+from ludolog.files.stories import read_story, story_files
 
 
 def test_accents_that_are_stored_apart_are_joined(tmp_path):
@@ -15,9 +15,8 @@ def test_accents_that_are_stored_apart_are_joined(tmp_path):
         ("story.DOCX", b"PK\3\4\0\x81", "plain text"),
         ("story.txt", rb"{\rtf1\ansi Ann and Bo}", "plain text"),
         ("story", b"%PDF-1.4\n", "plain text"),
-        ("story.txt", b"a" * (MAX_STORY_BYTES + 1), "limit"),
     ],
-    ids=["word", "rtf", "pdf", "long"],
+    ids=["word", "rtf", "pdf"],
 )
 def test_what_is_no_plain_story_is_refused_with_the_cause(tmp_path, name, data, cause):
     (tmp_path / name).write_bytes(data)

@@ -7,7 +7,8 @@ import pytest
 
 from ludolog.backends import Reply, Usage, open_backend
 from ludolog.errors import BackendError, InputError
-from ludolog.formalize import MAX_STORY_LENGTH, AttemptFinished, AttemptStarted, formalize
+from ludolog.files.stories import MAX_STORY_LENGTH
+from ludolog.formalize import AttemptFinished, AttemptStarted, formalize
 from ludolog.formalize.messages import EXAMPLES
 from ludolog.prompts import render
 from ludolog.tasks import Text
