@@ -22,6 +22,7 @@ HOW_TO_INSTALL_LLAMA = (
 
 _PCI_VENDORS = {"0x10de": "NVIDIA", "0x1002": "AMD", "0x8086": "Intel"}
 _CONTAINER_QUOTA = Path("/sys/fs/cgroup/cpu.max")
+_CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
 # A thread that spins while it waits takes the core from the one that it waits for, on a busy machine.
 _WORKER_ENVIRONMENT = {"GOMP_SPINCOUNT": "500", "KMP_BLOCKTIME": "1", "OPENBLAS_NUM_THREADS": "1"}
 
@@ -110,7 +111,10 @@ def default_threads() -> int:
 def total_memory() -> int:
     import psutil
 
-    return int(psutil.virtual_memory().total)
+    total = int(psutil.virtual_memory().total)
+    with suppress(OSError, ValueError):  # with no limit, the file says "max"
+        return min(total, int(_CONTAINER_MEMORY.read_text("ascii")))
+    return total
 
 
 def fit(needed: int, total: int) -> Fit:
