@@ -6,20 +6,23 @@ if "%~1"=="setup" goto setup
 fc /b "%~dp0pyproject.toml" "%VENV%\installed.toml" >nul 2>&1 && goto ready
 
 :setup
-set "PYTHON=python"
-where py >nul 2>&1 && set "PYTHON=py -3"
-%PYTHON% -c "import sys; sys.exit(sys.version_info < (3, 11))" >nul 2>&1 || (
+set BASE=python
+where py >nul 2>&1 && set "BASE=py -3"
+if defined PYTHON set BASE="%PYTHON%"
+%BASE% -c "import sys; sys.exit(sys.version_info < (3, 11))" >nul 2>&1 || (
     echo Ludolog needs Python 3.11 or later. Install it from https://www.python.org and run this again. 1>&2
     exit /b 2
 )
-%PYTHON% "%~dp0tools\set_up.py" 1>&2 || exit /b 2
+%BASE% "%~dp0tools\set_up.py" 1>&2 || exit /b 2
 if "%~1"=="setup" exit /b 0
 
 :ready
-if "%~1"=="test" (
-    cd /d "%~dp0"
-    "%VENV%\Scripts\python.exe" -m pytest %2 %3 %4 %5 %6 %7 %8 %9
-) else (
-    "%VENV%\Scripts\python.exe" -P -m ludolog %*
-)
+if "%~1"=="test" goto test
+"%VENV%\Scripts\python.exe" -P -m ludolog %*
+exit /b %errorlevel%
+
+:test
+set ARGS=%*
+cd /d "%~dp0"
+"%VENV%\Scripts\python.exe" -m pytest %ARGS:*test=%
 exit /b %errorlevel%

@@ -23,7 +23,7 @@ def install_desktop_entry() -> Path:
     )
     text = (shipped / "ludolog.desktop").read_text("utf-8")
     entry = share / "applications" / "ludolog.desktop"
-    write_atomically(entry, text.replace("Exec=ludolog", f"Exec={_quoted(sys.executable)} -m ludolog"))
+    write_atomically(entry, text.replace("Exec=ludolog", f"Exec={_quoted(sys.executable)} -P -m ludolog"))
     return entry
 
 

@@ -190,5 +190,5 @@ def test_escaping():
 def test_the_desktop_entry_starts_this_install(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     monkeypatch.setattr(sys, "executable", "/my apps/100%/python")
-    assert 'Exec="/my apps/100%%/python" -m ludolog gui %f' in install_desktop_entry().read_text()
+    assert 'Exec="/my apps/100%%/python" -P -m ludolog gui %f' in install_desktop_entry().read_text()
     assert (tmp_path / "icons/hicolor/scalable/apps/ludolog.svg").is_file()
