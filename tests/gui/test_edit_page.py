@@ -15,7 +15,10 @@ LAST_FACT = "payoff(defect, defect, 1, 1)."
 
 
 def press_fix(user):
-    user.page.problems.table.cellWidget(0, 1).findChild(QPushButton).click()
+    fix = user.page.problems.table.cellWidget(0, 1).findChild(QPushButton)
+    user.wait(lambda: fix.size().expandedTo(fix.sizeHint()) == fix.size())
+    user.focus(fix)
+    fix.click()
 
 
 def test_it_opens_on_a_working_example_with_a_verdict_in_levels(user):
@@ -88,7 +91,7 @@ def test_swapped_payoffs_are_flagged_and_fixed_with_one_click(user):
     assert user.page.verdict.levels["story"].state == "warning"
     assert user.page.game_pane.matrix.marks.badge((0, 1)) == "warning"
     press_fix(user)
-    assert user.settle().payoffs == DILEMMA and not user.codes
+    assert user.settle().payoffs == DILEMMA and not user.codes and user.program.hasFocus()
 
 
 def test_a_change_to_the_story_is_checked_too(user):

@@ -3,26 +3,26 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QFrame,
-    QHBoxLayout,
     QHeaderView,
     QStackedWidget,
     QTableWidget,
     QTableWidgetItem,
-    QWidget,
 )
 
 from ludolog.diagnostics import Severity, Span
 from ludolog.game import History
 from ludolog.gui import theme
 from ludolog.gui.icons import severity_icon
+from ludolog.gui.sidebar import side_by_side
 from ludolog.gui.widgets import EmptyState, button, caption, tooltip
 
 MAX_PROBLEMS_SHOWN = 50
+_CELL_PADDING = QSize(12, 6)  # the theme takes this from a cell's widget
 
 
 @dataclass(frozen=True)
@@ -103,6 +103,8 @@ class ProblemList(QStackedWidget):
 
     def _fix(self, row: int) -> None:
         if row < len(self.problems) and (fix := self.problems[row].fix):
+            if self.table.isAncestorOf(self.window().focusWidget() or self):  # its row is about to go
+                self._choose(row, True)
             fix()
 
     def _choose(self, row: int, focus: bool) -> None:
@@ -132,8 +134,8 @@ class ProblemList(QStackedWidget):
         self.table.setItem(row, 0, message)
         self.table.setItem(row, 2, place)
         if problem.fix:
-            holder = QWidget()
-            layout = QHBoxLayout(holder)
-            layout.setContentsMargins(4, 2, 4, 2)
-            layout.addWidget(button(caption(problem.fix_name), lambda: self._fix(row)))
+            mend, room = button(caption(problem.fix_name), lambda: self._fix(row)), QTableWidgetItem()
+            holder = side_by_side(mend)
+            self.table.setItem(row, 1, room)
             self.table.setCellWidget(row, 1, holder)
+            room.setSizeHint(holder.sizeHint() + _CELL_PADDING)

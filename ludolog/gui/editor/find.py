@@ -4,12 +4,12 @@ import re
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from ludolog.diagnostics import Span
 from ludolog.gui.controls import text_field, tool_button
 from ludolog.gui.editor.text import TextEditor
-from ludolog.gui.sidebar import side_by_side, stacked
+from ludolog.gui.sidebar import side_by_side
 from ludolog.gui.widgets import button, label, set_role
 
 
@@ -36,8 +36,13 @@ class FindBar(QWidget):
         # The fields share a column, so that Tab goes straight from one to the other.
         layout = QHBoxLayout(self)
         layout.setContentsMargins(6, 4, 6, 4)
-        layout.addWidget(stacked(self.needle, self.replacement), 1)
-        layout.addWidget(stacked(finding, self._replacing))
+        for stretch, rows in ((1, (self.needle, self.replacement)), (0, (finding, self._replacing))):
+            column = QWidget()
+            lines = QVBoxLayout(column)
+            lines.setContentsMargins(0, 0, 0, 0)
+            for row in rows:
+                lines.addWidget(row, 1)
+            layout.addWidget(column, stretch)
         self.hide()
 
     def open(self, *, replace: bool = False) -> None:
