@@ -21,6 +21,7 @@ _UNITS = word_set(
     "point points unit units util utils dollar dollars euro euros pound pounds cent cents coin coins token "
     "tokens credit credits year years month months week weeks day days hour hours minute minutes % percent"
 )
+_MEASURES = word_set("km kilometres kilometers miles metres meters feet years minutes hours")
 _MONTHS = word_set("january february march april june july august september october november december")
 _LABELS = word_set(
     "question exercise problem lecture chapter section page figure table memo round stage step turn week day "
@@ -29,12 +30,13 @@ _LABELS = word_set(
 )
 _VALUE_LEADS = GAIN_WORDS | LOSS_WORDS | word_set("pay pays paying worth minus plus only just")
 _AFTER_A_VALUE = word_set(
-    "and each apiece for to while whereas but from if when in with against respectively"
+    "and each apiece for to while whereas but from if when in with against respectively by"
 )
 _IDIOM_FOR_ZERO = re.compile(
-    r"break(s|ing)? even|(go|goes|going|walks?|set) free|no (points|payoff|profit|fine|penalty)|(nobody|neither) scores"
+    r"break(s|ing)? even|(go|goes|going|walks?|set) free|no (points|payoff|profit|fine|penalty|cost|loss|delay)"
+    r"|(nobody|neither) scores"
 )
-_BEFORE_A_YEAR = _MONTHS | word_set("in since from a the of by until")
+_BEFORE_A_YEAR = _MONTHS | word_set("in since from a the of by until dated founded built")
 _BEFORE_A_PRONOUN = word_set("do does doing say says if when")
 _AFTER_A_PRONOUN = word_set("beats is else about but of")
 _MAX_DIGITS = 60
@@ -89,10 +91,15 @@ def _digits(tokens: Sequence[Word], index: int) -> tuple[Fraction, int] | None:
 
 def _spelled(tokens: Sequence[Word], index: int) -> tuple[Fraction, int] | None:
     text = tokens[index].text
-    if text in ("nothing", "none", "anything"):
+    if text in ("nothing", "none", "anything", "unaffected", "untouched", "unscathed", "nil"):
         return Fraction(0), index + 1
     if _IDIOM_FOR_ZERO.fullmatch(f"{text} {_text(tokens, index + 1)}"):
         return Fraction(0), index + 2
+    three_words = " ".join(token.text for token in tokens[index : index + 3])
+    if three_words == "half a dozen":
+        return Fraction(6), index + 3
+    if three_words in ("gains or loses", "gain or lose", "wins or loses", "no worse off"):
+        return Fraction(0), index + 3
     if text not in _SPELLED:
         return None
     value, end = _SPELLED[text], index + 1
@@ -124,12 +131,15 @@ def _figure_is_incidental(tokens: Sequence[Word], first: int, end: int) -> bool:
     text, before, after = tokens[first].text, _text(tokens, first - 1), _text(tokens, end)
     is_year = re.fullmatch(r"(1[5-9]|20)\d\d", text) and before in _BEFORE_A_YEAR
     is_label = before in _LABELS and re.fullmatch(r"\d{1,3}(\.\d+)?", text) and after not in _UNITS
+    is_label = is_label and _text(tokens, first - 2) not in ("each", "either", "the", "other", "every")
     is_date = after in _MONTHS | {"am", "pm", "marks", "x", "×"} or before in _MONTHS | {"x", "×"}
+    is_date = is_date or any(t.text == "may" and t.capital for t in tokens[max(1, first - 1) : end + 1])
     is_time = (_text(tokens, end + 1), _text(tokens, end + 2)) == (".", "m")
+    is_measure = after in _MEASURES and _text(tokens, end + 1) in ("away", "long", "wide", "old", "apart")
     is_scale = (_text(tokens, first - 2), before) == ("out", "of")
     in_brackets = before == "(" and after.endswith("s") and _text(tokens, end + 1) == ")"
     is_aside = in_brackets and (after not in _UNITS or first < 2 or tokens[0].text in _LABELS)
-    return bool(is_year or is_label or is_date or is_time or is_scale or is_aside)
+    return bool(is_year or is_label or is_date or is_time or is_measure or is_scale or is_aside)
 
 
 def _is_incidental(tokens: Sequence[Word], first: int, end: int) -> bool:
@@ -137,6 +147,7 @@ def _is_incidental(tokens: Sequence[Word], first: int, end: int) -> bool:
     text, before, after = tokens[first].text, _text(tokens, first - 1), _text(tokens, end)
     led = before in _VALUE_LEADS or (before == "of" and _text(tokens, first - 2) in _VALUE_LEADS)
     follows_word = first > 1 and tokens[first - 1].is_content and not before.endswith(("ly", "ing"))
+    follows_word = follows_word or before in ("him", "her", "me", "us", "you", "them")
     if text[0].isdigit():
         return not led and _figure_is_incidental(tokens, first, end)
     if (
@@ -146,12 +157,13 @@ def _is_incidental(tokens: Sequence[Word], first: int, end: int) -> bool:
     ):
         return True
     if text in ("nothing", "none"):
-        return first == 0 or after in _AFTER_A_PRONOUN or before in _BEFORE_A_PRONOUN
+        owned = after == "of" and _text(tokens, end + 1) in ("his", "hers", "mine", "yours", "theirs", "ours")
+        return first == 0 or (after in _AFTER_A_PRONOUN and not owned) or before in _BEFORE_A_PRONOUN
     if text == "anything":
         return not led or not any(token.text in NEGATIONS | {"nobody"} for token in tokens[:first])
     if text not in _SPELLED or after in _UNITS or after in _SCALES:
         return False
-    ends_phrase = not after.isalpha() or after in _AFTER_A_VALUE
+    ends_phrase = not after.isalpha() or after in _AFTER_A_VALUE or _text(tokens, end + 1) == "apiece"
     if text == "one":
         named = first > 1 and (tokens[first - 1].capital or before in ("at", "him", "her", "them"))
         in_a_list = after in ("for", "to") and before in (",", "and")

@@ -22,16 +22,21 @@ GAIN_WORDS = word_set(
     "saving yield yields yielding bring brings bringing give gives giving benefit revenue paid value values"
 )
 _PLAIN_GAINS = word_set("gain gains gaining save saves saving win wins winning earn earns earning")
+_LEAVING = word_set("leave leaves leaving")
 _PAYING = word_set("pay pays paying")
 _PADDING = word_set("only just of total about out up flat further full")
 _LOSS_AFTER = word_set("lost wasted worse poorer down")
 _TIME_UNITS = word_set("year years month months week weeks day days hour hours minute minutes min seconds")
 _LESS_IS_BETTER = re.compile(
-    r"as (?:low|few|little|small|short|cheap\w*|quick\w*|soon|fast)\b[^.]{0,40}as (?:possible|\w+ can)|minimi[sz]"
+    r"as (?:low|few|little|small|short|cheap\w*|quick\w*|brief\w*|soon|fast)\b[^.]{0,40}as (?:possible|\w+ can)"
+    r"|minimi[sz]|\b(?:wants?|after|for|prefers?|seeks?) the (?:fewest|shortest|lowest|smallest|least)\b"
+    r"|\b(?:fewest|shortest|lowest|smallest) possible|\bkeep\w* [^.]{0,30}(?:costs?|bills?) (?:down|low)\b"
     r"|(?:lower|less|fewer|smaller|shorter)\b[^.]{0,25}\b(?:is|are|being|the) better"
     r"|(?:numbers|figures|entries|cells|amounts|table|cell)\b[^.]{0,25}\b(?:costs|losses|penalties|fines)\b",
     re.IGNORECASE,
 )
+_LOSS_BEHIND = re.compile(r"(\w+ )?(out of pocket|in the red|worse off|in debt)")
+_LOSS_AHEAD = re.compile(r"\b(giv\w+ up|(down|worse off|poorer|falls?|drops?) by|(is|are) out)$")
 _UNWANTED_TIME = re.compile(
     r"\b(?:prison|jail|sentence|confess|delay|wait|commut|queue|travel)", re.IGNORECASE
 )
@@ -51,7 +56,12 @@ def _pays_out(before: Sequence[Word], verb: int) -> bool:
     between = takewhile(lambda word: word.text.isalpha(), before[verb + 1 :])
     has_object = any(word.text not in DETERMINERS | LOSS_NOUNS | _PADDING for word in between)
     subject = before[verb - 1].text if verb else ""
-    return not has_object and subject not in ("it", "this", "which", "that") and not subject.endswith("ing")
+    if subject == "it" and verb > 1 and before[verb - 2].text in PREPOSITIONS:  # "whoever is on it pays"
+        return not has_object
+    clause = list(takewhile(lambda word: word.text.isalpha(), reversed(before[:verb])))[::-1]
+    opening = next((word.text for word in clause if word.text not in ("both", "and", "but", "while")), "")
+    is_an_action = subject.endswith("ing") or (opening.endswith("ing") and len(opening) > 5)
+    return not has_object and subject not in ("it", "this", "which", "that") and not is_an_action
 
 
 def _is_state(before: Sequence[Word], index: int) -> bool:
@@ -70,7 +80,9 @@ def reads_as_loss(before: Sequence[Word], after: Sequence[Word], *, minimising: 
         following.append(word.text)
     if before and before[-1].text in ("down", "back") and before[-2:][0].text not in ("get", "gets"):
         return True
-    if [word.text for word in after[:3]] == ["out", "of", "pocket"]:
+    if _LOSS_BEHIND.match(" ".join(word.text for word in after)) or _LOSS_AHEAD.search(
+        " ".join(word.text for word in before[-4:])
+    ):
         return True
     if any(word.text in _PLAIN_GAINS for word in before[-2:]):
         return False
@@ -88,14 +100,18 @@ def reads_as_loss(before: Sequence[Word], after: Sequence[Word], *, minimising: 
         ):
             return True
         if text in _PAYING:
-            return minimising or _pays_out(before, index)
-        if text in GAIN_WORDS:
+            to_all = " ".join(word.text for word in after).startswith(("to each", "to both", "to every"))
+            return minimising or (_pays_out(before, index) and not to_all)
+        if text in GAIN_WORDS | _LEAVING:
             return minimising
         if text in LOSS_WORDS:
             # "Ann loses the sale, ending with 3": a loss in an earlier clause does not reach the number.
             between = before[index + 1 :]
             nearest = takewhile(lambda word: not word.text[0].isdigit(), between)
             ends_clause = any(word.text in (",", ";", "(", "with", "for", "at", "to") for word in nearest)
-            names_heading = any(word.text == ":" for word in between) and text in LOSS_NOUNS
+            marks = [word.text for word in between if word.text in (":", ",")]
+            in_a_list = index > 0 and before[index - 1].text == ","
+            names_heading = marks[:1] == [":"] and text in LOSS_NOUNS and not in_a_list
+            ends_clause = ends_clause or marks[:1] == [":"]
             return minimising or names_heading or not ends_clause
     return minimising

@@ -41,7 +41,8 @@ _IRREGULAR = dict(
         "spent:spend told:tell gave:give given:give drove:drive flew:fly hid:hide hidden:hide stole:steal "
         "ran:run won:win lost:lose met:meet struck:strike threw:throw withheld:withhold upheld:uphold "
         "caught:catch fled:flee lent:lend broke:break broken:break said:say got:get lying:lie entry:enter "
-        "entrant:enter withdrew:withdraw wore:wear spoke:speak"
+        "entrant:enter withdrew:withdraw wore:wear spoke:speak denial:deny sale:sell "
+        "trial:try theft:steal flight:fly loan:lend choice:choose"
     )
 )
 _INFLECTION = re.compile(r"(?<=...)(?:ies|ied|ing|ed|(?<=[sxz])es|(?<=[cs]h)es|(?<![su])s)$|(?<=^go)ing$")

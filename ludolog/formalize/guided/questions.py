@@ -72,6 +72,10 @@ class ModelAsker:
         scores = self._scores("timing", f'"{setting[:_LONGEST_QUOTE]}"', ("dark", "turn"))
         return bool(self._pick(scores, ["that the players choose unseen", "that the players move in turn"]))
 
+    def agency(self, name: str) -> float:
+        scores = self._scores("agency", name, ("what", "who"))
+        return math.tanh((scores[1] - scores[0]) / 2)
+
     def is_game(self) -> bool:
         scores = self._scores(
             "is_game", f'"{" ".join(self._story.text.split())[:_LONGEST_QUOTE]}"', ("no", "yes")

@@ -16,6 +16,9 @@ class Asker(Protocol):
 
     def takes_turns(self, players: Sequence[str]) -> bool: ...
 
+    def agency(self, name: str) -> float:
+        """From -1, surely a thing, to 1, surely someone who can make a choice."""
+
     def pleasantness(self, description: str) -> float:
         """From -1, surely bad for whoever it befalls, to 1, surely good."""
 
@@ -46,6 +49,9 @@ class Guesser:
 
     def takes_turns(self, players: Sequence[str]) -> bool:
         return bool(self._first())
+
+    def agency(self, name: str) -> float:
+        return 0.0
 
     def pleasantness(self, description: str) -> float:
         return 0.0

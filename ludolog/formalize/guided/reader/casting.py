@@ -8,7 +8,6 @@ from itertools import combinations
 
 from ludolog.formalize.guided.reader.cases import Case, listings_from_cases
 from ludolog.formalize.guided.reader.cast import Cast, Decision, Listing, Player, keys_of
-from ludolog.formalize.guided.reader.conventions import first_mover
 from ludolog.formalize.guided.reader.decisions import decisions_of, listed_decisions, merged, untriggered
 from ludolog.formalize.guided.reader.listings import listings
 from ludolog.formalize.guided.reader.mentions import action_mentions, player_at
@@ -16,6 +15,7 @@ from ludolog.formalize.guided.reader.options import options_from, without_strays
 from ludolog.formalize.guided.reader.phrases import crowd
 from ludolog.formalize.guided.reader.players import candidates
 from ludolog.formalize.guided.reader.story import Story, Tokens
+from ludolog.formalize.guided.reader.timing import first_mover
 from ludolog.formalize.guided.reader.vocabulary import ORDINALS
 
 _MOST_GROUPS = 8
@@ -33,7 +33,7 @@ def _is_spoken_of(story: Story, listing: Listing) -> bool:
     return mentioned > len(listing.options) or _has_numbers(story, listing)
 
 
-def _without_players(story: Story, listing: Listing, players: tuple[Player, ...]) -> Listing:
+def without_players(story: Story, listing: Listing, players: tuple[Player, ...]) -> Listing:
     """A player's name before an option is its subject: the options begin after it."""
     cast = Cast(players, ())
     phrases: list[Tokens] = []
@@ -99,7 +99,7 @@ def _same_again(story: Story) -> bool:
 
 def casts_for(story: Story, players: tuple[Player, ...], *, thorough: bool = True) -> list[Cast]:
     """The ways to share the story's listings among `players`. If `thorough`, one may be left out."""
-    found = [_without_players(story, listing, players) for listing in listings(story)]
+    found = [without_players(story, listing, players) for listing in listings(story)]
     spoken = [listing for listing in found if _is_spoken_of(story, listing)]
     fewer = combinations(spoken, len(spoken) - 1) if spoken and thorough else ()
     casts = [cast for some in (spoken, *fewer) for cast in _casts_with(story, players, some)]

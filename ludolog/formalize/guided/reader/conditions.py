@@ -22,7 +22,7 @@ REVERSED = re.compile(
 REGARDLESS = re.compile(
     r"\b(either way|regardless|whatever|whichever|whoever|no matter|however many|in (either|any|every) case|however the|always|for sure|guarantee\w*)\b"
 )
-_ALONE = re.compile(
+ALONE = re.compile(
     r"\b(alone|lone|sole|solo|unilateral\w*|(only|be the) one|(by|to) (it|her|him|them)sel(f|ves)|on (its|her|his) own)\b"
 )
 _ALL = word_set("both mutual mutually all everyone everybody together jointly pair")
@@ -150,7 +150,7 @@ def _unnamed(cast: Cast, tokens: Tokens, said: str, options: list[int]) -> Condi
         option = options[0]
         if texts & _NONE or "no one" in said:
             return headcount(cast, option, 0)
-        if _ALONE.search(said):
+        if ALONE.search(said):
             return headcount(cast, option, 1)
         if bound := _BOUND.search(said):
             count = COUNTS[bound[2] or bound[3]]
@@ -236,7 +236,7 @@ def _named(
     options = set(taken.values())
     if len(taken) < size and len(options) == 1:
         option, texts = options.pop(), {token.text for token in words}
-        if (_ALONE.search(said) or "only" in texts) and len(cast.decisions[0].options) == 2:
+        if (ALONE.search(said) or "only" in texts) and len(cast.decisions[0].options) == 2:
             taken = dict.fromkeys(range(size), 1 - option) | taken
         elif (texts & _ALL or "two of" in said) and len(taken) == 1 and not inherited:
             return headcount(cast, option, size)

@@ -1,17 +1,19 @@
 """Payoffs that a story implies without stating: by a constant sum, a cross-reference or an equal split."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ludolog.formalize.guided.reader.assembly import Reading
 from ludolog.formalize.guided.reader.conventions import constant_sum
 from ludolog.formalize.guided.reader.facts import Fact
 from ludolog.formalize.guided.reader.mentions import action_mentions
-from ludolog.formalize.guided.reader.story import Story, joined, text_at
+from ludolog.formalize.guided.reader.story import Story, Tokens, joined
 from ludolog.game import History
 
 Payoffs = dict[tuple[History, int], Fact]
 
+_POINTER = re.compile(r"(same( \w+){0,2} as|(exactly|just|precisely) (what|as)|as much as|identical to)\b")
 _EQUAL_SPLIT = re.compile(
     r"\b(split|share|divide)\w* [\w' ]{0,40}\b(equally|evenly)\b|\b(equal|even) (share|split)"
 )
@@ -27,22 +29,26 @@ def _by_constant_sum(story: Story, reading: Reading) -> Payoffs:
     }
 
 
+def references(story: Story) -> Iterator[Tokens]:
+    """Each stretch that points to another outcome, in place of giving numbers."""
+    for sentence in story.sentences:
+        for at in range(len(sentence)):
+            if _POINTER.match(joined(sentence[at : at + 4])):
+                stop = next((i for i in range(at, len(sentence)) if sentence[i].text in ",;."), len(sentence))
+                if not any(token.amount for token in sentence[at:stop]):
+                    yield sentence[at:stop]
+
+
 def _by_reference(story: Story, reading: Reading) -> Payoffs:
     """ "... is the same as with rail": an open outcome takes the payoffs of the one that it points to."""
     leaves = {pattern: leaf for leaf, pattern in reading.shape.leaves.items()}
     found: Payoffs = {}
-    for sentence in story.sentences:
-        for at in (
-            at
-            for at, token in enumerate(sentence)
-            if (token.text, text_at(sentence, at + 1)) == ("same", "as")
-        ):
-            stop = next((i for i in range(at, len(sentence)) if sentence[i].text in ",;."), len(sentence))
-            pointed = dict(mention.targets[0] for mention in action_mentions(reading.cast, sentence[at:stop]))
-            for leaf, player in reading.gaps if pointed else ():
-                source = leaves.get(frozenset({**dict(reading.shape.leaves[leaf]), **pointed}.items()))
-                if source is not None and (fact := reading.payoffs.get((source, player))):
-                    found[leaf, player] = fact
+    for words in references(story):
+        pointed = dict(mention.targets[0] for mention in action_mentions(reading.cast, words))
+        for leaf, player in reading.gaps if pointed else ():
+            source = leaves.get(frozenset({**dict(reading.shape.leaves[leaf]), **pointed}.items()))
+            if source is not None and (fact := reading.payoffs.get((source, player))):
+                found[leaf, player] = fact
     return found
 
 
@@ -63,7 +69,6 @@ def _by_equal_split(story: Story, reading: Reading) -> Payoffs:
 
 
 def with_inferences(story: Story, reading: Reading) -> Reading:
-
     for rule in (_by_reference, _by_constant_sum, _by_equal_split):
         reading = replace(reading, payoffs={**reading.payoffs, **rule(story, reading)})
     return reading

@@ -53,7 +53,7 @@ def _is_denied(tokens: Tokens, index: int) -> bool:
 
 @lru_cache(maxsize=2**14)
 def _signs(word: Key, options: tuple[tuple[Key, ...], ...]) -> list[int]:
-    return [max((agreement(word, key) for key in keys), key=abs) for keys in options]
+    return [max((agreement(word, key) for key in keys), key=abs, default=0) for keys in options]
 
 
 def _leads_to_a_number(cast: Cast, tokens: Tokens, index: int) -> bool:

@@ -1,5 +1,6 @@
 """Finds who could be a player: whoever is said to choose, and whoever is said to be paid."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -25,8 +26,11 @@ _UNREMARKABLE = 3.0
 """The score that a noun can gather by chance."""
 _NO_PLAYERS = (PAYOFF_NOUNS | CHOOSING | ASIDES) | word_set(
     "monday tuesday wednesday thursday friday saturday sunday mr mrs ms dr prof winner loser former latter "
+    "january february march april june july august september october november december "
+    "whichever whoever whatever anyone everyone nobody nothing anything everything "
     "rest once last higher lower couple pair duo game table up down back off out"
 )
+_RECEIVING = word_set("gets receives earns gains wins loses scores values")
 _SPEAKERS = FIRST_PERSON | SECOND_PERSON
 _SUBJECT_FORM = {"my": "I", "me": "I", "our": "we", "us": "we", "your": "you"}
 
@@ -121,7 +125,8 @@ def _entities(story: Story, found: Sequence[Listing]) -> list[_Entity]:
             generic = text_at(sentence, start - 1) in ("a", "an") and text_at(
                 sentence, start + len(phrase)
             ) in ("who", "that")
-            if generic or not _could_be_a_player(keys, named and start > 0):
+            acts = text_at(sentence, start + len(phrase)) in _RECEIVING and keys[-1:] and keys[-1].endswith("ed")
+            if generic or not _could_be_a_player(keys, named and (start > 0 or bool(acts))):
                 continue
             known = [entity for entity in entities if entity.is_called(keys, named)]
             if not known:
@@ -139,6 +144,8 @@ def _is_alias(story: Story, first: _Entity, name: _Entity) -> bool:
         return False
     gaps = [story.text[mention[-1].end : name.position] for mention in first.mentions]
     set_off = ", " in gaps and story.text[name.mentions[0][-1].end :].startswith(",")
+    if first.keys[0] in _SPEAKERS:  # "our firm, Acme,"
+        return any(re.fullmatch(r" \(| [a-z]+(, | \()", gap) for gap in gaps)
     return " (" in gaps or (not first.named and (" " in gaps or set_off))
 
 
@@ -150,8 +157,8 @@ def _merge_aliases(story: Story, entities: list[_Entity]) -> None:
             entities.remove(entity)
 
 
-def candidates(story: Story, found: Sequence[Listing]) -> list[Player]:
-    """The likeliest players, in the order in which the story brings them in."""
+def candidates(story: Story, found: Sequence[Listing], *, widely: bool = False) -> list[Player]:
+    """The likeliest players, in the order in which the story brings them in. `widely` adds long shots."""
     entities = _entities(story, found)
     _merge_aliases(story, entities)
     option_stems = {stem(word) for listing in found for option in listing.options for word, _ in option.keys}
@@ -161,10 +168,11 @@ def candidates(story: Story, found: Sequence[Listing]) -> list[Player]:
         stems = set(map(stem, entity.keys))
         if stems <= option_stems or (stems & option_stems and not entity.named):
             entity.score = entity.score - 1 if entity.chooses else 0
-    likely = sorted((entity for entity in entities if entity.score > 0.9), key=lambda entity: -entity.score)
+    likely = [entity for entity in entities if entity.score > 0.9 or (widely and entity.score)]
+    likely.sort(key=lambda entity: -entity.score)
     players = [
         Player(entity.name(story), tuple(entity.keys), min(entity.score, 8) - _UNREMARKABLE)
-        for entity in sorted(likely[:_MOST_CANDIDATES], key=lambda entity: entity.position)
+        for entity in sorted(likely[: _MOST_CANDIDATES * (1 + widely)], key=lambda entity: entity.position)
     ]
     if len(players) == 1 and _SPEAKERS.intersection(players[0].keys):
         players.append(Player("the other side", ("rival", "opponent", "competitor")))

@@ -33,6 +33,17 @@ _SAME_PARTY = {
 _PLURAL = word_set("they them their")
 
 
+def votes_for_he(story: Story, cast: Cast) -> Counter[int]:
+    """Of two players. A sentence's first pronoun tends to mean its subject."""
+    votes: Counter[int] = Counter()
+    for sentence in story.sentences:
+        index = next((at for at, token in enumerate(sentence) if token.text in MALE | FEMALE), 0)
+        if named := [p for token in sentence[:index] if (p := player_at(cast, token)) is not None]:
+            sure = len(set(named)) == 1 and sentence[index].text not in ("him", "her")
+            votes[named[0] ^ (sentence[index].text in FEMALE)] += 1 + sure
+    return votes
+
+
 class Referents:
     """Learns descriptions as it goes: after "the opera lover", "the opera fan" is the same player."""
 
@@ -90,13 +101,7 @@ class Referents:
         said = {token.text for sentence in self._story.sentences for token in sentence}
         if len(self.names) != 2 or not (said & MALE and said & FEMALE):
             return None
-        votes: Counter[int] = Counter()
-        for number, sentence in enumerate(self._story.sentences):
-            index = next((at for at, token in enumerate(sentence) if token.text in MALE | FEMALE), 0)
-            named = [player for player in self._named[number][:index] if player is not None]
-            if named:  # a sentence's first pronoun tends to mean its subject
-                sure = len(set(named)) == 1 and sentence[index].text not in ("him", "her")
-                votes[named[0] ^ (sentence[index].text in FEMALE)] += 1 + sure
+        votes = votes_for_he(self._story, self._cast)
         if abs(votes[0] - votes[1]) > 1:
             return votes.most_common(1)[0][0]
         return self._ask.player_meant("he", self.names)

@@ -8,11 +8,11 @@ from functools import partial
 from ludolog.english import Amount
 from ludolog.errors import TooLargeError
 from ludolog.formalize.guided.reader.asking import Asker, Guesser
-from ludolog.formalize.guided.reader.assembly import Reading, lay_out, shape_of
+from ludolog.formalize.guided.reader.assembly import Reading, lay_out
 from ludolog.formalize.guided.reader.cases import Case, find_cases, settle
 from ludolog.formalize.guided.reader.cast import Cast, Decision, keys_of, likeness
 from ludolog.formalize.guided.reader.casting import proposed_casts
-from ludolog.formalize.guided.reader.conventions import first_mover, payoff_order, timing_cues
+from ludolog.formalize.guided.reader.conventions import payoff_order
 from ludolog.formalize.guided.reader.descriptions import described_facts
 from ludolog.formalize.guided.reader.facts import Fact
 from ludolog.formalize.guided.reader.frames import Settled
@@ -27,23 +27,11 @@ from ludolog.formalize.guided.reader.scene import Scene
 from ludolog.formalize.guided.reader.statements import stated_facts
 from ludolog.formalize.guided.reader.story import Story, read_story
 from ludolog.formalize.guided.reader.tabulated import tabulated
+from ludolog.formalize.guided.reader.timing import timed_shape
 from ludolog.tasks import NEVER, CancelToken
 
 FactFinder = Callable[[Scene, Settled], list[Fact]]
 Attempt = Callable[[Asker], Reading]
-
-
-def _is_sequential(story: Story, cast: Cast, facts: Sequence[Fact], ask: Asker) -> bool:
-    if len(cast.decisions) > len(cast.players) or cast.by_turns:
-        return True
-    unseen, seen = timing_cues(story)
-    if unseen and seen and not cast.anonymous:
-        return ask.takes_turns([player.name for player in cast.players])
-    if unseen or cast.anonymous:
-        return False
-    shape = shape_of(cast, facts, sequential=True)
-    ends_early = any(len(leaf) < len(cast.decisions) for leaf in shape.leaves) and not cast.shared
-    return seen or ends_early
 
 
 def _unused(story: Story, cast: Cast, reading: Reading) -> tuple[Amount, ...]:
@@ -64,10 +52,7 @@ def _unused(story: Story, cast: Cast, reading: Reading) -> tuple[Amount, ...]:
 
 
 def _assembled(story: Story, cast: Cast, facts: Sequence[Fact], ask: Asker) -> Reading:
-    sequential = _is_sequential(story, cast, facts, ask)
-    reading = lay_out(
-        cast, shape_of(cast, facts, sequential=sequential, first=first_mover(story, cast) or 0), facts
-    )
+    reading = lay_out(cast, timed_shape(story, cast, facts, ask), facts)
     reading = with_inferences(story, reading)
     return replace(reading, unused=_unused(story, cast, reading))
 
@@ -114,6 +99,8 @@ def _read(story: Story, cast: Cast, cases: Sequence[Case], find: FactFinder, ask
 def _attempts(story: Story, more_casts: Sequence[Cast]) -> Iterator[Attempt]:
     for cast, facts in tabulated(story):
         yield partial(_assembled, story, cast, facts)
+        if _assembled(story, cast, facts, Guesser()).coverage >= 0.75:
+            return
     finders: list[FactFinder] = [partial(stated_facts, carry_over=carry) for carry in (False, True)]
     if sum(not amount.is_idiom for amount in story.amounts) < 2:
         story, finders = read_story(story.text, with_amounts=False), [described_facts, preferred_facts]
@@ -131,9 +118,10 @@ class Proposal:
     """Reads again, putting those questions to an asker."""
 
 
-def best_proposal(
+def ranked_proposals(
     story: Story, *, more_casts: Sequence[Cast] = (), cancel: CancelToken = NEVER
-) -> Proposal | None:
+) -> list[Proposal]:
+    """Best first."""
     proposals = []
     for attempt in _attempts(story, more_casts):
         cancel.check()
@@ -147,4 +135,10 @@ def best_proposal(
         as_counted = count > 2 and len(proposal.guess.cast.players) == count
         return proposal.guess.fit + 0.2 * as_counted
 
-    return max(proposals, key=merit, default=None)
+    return sorted(proposals, key=merit, reverse=True)
+
+
+def best_proposal(
+    story: Story, *, more_casts: Sequence[Cast] = (), cancel: CancelToken = NEVER
+) -> Proposal | None:
+    return next(iter(ranked_proposals(story, more_casts=more_casts, cancel=cancel)), None)

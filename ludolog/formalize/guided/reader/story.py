@@ -19,6 +19,7 @@ class Token:
 
 
 _DECORATION = frozenset('"*_`')
+_ROUND = {"[": "(", "]": ")", "{": "(", "}": ")"}
 Tokens = Sequence[Token]
 
 
@@ -73,7 +74,7 @@ def read_story(text: str, *, with_amounts: bool = True) -> Story:
                     Token(digits, amount.span.start, amount.span.end, amount=amount, is_content=True)
                 )
             if not inside and word.text not in _DECORATION and not (tokens and word.start < tokens[-1].end):
-                token = Token(word.text, word.start, word.end, word.capital)
+                token = Token(_ROUND.get(word.text, word.text), word.start, word.end, word.capital)
                 is_word = word.text[0].isalnum() and word.text not in FUNCTION_WORDS
                 tokens.append(replace(token, is_content=is_word or _is_a_letter_label(token, len(tokens))))
         result.append(tuple(tokens))

@@ -16,6 +16,7 @@ from ludolog.formalize.guided.reader.players import candidates
 from ludolog.formalize.guided.reader.story import Story, Token, Tokens
 from ludolog.formalize.guided.reader.vocabulary import PAYOFF_NOUNS
 
+_ANY = re.compile(r"(either|any|whichever|whatever|n/a)\b|[-–—*]?$")
 _BARE_NUMBERS = re.compile(r"[\d\s,./;()+\-−–$£€%kKmM]*")
 
 
@@ -162,6 +163,9 @@ def _by_rows(story: Story, table: Table) -> tuple[Cast, list[Fact]] | None:
     labels = [[row[c].of(story.text).lower() for row in table.rows] for c in range(size)]
     if size < 2 or len(set(labels[0])) == len(table.rows):
         return None
+    options = [[text for text in dict.fromkeys(texts) if not _ANY.match(text)] for texts in labels]
+    if not all(options):
+        return None
     players, decisions = [], []
     for column, texts in enumerate(labels):
         heading = _tokens(story, table.header[column])
@@ -173,7 +177,7 @@ def _by_rows(story: Story, table: Table) -> tuple[Cast, list[Fact]] | None:
         players.append(
             Player(story.quote(name) or f"player {column + 1}", tuple(word for word, _ in keys_of(name)))
         )
-        cells = [table.rows[texts.index(text)][column] for text in dict.fromkeys(texts)]
+        cells = [table.rows[texts.index(text)][column] for text in options[column]]
         decisions.append(
             Decision(
                 column, tuple(option_from(story, _tokens(story, cell), whole=True) for cell in cells), column
@@ -183,7 +187,7 @@ def _by_rows(story: Story, table: Table) -> tuple[Cast, list[Fact]] | None:
     headings = Span(table.header[size].start, table.header[-1].end)
     order = _cell_owners(story, cast, headings, size, payoff_order(story, cast) or range(size))
     for r, row in enumerate(table.rows):
-        pattern = frozenset((c, list(dict.fromkeys(texts)).index(texts[r])) for c, texts in enumerate(labels))
+        pattern = frozenset((c, options[c].index(texts[r])) for c, texts in enumerate(labels) if texts[r] in options[c])
         inside = _in_cell(numbers, Span(row[size].start, row[-1].end))
         facts += [
             Fact(pattern, p, amount.payoff, Span(row[0].start, row[-1].end), amount)

@@ -1,0 +1,10 @@
+"""Fits a story's numbers to a game as a whole.
+
+The reader in `reader` commits to one meaning for each phrase. Here every number gets several meanings, each
+at a cost that grows as the wording supports it less, and a search finds the cheapest way to give every
+player one payoff in every outcome. So one odd sentence is settled by the others.
+"""
+
+from ludolog.formalize.guided.fitting.fit import Fit, fits
+
+__all__ = ["Fit", "fits"]
