@@ -10,8 +10,8 @@ from typing import Literal
 
 import psutil
 
-from ludolog.errors import Cancelled, SetupError
-from ludolog.solver.runtime import ensure_swipl
+from ludolog.errors import Cancelled
+from ludolog.solver.runtime import ensure_swipl, start_failure
 from ludolog.tasks import CancelToken, Listener
 from ludolog.worker import Json, Worker, WorkerCrashed, WorkerTimeout, python_command
 
@@ -164,7 +164,7 @@ class Engine:
             else:
                 self.name, self.version = name, hello["version"]
                 return worker
-        raise SetupError(f"SWI-Prolog could not be started: {log} Run `ludolog doctor`.")
+        raise start_failure(log)
 
     def _candidates(self) -> list[EngineName]:
         if self._wanted:

@@ -8,7 +8,7 @@ import re
 import shutil
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
 
@@ -48,6 +48,15 @@ def ensure_swipl(on_event: Listener = ignore, cancel: CancelToken = NEVER) -> Pa
     return find_swipl() or _fetch(on_event, cancel)
 
 
+def start_failure(cause: str) -> SetupError:
+    way_out = (
+        f"Delete {_prefix()} to have it fetched again."
+        if _fetched() and find_swipl() == _fetched()
+        else _BY_HAND
+    )
+    return SetupError(f"SWI-Prolog could not be started: {cause.strip().rstrip('.]')}. {way_out}")
+
+
 @cache
 def swipl_version(swipl: Path) -> tuple[int, ...]:
     """Such as (9, 2, 9); empty if the program does not run."""
@@ -69,13 +78,17 @@ def _executable() -> Path | None:
 
 
 # A conda environment has its own path written into its files, so it cannot be built elsewhere and then
-# renamed. This mark is written last instead, and a folder without it counts as absent.
+# renamed. This mark is written last instead, with that path. A folder without it, or one that has moved
+# since, counts as absent.
 def _mark() -> Path:
     return _prefix() / "complete"
 
 
 def _fetched() -> Path | None:
-    return _executable() if _mark().exists() else None
+    with suppress(OSError, ValueError):
+        if (made_at := os.fsdecode(_mark().read_bytes())) and _prefix().samefile(made_at):
+            return _executable()
+    return None
 
 
 def _fetch(on_event: Listener, cancel: CancelToken) -> Path:
@@ -91,7 +104,7 @@ def _fetch(on_event: Listener, cancel: CancelToken) -> Path:
             _install(_prefix(), cancel)
             swipl = _executable()
             if swipl and swipl_version.__wrapped__(swipl) >= OLDEST_VERSION:
-                _mark().touch()
+                _mark().write_bytes(os.fsencode(_prefix()))
                 return swipl
     except Cancelled:
         raise
