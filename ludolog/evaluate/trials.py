@@ -9,7 +9,7 @@ from typing import Any
 
 from ludolog import paths
 from ludolog.backends.protocol import Backend, Usage
-from ludolog.records import Entry, RecordError, digest, entries_at, latest_offsets
+from ludolog.records import Entry, RecordError, digest, entries_at
 from ludolog.tasks import CancelToken, Event, Listener
 
 RECORD_NAME = "run.jsonl"
@@ -112,12 +112,6 @@ class TrialEvent(Event):
 @dataclass(frozen=True)
 class TrialDone(Event):
     result: TrialResult
-
-
-def read_run(folder: Path) -> Run:
-    """Every trial in a folder's record, without calling anything."""
-    record = folder / RECORD_NAME
-    return Run(record, list(latest_offsets(record, "trial").values()))
 
 
 def new_run_folder(kind: str) -> Path:

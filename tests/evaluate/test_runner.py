@@ -6,9 +6,14 @@ from ludolog.backends.protocol import Message, Reply, Request, Usage
 from ludolog.errors import BackendError, Cancelled, InputError
 from ludolog.evaluate.budget import GIVE_UP_AFTER
 from ludolog.evaluate.runner import run_trials
-from ludolog.evaluate.trials import Limits, Trial, read_run
+from ludolog.evaluate.trials import RECORD_NAME, Limits, Run, Trial
+from ludolog.records import latest_offsets
 from ludolog.tasks import CancelToken, Notice, Progress
 from tests.helpers import ScriptedBackend
+
+
+def read_run(folder):
+    return Run(folder / RECORD_NAME, list(latest_offsets(folder / RECORD_NAME, "trial").values()))
 
 
 def trial(number, *backends, calls=1):
