@@ -9,6 +9,7 @@ from ludolog.textfiles import read_text
 
 MAX_STORY_LENGTH = 100_000
 
+_UNSEEN = re.compile("[\u00ad\u200b\u2060\ufeff]")
 _DOCUMENT_SUFFIXES = (".doc", ".docx", ".odt", ".pages", ".pdf")
 _DOCUMENT_STARTS = ("{\\rtf", "%PDF-")
 
@@ -30,10 +31,10 @@ def read_story(path: Path) -> str:
 
 
 def story_in(text: str, name: str) -> str:
-    """Accents are joined to their letters: macOS can store them apart, which would split a word in two."""
+    """Without what splits a word unseen: the soft hyphens of web pages, and accents that macOS sets apart."""
     if text.lstrip().startswith(_DOCUMENT_STARTS):
         raise _not_plain(name)
-    return unicodedata.normalize("NFC", text)
+    return unicodedata.normalize("NFC", _UNSEEN.sub("", text))
 
 
 def story_files(folder: Path) -> list[Path]:

@@ -4,8 +4,8 @@ from ludolog.errors import InputError
 from ludolog.files.stories import read_story, story_files
 
 
-def test_accents_that_are_stored_apart_are_joined(tmp_path):
-    (tmp_path / "story.txt").write_text("Zoe\u0308 pays ½.", "utf-8")
+def test_words_that_are_split_unseen_are_joined(tmp_path):
+    (tmp_path / "story.txt").write_text("Zoe\u0308 pa\u00ady\u200bs ½.", "utf-8")
     assert read_story(tmp_path / "story.txt") == "Zo\u00eb pays ½."
 
 
