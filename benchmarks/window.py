@@ -23,7 +23,8 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from ludolog import paths
 from ludolog.files import Project, blank_matrix, load_example
 from ludolog.gui import app
-from ludolog.gui.window import MainWindow
+from ludolog.gui.jobs import Job
+from ludolog.gui.window import PAGES, MainWindow
 from ludolog.settings import SavedBackend, Settings, update_settings
 from ludolog.solver.runtime import ensure_swipl
 
@@ -140,6 +141,9 @@ def report_stalls(window: MainWindow, local_model: Path) -> None:
     print(f"{'Longest stall':<36}{'wall':>6}    {'/ 50 ms':>7} {'own work':>12}")
     with stalls("idle (the baseline)"):
         pause(1)
+    for name in PAGES[::-1]:
+        with stalls(f"turning to the {name} page"):
+            window.show_page(name)
     with stalls("typing in a 2x2 game"):
         delay = type_into(window)
     with stalls("opening and typing in a 20x20 game"):
@@ -158,6 +162,7 @@ def report_stalls(window: MainWindow, local_model: Path) -> None:
                 formalize(window, "server", "repair")
                 wait_until(lambda: not page.formalizer.running and page.checker.settled)
         run_benchmark(window)
+    run_arena(window)
     if local_model.is_file():
         with stalls(f"running {local_model.name}"):
             formalize(window, str(local_model), "zero-shot")
@@ -180,6 +185,20 @@ def run_benchmark(window: MainWindow) -> None:
     window.show_page("Edit")
 
 
+def run_arena(window: MainWindow) -> None:
+    from ludolog.gui.arena import ArenaPage
+
+    window.show_page("Arena")
+    arena = window.pages["Arena"].widget()
+    assert isinstance(arena, ArenaPage)
+    arena.modes.setCurrentIndex(1)
+    pause(0.3)
+    with stalls("ten negotiations in the arena"):
+        arena.start()
+        wait_until(lambda: not arena.running)
+    window.show_page("Edit")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", type=Path, default=paths.models_dir() / "smollm2-135m.gguf")
@@ -197,6 +216,7 @@ def main() -> None:
         try:
             wait_until(lambda: window.edit.checker.settled)
             pause(1)
+            wait_until(lambda: not any(job.running for job in window.findChildren(Job)))
             report_stalls(window, model)
         finally:
             window.shut_down(discard=True)

@@ -9,7 +9,7 @@ _SIDEBAR_WIDTH = 330
 def lay_out_with_sidebar(page: QWidget, settings: QWidget, actions: QWidget, results: QWidget) -> None:
     """The actions stay in view under the settings."""
     sidebar = stacked(settings, actions, stretched=settings)
-    splitter = QSplitter()
+    splitter = QSplitter(page)  # at once: each change of parent restyles all that is inside
     splitter.setChildrenCollapsible(False)
     splitter.setHandleWidth(12)
     splitter.addWidget(sidebar)

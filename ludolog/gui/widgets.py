@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Generic, Literal, TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMessageBox, QPushButton, QVBoxLayout, QWidget
 
 W = TypeVar("W", bound=QWidget)
@@ -14,7 +14,7 @@ Offer = tuple[str, Callable[[], object]]
 """A button's caption, and what it does."""
 
 
-_LETTERS_A_LINE = 90
+_LETTERS_A_LINE = 100
 
 
 def set_role(widget: QWidget, role: str) -> None:
@@ -101,22 +101,19 @@ class EmptyState(QWidget):
         for text, action in offers:
             buttons.addWidget(button(text, action))
         buttons.addStretch()
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(20, 4, 20, 4)
+        column = QWidget()  # a line across a whole page is hard to read
+        column.setMaximumWidth(_LETTERS_A_LINE * self.fontMetrics().averageCharWidth())
+        centred = QHBoxLayout(self)
+        centred.setContentsMargins(20, 4, 20, 4)
+        centred.addWidget(column)
+        layout = QVBoxLayout(column)
+        layout.setContentsMargins(0, 0, 0, 0)
         layout.addStretch()
         for line in (self.title, self.advice):
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
             layout.addWidget(line)
         layout.addLayout(buttons)
         layout.addStretch()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """A line across a whole page is hard to read."""
-        side = max(self.width() - _LETTERS_A_LINE * self.fontMetrics().averageCharWidth(), 0) // 2
-        self.setContentsMargins(side, 0, side, 0)
-
-    def minimumSizeHint(self) -> QSize:
-        return super().minimumSizeHint().shrunkBy(self.contentsMargins())
 
     def set_text(self, title: str, advice: str = "") -> None:
         self.title.setText(title)

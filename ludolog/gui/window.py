@@ -19,7 +19,9 @@ from ludolog.gui.context import AppContext, Page
 from ludolog.gui.documents.document import Document
 from ludolog.gui.documents.menu import FileMenu
 from ludolog.gui.edit.page import EditPage
+from ludolog.gui.jobs import Job
 from ludolog.gui.preferences import Preferences
+from ludolog.gui.preload import preload
 from ludolog.gui.status import StatusBar
 from ludolog.gui.tab_order import move_focus
 from ludolog.gui.widgets import Banner, Lazy
@@ -49,7 +51,7 @@ class MainWindow(QMainWindow):
         self.pages = {name: Lazy(partial(self._build_page, name)) for name in _LAZY_PAGES}
         self.status = StatusBar(self.context, self.edit.verdict)
         self.files = FileMenu(self, self.context, self.commands, self.document, self.banner, preferences)
-        self._shut = False
+        self._shut, self._preloading = False, Job(self)
         self._lay_out()
         self._connect()
         self.setAcceptDrops(True)
@@ -61,7 +63,7 @@ class MainWindow(QMainWindow):
         self._show_title()
         self.document.story.setFocus()
         # Loading a model competes for the processor, so the first verdict goes first.
-        self.edit.checker.checked.connect(self._warm_model, Qt.ConnectionType.SingleShotConnection)
+        self.edit.checker.checked.connect(self._warm_soon, Qt.ConnectionType.SingleShotConnection)
 
     def show_page(self, page: Page) -> None:
         self.page_tabs.setCurrentIndex(PAGES.index(page))
@@ -74,6 +76,7 @@ class MainWindow(QMainWindow):
         self.files.shut_down(discard=discard)
         self.preferences.remember("geometry", self.saveGeometry())
         self.hide()
+        self._preloading.shut_down()
         self.edit.shut_down()
         for page in self.pages.values():
             page.shut_down()
@@ -180,8 +183,13 @@ class MainWindow(QMainWindow):
             )
             self.banner.say(_WELCOME, "note", *offers)
 
-    def _warm_model(self) -> None:
-        QTimer.singleShot(_WARM_AFTER_MS, self, self.context.backends.warm)
+    def _warm_soon(self) -> None:
+        QTimer.singleShot(_WARM_AFTER_MS, self, self._warm)
+
+    def _warm(self) -> None:
+        if not self._shut:
+            self.context.backends.warm()
+            self._preloading.start(preload, on_done=lambda _: None, on_error=lambda _: None)
 
     def _show_settings(self) -> None:
         from ludolog.gui.models import SettingsDialog
