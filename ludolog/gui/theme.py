@@ -158,6 +158,11 @@ QComboBox::drop-down, QAbstractSpinBox::up-button, QAbstractSpinBox::down-button
 QComboBox::down-arrow, QAbstractSpinBox::down-arrow {{ image: url("{icons}/down.svg"); width: 9px; }}
 QAbstractSpinBox::up-arrow {{ image: url("{icons}/up.svg"); width: 9px; }}
 QComboBox QAbstractItemView {{ background: {c.base}; selection-background-color: {c.selection}; }}
+QCheckBox::indicator, QListWidget::indicator {{
+    width: 13px; height: 13px; background: {c.base}; border: 1px solid {c.muted}; border-radius: 3px; }}
+QCheckBox::indicator:checked, QListWidget::indicator:checked {{ image: url("{icons}/tick.svg"); }}
+QCheckBox::indicator:focus {{ width: 11px; height: 11px; border: 2px solid {c.accent}; }}
+QCheckBox::indicator:disabled {{ background: {c.window}; border-color: {c.border}; }}
 QProgressBar {{ border: 0; background: {c.selection}; }}
 QProgressBar::chunk {{ background: {c.accent}; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}

@@ -139,6 +139,12 @@ def test_a_project_from_a_newer_version_is_refused_and_the_open_one_stays(user, 
     assert user.document.project() == before
 
 
+def test_starting_on_a_file_that_is_not_there_leaves_a_page_that_says_what_to_do(open_window, tmp_path):
+    user = open_window(tmp_path / "gone.ludolog")
+    assert "gone.ludolog" in user.dialog(QMessageBox).text()
+    assert user.settle().verdict == "No program yet"
+
+
 def test_exports_come_back_by_drag_and_drop_without_owning_the_file(user, tmp_path):
     payoffs = user.payoffs
     name_file(user, tmp_path / "out")

@@ -185,6 +185,7 @@ def test_each_payoff_shows_its_words_until_it_is_changed_by_hand(user, guided_gi
     assert user.highlighted(user.story, "words") == ["earns 0", "earns 5 coins"]
     remarks = [remark.text() for remark in user.page.game_pane.remarks]
     assert remarks == ["Ann (unsure): “earns 0”", "Bo: “earns 5 coins”"]
+    assert [note.text for note in marks.notes[0, 0]] == ["Ann and Bo: “each earns 3 coins”"]
 
     user.type_in_cell(0, 1, "2, 5")
     assert user.settle().highlighted(user.story, "words") == ["earns 5 coins"]

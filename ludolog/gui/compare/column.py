@@ -21,6 +21,8 @@ from ludolog.tasks import Event, Progress, Text
 _WIDTH = 300
 _LINES_SHOWN = 3
 _STREAM_MS = 60
+_ROOM, _ROOM_WITH_A_TREE = (2100, 1600, 1300), (3000, 1100, 900)
+"""Shares of the height, for the game, the remarks and the program."""
 
 
 class Column(QFrame):
@@ -55,7 +57,7 @@ class Column(QFrame):
     def program(self) -> PrologEditor:
         program = PrologEditor(read_only=True, name=f"Program from {self.title}")
         self._parts.addWidget(program)
-        self._parts.setSizes([2100, 1600, 1300])
+        self._parts.setSizes(_ROOM)
         return program
 
     def _lay_out(self) -> None:
@@ -136,6 +138,8 @@ class Column(QFrame):
         self.open_button.setEnabled(bool(answer.program))
         self.view.set_placeholder("No game")
         self.view.set_game(answer.game)
+        if self.view.current is self.view.tree:
+            self._parts.setSizes(_ROOM_WITH_A_TREE)
         self._say(*_verdict(answer))
         remarks = [refusal(answer) or first_problem(answer), *(answer.draft.doubts if answer.draft else ())]
         if event.story_check:

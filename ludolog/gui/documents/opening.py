@@ -37,6 +37,8 @@ class Opener(QObject):
         unsaved = slot.recover()
 
         def offer() -> None:
+            if self._document.project() == Project() and self._storage.path() is None:  # it did not open
+                self.show(Project())
             if unsaved:
                 message = "Ludolog closed with unsaved work last time, and has kept it."
                 restore = "Restore it", lambda: self._restore(unsaved, slot)

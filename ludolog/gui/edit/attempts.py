@@ -37,6 +37,8 @@ class Tried:
 
 
 def usage_in_words(usage: Usage) -> str:
+    if not (usage.prompt_tokens or usage.completion_tokens):
+        return "No tokens were used."
     parts = [f"{usage.prompt_tokens:,} tokens in, {usage.completion_tokens:,} out", f"{usage.seconds:.1f} s"]
     return ", ".join(parts + ([f"${usage.cost:.4f}"] if usage.cost else []))
 
@@ -80,6 +82,7 @@ class AttemptsView(QStackedWidget):
             column.addWidget(heading)
             column.addWidget(text)
             row.addLayout(column, 3)
+        self.prompt.setPlaceholderText("None: code could read this story without asking the model.")
         self.reply.setFont(theme.monospace())
         advice = "Press Formalize. Each prompt, reply and diagnostic is kept here."
         self.addWidget(EmptyState("No attempts yet", advice))

@@ -95,6 +95,7 @@ class Formalizer(QObject):
             from ludolog.formalize.history import recorded
 
             with recorded(pool.open(name, cancel=cancel, on_event=listener), listener) as backend:
+                listener(Progress("Reading the story…"))
                 result = formalize(story, backend, solver, method=method, cancel=cancel, on_event=listener)
                 return backend.name, result
 

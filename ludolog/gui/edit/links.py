@@ -63,7 +63,7 @@ class Links(QObject):
             words = [span for source in read if (span := origins.place_in(story.text(), source))]
             if self._checker.story and history in self._checker.story.sources:
                 sentences = [self._checker.story.sources[history]]
-            remarks = [origins.source_note(source).text for source in read] or self._describe(check, history)
+            remarks = [note.text for note in origins.source_notes(read)] or self._describe(check, history)
         program.highlight("clause", clauses)
         story.highlight("sentence", sentences)
         story.highlight("words", words, "selection")

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from ludolog.analysis.wording import listed, player_name
 from ludolog.diagnostics import Span
 from ludolog.files import PayoffSource
 from ludolog.game import Game, History, Payoffs
@@ -92,7 +94,15 @@ def place_in(story: str, source: PayoffSource) -> Span | None:
     return None if start is None else Span(start, start + len(source.words))
 
 
-def source_note(source: PayoffSource) -> Note:
+def source_notes(sources: Iterable[PayoffSource]) -> list[Note]:
+    """Players whose payoffs come from the same words share a note."""
+    alike: dict[PayoffSource, list[str]] = defaultdict(list)
+    for source in sources:
+        alike[replace(source, player="")].append(player_name(source.player))
+    return [_note(listed(players), source) for source, players in alike.items()]
+
+
+def _note(players: str, source: PayoffSource) -> Note:
     words = " ".join(source.words.split())
     quoted = f"“{words}”" if source.start is not None else words
     if source.assumed:
@@ -100,21 +110,21 @@ def source_note(source: PayoffSource) -> Note:
     else:
         text = quoted or "no words were kept"
     if source.unsure:
-        return Note(f"{source.player} (unsure): {text}", "unsure")
-    return Note(f"{source.player}: {text}", "assumed" if source.assumed else "info")
+        return Note(f"{players} (unsure): {text}", "unsure")
+    return Note(f"{players}: {text}", "assumed" if source.assumed else "info")
 
 
 def notes_for(
     game: Game, sources: Iterable[PayoffSource], story: StoryCheck | None
 ) -> dict[History, list[Note]]:
-    read: dict[tuple[str, ...], list[Note]] = defaultdict(list)
+    read: dict[tuple[str, ...], list[PayoffSource]] = defaultdict(list)
     for source in sources:
-        read[source.actions].append(source_note(source))
+        read[source.actions].append(source)
     assumed = [Note("Assumed: the story gives no numbers.", "assumed")] if story and story.assumed else []
     notes: dict[History, list[Note]] = defaultdict(list)
     if read or assumed:
         for history, _ in marked_outcomes(game):
-            notes[history] += read.get(actions_to(game, history), assumed)
+            notes[history] += source_notes(read.get(actions_to(game, history), ())) or assumed
     for finding in story.findings if story else ():
         for history in finding.outcomes:
             notes[history].append(Note(finding.message, "warning"))

@@ -181,7 +181,9 @@ class EditPage(QWidget):
     def _refresh_game(self) -> None:
         check, pane = self.checker.check, self.game_pane
         pane.set_veil(self._why_out_of_date())
-        if not self._document.program.text().strip():
+        if self.formalizer.running:
+            pane.set_placeholder("", "The game appears here once its program is written.")
+        elif not self._document.program.text().strip():
             pane.set_placeholder("No game yet", "Formalize a story, or choose File ▸ New game or Examples.")
         elif self.checker.settled:
             pane.set_placeholder("The program is not playable", "Mend what is listed under Problems.")

@@ -34,9 +34,7 @@ def gather(
         *_from_story(check, checker, mender),
         *_from_reference(check, reference),
     ]
-    found += [
-        Problem("warning", "unsure", f"The model was unsure: {doubt}", "model") for doubt in formalizer.doubts
-    ]
+    found += [Problem("warning", "unsure", doubt, "model") for doubt in formalizer.doubts]
     for query, result in saved.results:
         if result.status != "passed":
             message = f"The saved query “{query.name or query.goal}” no longer holds. {result.message}"

@@ -4,7 +4,7 @@ import re
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from ludolog.diagnostics import Span
 from ludolog.gui.controls import text_field, tool_button
@@ -43,6 +43,7 @@ class FindBar(QWidget):
             for row in rows:
                 lines.addWidget(row, 1)
             layout.addWidget(column, stretch)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.hide()
 
     def open(self, *, replace: bool = False) -> None:
