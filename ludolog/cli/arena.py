@@ -1,9 +1,9 @@
 """What `play`, `negotiate` and `tournament` have in common."""
 
 import queue
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -98,6 +98,18 @@ def _for_each(given: Sequence[str], count: int, flag: str) -> list[str]:
         )
     values = ["" if value == "none" else value for value in given] or [""]
     return values * count if len(values) == 1 else values
+
+
+@contextmanager
+def started_solver() -> Iterator["Solver"]:
+    """The progress of fetching SWI-Prolog ends before the run's own begins, or a person is asked to move."""
+    from ludolog.solver import Solver
+
+    with ExitStack() as stack:
+        with progress_listener() as listener:
+            solver = stack.enter_context(Solver(on_event=listener))
+            solver.start()
+        yield solver
 
 
 def load_game(name: str, solver: "Solver") -> Game:

@@ -8,13 +8,19 @@ import click
 from ludolog.agents.arena.play_referee import MAX_TALK
 from ludolog.agents.arena.spec import AgentSpec
 from ludolog.agents.arena.variations import VARIATIONS
-from ludolog.cli.arena import Common, arena_options, load_game, run_at_terminal, temperature_option
+from ludolog.cli.arena import (
+    Common,
+    arena_options,
+    load_game,
+    run_at_terminal,
+    started_solver,
+    temperature_option,
+)
 from ludolog.cli.runs import finish_run
 from ludolog.evaluate.arena.plan import seats_person
 from ludolog.evaluate.arena.plays import PlayRules, plan_plays
 from ludolog.evaluate.trials import new_run_folder
 from ludolog.files import WORKFLOW_GAMES
-from ludolog.solver import Solver
 
 
 @click.command("play")
@@ -48,7 +54,7 @@ def command(
     """
     options = Common(**common)
     agents = options.agents() or [AgentSpec("exact")]
-    with Solver() as solver:
+    with started_solver() as solver:
         plan = plan_plays(
             {name: load_game(name, solver) for name in games or WORKFLOW_GAMES},
             agents,

@@ -12,7 +12,14 @@ from ludolog.agents.arena.spec import AgentSpec
 from ludolog.agents.arena.strategies import SHIPPED, two_player_matrix
 from ludolog.backends import open_backend
 from ludolog.backends.recording import RecordingBackend
-from ludolog.cli.arena import Common, arena_options, load_game, run_at_terminal, temperature_option
+from ludolog.cli.arena import (
+    Common,
+    arena_options,
+    load_game,
+    run_at_terminal,
+    started_solver,
+    temperature_option,
+)
 from ludolog.cli.output import progress_listener, say
 from ludolog.cli.runs import finish_run
 from ludolog.errors import LudologError
@@ -57,7 +64,7 @@ def command(
     options = Common(**common)
     folder = options.out or new_run_folder("tournament")
     agents = options.agents() or [AgentSpec("strategy", name) for name in SHIPPED]
-    with Solver() as solver:
+    with started_solver() as solver:
         played = load_game(game, solver)
         if english:
             agents += _described(english, model, two_player_matrix(played), solver, folder, options)
