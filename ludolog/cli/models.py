@@ -80,4 +80,6 @@ def _as_json(model: LocalModel) -> dict[str, object]:
         "quantization": model.quantization,
         "context": model.context,
         "memory": model.memory,
+        "fit": fit(model.memory, total_memory()),
+        "thinks": model.thinks,
     }

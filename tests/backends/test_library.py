@@ -100,7 +100,7 @@ def test_the_command_lists_adds_and_gets(tmp_path):
     path = write_gguf(paths.models_dir() / "smollm2-1.7b.gguf")
     assert "[bold]mine" in run(cli, ["models", "add", str(write_gguf(tmp_path / "[bold]mine.gguf"))]).stdout
     listing = json.loads(run(cli, ["models", "list", "--json"]).stdout)
-    assert listing["default"] == "smollm2-1.7b"
+    assert (listing["default"], listing["models"][-1]["fit"]) == ("smollm2-1.7b", "fits")
     assert [model["name"] for model in listing["models"] if model["installed"]] == [
         "smollm2-1.7b",
         "[bold]mine",
