@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from ludolog.diagnostics import Span
 from ludolog.english.sentences import sentences
 from ludolog.english.signs import GAIN_WORDS, LOSS_WORDS, less_is_better, reads_as_loss, time_is_unwanted
-from ludolog.english.words import NEGATIONS, Word, word_set, words
+from ludolog.english.words import FUNCTION_WORDS, NEGATIONS, Word, word_set, words
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 _TEENS = "sixteen seventeen eighteen nineteen"
@@ -24,11 +24,15 @@ _UNITS = word_set(
 _MEASURES = word_set("km kilometres kilometers miles metres meters feet years minutes hours")
 _MONTHS = word_set("january february march april june july august september october november december")
 _LABELS = word_set(
-    "question exercise problem lecture chapter section page figure table memo round stage step turn week day "
+    "night asking question exercise problem lecture chapter section page figure table memo round stage step turn week day "
     "player firm team country company agent option action choice strategy plan route room plot plots number "
     "no # gate platform version level part example case item unit prisoner suspect driver bidder year grade note claim"
 )
 _VALUE_LEADS = GAIN_WORDS | LOSS_WORDS | word_set("pay pays paying worth minus plus only just")
+_PAYOFF_CUES = _VALUE_LEADS | word_set(
+    "each apiece both if when otherwise else or = -> → => | : ( take takes leave leaves mean means rates get between "
+    "split share divide dug handed sum pot prize"
+)
 _AFTER_A_VALUE = word_set(
     "and each apiece for to while whereas but from if when in with against respectively by"
 )
@@ -39,6 +43,7 @@ _IDIOM_FOR_ZERO = re.compile(
 _BEFORE_A_YEAR = _MONTHS | word_set("in since from a the of by until dated founded built")
 _BEFORE_A_PRONOUN = word_set("do does doing say says if when")
 _AFTER_A_PRONOUN = word_set("beats is else about but of")
+_BOUNDS = word_set("least most")
 _MAX_DIGITS = 60
 
 
@@ -127,6 +132,12 @@ def _split_pairs(tokens: Sequence[Word]) -> list[Word]:
     return result
 
 
+def _describes(tokens: Sequence[Word], index: int) -> bool:
+    """ "A 14-storey tower", unlike "a 2-year sentence"."""
+    joined = index < len(tokens) and tokens[index].start == tokens[index - 2].end + 1
+    return joined and tokens[index].text.isalpha() and tokens[index].text not in _UNITS
+
+
 def _figure_is_incidental(tokens: Sequence[Word], first: int, end: int) -> bool:
     text, before, after = tokens[first].text, _text(tokens, first - 1), _text(tokens, end)
     is_year = re.fullmatch(r"(1[5-9]|20)\d\d", text) and before in _BEFORE_A_YEAR
@@ -136,6 +147,7 @@ def _figure_is_incidental(tokens: Sequence[Word], first: int, end: int) -> bool:
     is_date = is_date or any(t.text == "may" and t.capital for t in tokens[max(1, first - 1) : end + 1])
     is_time = (_text(tokens, end + 1), _text(tokens, end + 2)) == (".", "m")
     is_measure = after in _MEASURES and _text(tokens, end + 1) in ("away", "long", "wide", "old", "apart")
+    is_measure = is_measure or before == "aged" or (after == "-" and _describes(tokens, end + 1))
     is_scale = (_text(tokens, first - 2), before) == ("out", "of")
     in_brackets = before == "(" and after.endswith("s") and _text(tokens, end + 1) == ")"
     is_aside = in_brackets and (after not in _UNITS or first < 2 or tokens[0].text in _LABELS)
@@ -161,6 +173,12 @@ def _is_incidental(tokens: Sequence[Word], first: int, end: int) -> bool:
         return first == 0 or (after in _AFTER_A_PRONOUN and not owned) or before in _BEFORE_A_PRONOUN
     if text == "anything":
         return not led or not any(token.text in NEGATIONS | {"nobody"} for token in tokens[:first])
+    if text in _SPELLED and (
+        before in _BOUNDS or (after, _text(tokens, end + 1)) in (("or", "more"), ("or", "fewer"))
+    ):
+        return after not in _UNITS
+    if text == "one" and after in _UNITS and not led and before in ("down", "up", "on", "pick", "picks"):
+        return True
     if text not in _SPELLED or after in _UNITS or after in _SCALES:
         return False
     ends_phrase = not after.isalpha() or after in _AFTER_A_VALUE or _text(tokens, end + 1) == "apiece"
@@ -200,7 +218,8 @@ def _amounts_in(story: str, sentence: Span, minimising: bool, bad_time: bool) ->
         end += scale > 1
         if _text(tokens, end) in _UNITS | _CURRENCIES and not _text(tokens, end + 1)[:1].isdigit():
             unit = unit or _text(tokens, end)
-        context = tokens[max(0, first - 60) : first], tokens[end : end + 4]
+        cell = max((at + 1 for at in range(max(0, first - 60), first) if tokens[at].text == "|"), default=0)
+        context = tokens[max(cell, first - 60) : first], tokens[end : end + 4]
         found.append(
             Amount(
                 Span(tokens[first].start, tokens[end - 1].end),
@@ -227,10 +246,44 @@ def _is_restated(story: str, amount: Amount, following: Amount) -> bool:
     return amount.spelled and not following.spelled and bool(glossed) and amount.value in (0, following.value)
 
 
+def _sets_the_scene(story: str, sentence: Span, found: Sequence[Amount]) -> bool:
+    """A first or last sentence with a bare number and no word of a payoff: "Account 4470.", "It has 21 gears."."""
+    inside = [amount for amount in found if amount.sentence == sentence and not amount.incidental]
+    said = words(story, sentence)
+    if (
+        len(inside) > 2
+        or len(found) - len(inside) < 2
+        or any(a.signed or a.unit in _CURRENCIES for a in inside)
+    ):
+        return False
+    near = [w.text for w in said for a in inside if a.span.start - 30 < w.start < a.span.end + 20]
+    opening = sentence == found[0].sentence and not re.search(
+        r"\b(or|if|when)\b", story[: sentence.start], re.IGNORECASE
+    )
+    cues = _PAYOFF_CUES.intersection(near if opening else (word.text for word in said))
+    others = {
+        _text(words(story, Span(a.span.end, a.sentence.end)), 0) for a in found if a.sentence != sentence
+    }
+    counted = {_text(words(story, Span(a.span.end, a.sentence.end)), 0) for a in inside}
+    same_unit = any(word.isalpha() and word not in FUNCTION_WORDS for word in others & counted)
+    pairs = len(inside) == 2 and not opening and not any(a.spelled for a in inside)
+    return not (cues or same_unit or pairs or any(a.is_idiom for a in inside))
+
+
 def amounts(story: str) -> list[Amount]:
     """Every number in the story, in digits or in words, in order. "Nothing" counts as zero."""
     minimising, bad_time = less_is_better(story), time_is_unwanted(story)
     found = [a for sentence in sentences(story) for a in _amounts_in(story, sentence, minimising, bad_time)]
+    for scenery in (
+        {
+            sentence
+            for sentence in (found[0].sentence, found[-1].sentence)
+            if _sets_the_scene(story, sentence, found)
+        }
+        if found
+        else ()
+    ):
+        found = [replace(a, incidental=True) if a.sentence == scenery else a for a in found]
     return [
         amount
         for amount, following in zip(found, [*found[1:], None], strict=False)

@@ -8,7 +8,7 @@ from ludolog.english.words import DETERMINERS, PREPOSITIONS, Word, plain, word_s
 
 LOSS_NOUNS = word_set(
     "loss losses cost costs fine fines penalty penalties debt deficit damage damages bill bills fee fees "
-    "delay delays expense expenses toll prison jail sentence"
+    "delay delays expense expenses toll fare prison jail sentence"
 )
 LOSS_WORDS = LOSS_NOUNS | word_set(
     "lose loses losing lost costing fined penalised penalized owe owes owing spend spends spending serve "
@@ -30,7 +30,7 @@ _TIME_UNITS = word_set("year years month months week weeks day days hour hours m
 _LESS_IS_BETTER = re.compile(
     r"as (?:low|few|little|small|short|cheap\w*|quick\w*|brief\w*|soon|fast)\b[^.]{0,40}as (?:possible|\w+ can)"
     r"|minimi[sz]|\b(?:wants?|after|for|prefers?|seeks?) the (?:fewest|shortest|lowest|smallest|least)\b"
-    r"|\b(?:fewest|shortest|lowest|smallest) possible|\bkeep\w* [^.]{0,30}(?:costs?|bills?) (?:down|low)\b"
+    r"|\b(?:fewest|shortest|lowest|smallest) possible|\bkeep\w* [^.]{0,30}(?:costs?|bills?|delays?|loss(?:es)?|time) (?:down|low)\b"
     r"|(?:lower|less|fewer|smaller|shorter)\b[^.]{0,25}\b(?:is|are|being|the) better"
     r"|(?:numbers|figures|entries|cells|amounts|table|cell)\b[^.]{0,25}\b(?:costs|losses|penalties|fines)\b",
     re.IGNORECASE,

@@ -13,6 +13,7 @@ _SURE = 0.8
 _MISFORTUNE_ODDS = 3.0
 _TOLD_IN_ORDER = 2.5
 """The log odds that parties are paid in the order in which their actions were told."""
+_LIKING_FOR_WHO = 1.0
 _LONGEST_QUOTE = 900
 
 
@@ -74,7 +75,7 @@ class ModelAsker:
 
     def agency(self, name: str) -> float:
         scores = self._scores("agency", name, ("what", "who"))
-        return math.tanh((scores[1] - scores[0]) / 2)
+        return math.tanh((scores[1] - scores[0] - _LIKING_FOR_WHO) / 2)
 
     def is_game(self) -> bool:
         scores = self._scores(

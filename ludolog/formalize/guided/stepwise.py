@@ -7,6 +7,7 @@ from ludolog.formalize.guided.draft import Draft, Undrafted
 from ludolog.formalize.guided.drafting import draft_from
 from ludolog.formalize.guided.leftovers import can_be_placed, place_leftovers
 from ludolog.formalize.guided.model_cast import model_casts
+from ludolog.formalize.guided.numeric import read_numbers
 from ludolog.formalize.guided.questions import ModelAsker
 from ludolog.formalize.guided.reader import Proposal, Reading, best_proposal, read_story
 
@@ -40,6 +41,9 @@ def read_stepwise(text: str, conversation: Conversation) -> Draft | Undrafted:
     story = read_story(text)
     ask = ModelAsker(conversation, story)
     proposal: Proposal | None = best_proposal(story, cancel=conversation.cancel)
+    if reading := read_numbers(story, proposal, ask, conversation.cancel):
+        _note_misfits(text, reading, ask)
+        return draft_from(text, reading, ask.doubts)
     if not (proposal and proposal.guess.is_consistent):
         if not (proposal and proposal.guess.coverage >= 0.5) and not ask.is_game():
             return Undrafted.NO_GAME

@@ -6,5 +6,6 @@ player one payoff in every outcome. So one odd sentence is settled by the others
 """
 
 from ludolog.formalize.guided.fitting.fit import Fit, fits
+from ludolog.formalize.guided.fitting.staging import Staging, stagings
 
-__all__ = ["Fit", "fits"]
+__all__ = ["Fit", "Staging", "fits", "stagings"]

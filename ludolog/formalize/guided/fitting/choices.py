@@ -96,15 +96,17 @@ class _Finder:
 
     def _telling(self, phrase: Tokens, end: int) -> list[Token]:
         """The words of a phrase that come up again after its list."""
-        return [t for t in phrase if t.is_content and t.text not in _VAGUE | self._names and self._later(t, end)]
+        return [
+            t for t in phrase if t.is_content and t.text not in _VAGUE | self._names and self._later(t, end)
+        ]
 
     def _after_the_subject(self, before: Tokens, opener: int | None) -> int | None:
         """Options begin after the last player who is the subject of a verb: "the editor rejects ..."."""
         depth = 0
         for at, token in enumerate(before[:-1]):
             depth = max(0, depth + (token.text == "(") - (token.text == ")"))
-            comma = next((i for i in range(at + 2, len(before) - 1) if before[i].text == ","), None)
-            verb = at + 1 if before[at + 1].text != "," or comma is None else comma + 1
+            comma = next((i for i in range(at + 2, len(before) - 1) if before[i].text in ",)"), None)
+            verb = at + 1 if before[at + 1].text not in ",(" or comma is None else comma + 1
             acts = before[verb].text not in PAYOFF_WORDS | self._names | {"'s"} and (
                 before[verb].text.endswith("s") and before[verb].is_content
             )
@@ -122,9 +124,14 @@ class _Finder:
             first = next(at for at, part in enumerate(parts) if any(token.amount for token in part))
             while first and _is_comment(parts[first], last, self._names):
                 first -= 1
-            kept = [parts[first], *(part for part in parts[first + 1 :] if not _is_comment(part, last, self._names))]
+            kept = [
+                parts[first],
+                *(part for part in parts[first + 1 :] if not _is_comment(part, last, self._names)),
+            ]
             return [*map(_phrase, kept), last]
-        while len(parts) > 1 and before[-1].text in ",;" and parts[-1][0].text in ("which", "so", "and", "in"):
+        while (
+            len(parts) > 1 and before[-1].text in ",;" and parts[-1][0].text in ("which", "so", "and", "in")
+        ):
             parts.pop()
         found, end = [parts.pop()], last[-1].end
         while parts and len(keys_of(found[0])) <= len(keys_of(last)) + 1 and found[0][0].text != "to":
@@ -167,7 +174,9 @@ class _Finder:
             )
 
         clear = [word for word in telling if not goes_with_rival(word)]
-        return clear or telling[-1 if index == 0 else 0 :][:1] or [t for t in own if t.text not in _VAGUE] or own
+        return (
+            clear or telling[-1 if index == 0 else 0 :][:1] or [t for t in own if t.text not in _VAGUE] or own
+        )
 
     def _option(self, phrases: Sequence[Tokens], index: int) -> Option | None:
         phrase, own = phrases[index], self._own_words(phrases, index)

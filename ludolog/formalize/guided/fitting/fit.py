@@ -1,12 +1,13 @@
 """Searches each staging of a story, and turns the cheapest paths into readings."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from ludolog.diagnostics import Span
 from ludolog.english import tables
 from ludolog.formalize.guided.fitting.search import Path, Search
-from ludolog.formalize.guided.fitting.stagings import Staging, stagings
+from ludolog.formalize.guided.fitting.staging import Staging
 from ludolog.formalize.guided.reader.asking import Asker
 from ludolog.formalize.guided.reader.assembly import Reading, lay_out
 from ludolog.formalize.guided.reader.facts import Fact
@@ -55,11 +56,11 @@ def _reading(staging: Staging, path: Path, ask: Asker) -> Reading:
     return replace(with_inferences(script.story, reading), unused=unused)
 
 
-def fits(story: Story, ask: Asker, cancel: CancelToken = NEVER) -> list[Fit]:
+def fits(story: Story, stagings: Sequence[Staging], cancel: CancelToken = NEVER) -> list[Fit]:
     """The cheapest fit and those close to it, cheapest first."""
     if not 2 <= len(story.amounts) <= _MOST_NUMBERS or tables(story.text):
         return []
-    searches = [(staging, cache(partial(Search, staging))) for staging in stagings(story, ask)[:_MOST_STAGINGS]]
+    searches = [(staging, cache(partial(Search, staging))) for staging in stagings[:_MOST_STAGINGS]]
     found: list[Fit] = []
     for bound in _BOUNDS:  # a low bound prunes most of the search, and is mostly enough
         for staging, search in searches:

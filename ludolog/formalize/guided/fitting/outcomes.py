@@ -1,7 +1,7 @@
 """Which outcomes a statement might be about, and at what cost. A set of outcomes is a bit mask."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import product
@@ -24,9 +24,14 @@ _TOGETHER = word_set(
     "collide collision"
 )
 _OPPONENT = RIVALS | word_set("against alongside facing meets beside versus vs opposite")
-_ANY = re.compile(r"\b(either|any event|any case|each case|irrespective|come what may|both (of those )?cases|or no)\b")
+_ANY = re.compile(
+    r"\b(either|any event|any case|each case|irrespective|come what may|both (of those )?cases|or no)\b"
+)
 _ELSE = re.compile(r"\b(not|n't|other|else|except|rest)\b")
-_IN_ORDER = re.compile(r"\b(respectively|correspond\w+|former|latter|(same|that) order|same two|(these|those) (two )?(figures|numbers|amounts|become))\b")
+_EXCEPTION = re.compile(r"\b(except\w*|apart from|unless|save that)\b")
+_IN_ORDER = re.compile(
+    r"\b(respectively|correspond\w+|former|latter|(same|that) order|same two|(these|those) (two )?(figures|numbers|amounts|become))\b"
+)
 
 Reading = tuple[Pattern, float]
 
@@ -43,6 +48,7 @@ class Cues:
     alone: bool
     same: bool
     different: bool
+    exception: bool
 
     @classmethod
     def of(cls, said: str, sentence: str) -> "Cues":
@@ -56,6 +62,7 @@ class Cues:
             alone=bool(ALONE.search(said)) or " only " in f" {said}",
             same=bool(SAME.search(said)) and not different,
             different=different,
+            exception=bool(_EXCEPTION.search(sentence)),
         )
 
 
@@ -90,7 +97,9 @@ class OutcomeReader:
         decisions = {decision for decision, _ in pattern}
         return sum(1 << at for at, leaf in enumerate(self.leaves) if len(leaf & pattern) == len(decisions))
 
-    def _doers(self, mention: ActionMention, floor: int, payee: int, nameless: bool) -> dict[tuple[int, ...], float]:
+    def _doers(
+        self, mention: ActionMention, floor: int, payee: int, nameless: bool
+    ) -> dict[tuple[int, ...], float]:
         """Who might take a mentioned option that all players have. Without names, the payee is player 0."""
         script, everyone = self._script, tuple(range(self._script.size))
         before = {script.text(at) for at in range(max(floor, mention.first - 4), mention.first)}
@@ -121,7 +130,9 @@ class OutcomeReader:
             found = [(frozenset({(_VERDICT, mention.targets[0][1])}), 0.0)]
         elif script.cast.shared:
             doers = self._doers(mention, floor, payee, nameless)
-            found = [(frozenset((p, mention.targets[0][1]) for p in who), cost) for who, cost in doers.items()]
+            found = [
+                (frozenset((p, mention.targets[0][1]) for p in who), cost) for who, cost in doers.items()
+            ]
         else:
             offset = script.tokens[mention.first].start
             heard = [t for t in mention.targets if script.cast.decisions[t[0]].position <= offset]
@@ -130,13 +141,22 @@ class OutcomeReader:
         nearest = not any(mention.first < other.first < number for other in script.mentions)
         passed = script.is_listed(mention) and (mention.first > number or not nearest)
         idle = 0.0 if elsewhere or passed else 1.5
-        return [*((pattern, cost + 0.6 * elsewhere + 1.5 * passed) for pattern, cost in found), (frozenset(), idle)]
+        return [
+            *((pattern, cost + 0.6 * elsewhere + 1.5 * passed) for pattern, cost in found),
+            (frozenset(), idle),
+        ]
 
-    def _readings(self, mentions: range, number: int, payee: int, nameless: bool) -> list[tuple[Pattern, Pattern, float]]:
+    def _readings(
+        self, mentions: range, number: int, payee: int, nameless: bool
+    ) -> list[tuple[Pattern, Pattern, float]]:
         """The choices that some mentions might state together, the first of them, and the cost."""
         script, best = self._script, dict[Pattern, tuple[Pattern, Pattern, float]]()
         meanings = [self._meanings(index, number, payee, nameless) for index in mentions[-_MOST_MENTIONS:]]
-        either = any(script.text(m.first - 1) == "or" for m in (script.mentions[i] for i in mentions) if not script.is_listed(m))
+        either = any(
+            script.text(m.first - 1) == "or"
+            for m in (script.mentions[i] for i in mentions)
+            if not script.is_listed(m)
+        )
         for choice in product(*meanings):
             pattern = frozenset[tuple[int, int]]().union(*(part for part, _ in choice))
             doubled = len(pattern) - len({decision for decision, _ in pattern})
@@ -161,7 +181,9 @@ class OutcomeReader:
         elif not stated and not (cues.same or cues.different):
             yield from ((alike, stated, 2.2) for alike in (self._alike, outcomes & ~self._alike))
 
-    def completions(self, stated: Pattern, cues: Cues, context: Context) -> Iterator[tuple[int, Pattern, float]]:
+    def completions(
+        self, stated: Pattern, cues: Cues, context: Context
+    ) -> Iterator[tuple[int, Pattern, float]]:
         """The outcomes meant, the choices to carry on, and the cost of having supplied the rest."""
         outcomes, cast = self.mask(stated), self._script.cast
         if cast.by_turns:
@@ -190,7 +212,7 @@ class OutcomeReader:
         on_topic = self._filled(stated, context.topic)
         for pattern, extra in {stated: 0.1, on_topic: far}.items():
             left = self.mask(pattern) & context.open_outcomes
-            hinted = cues.otherwise or cues.reverse
+            hinted = cues.otherwise or (cues.reverse and left.bit_count() == 1)
             yield left, pattern, extra + (0.0 if hinted else 0.6 if cues.negated else 2.0 + (not stated))
             if left.bit_count() > 1:
                 yield left & -left, pattern, extra + (0.2 if cues.in_order else 2.8)

@@ -6,7 +6,13 @@ from itertools import permutations
 
 from ludolog.english.words import DETERMINERS, word_set
 from ludolog.formalize.guided.fitting.script import Script
-from ludolog.formalize.guided.reader.vocabulary import CLAUSE_BREAKS, CONDITION_OPENERS, EVERYONE, PAYOFF_WORDS, RIVALS
+from ludolog.formalize.guided.reader.vocabulary import (
+    CLAUSE_BREAKS,
+    CONDITION_OPENERS,
+    EVERYONE,
+    PAYOFF_WORDS,
+    RIVALS,
+)
 
 UNSUPPORTED = 2.5
 _GLUE = word_set(", / and ; | - %")
@@ -46,12 +52,22 @@ class PayeeReader:
             return range(at, at + 1)
         if script.text(at - 1) == "of" and script.text(at) in _POSSESSIVES:  # "6 hours of his time"
             return range(at, at + 1)
+        if (
+            script.text(at) == "at"
+            and at + 1 < stop
+            and (script.named[at + 1] is not None or script.text(at + 1) == "each")
+        ):
+            return range(at, at + 2)
         if script.text(at) not in ("for", "to"):
             return range(at, at)
-        end = at + 1 + (script.text(at + 1) in DETERMINERS and script.tokens[min(at + 2, stop - 1)].is_content)
-        while end < stop and not script.tokens[end].amount and script.text(end) not in CLAUSE_BREAKS | {"and"}:
+        end = (
+            at + 1 + (script.text(at + 1) in DETERMINERS and script.tokens[min(at + 2, stop - 1)].is_content)
+        )
+        while (
+            end < stop and not script.tokens[end].amount and script.text(end) not in CLAUSE_BREAKS | {"and"}
+        ):
             end += 1
-            if script.who[end - 1] and not script.text(end - 1) in DETERMINERS - {"her"}:
+            if script.who[end - 1] and script.text(end - 1) not in DETERMINERS - {"her"}:
                 break
         while end < stop and script.named[end] is not None and script.named[end] == script.named[end - 1]:
             end += 1
@@ -104,7 +120,9 @@ class PayeeReader:
         if _PLURAL.intersection(map(script.text, self.behind[number])) or script.text(number + 1) == "all":
             return 0.0
         clause = [script.text(at) for at in self.clause(number)]
-        if "each" in clause or (_PLURAL.intersection(clause[-6:]) and min(self._costs[number].values(), default=1) > 0.2):
+        if "each" in clause or (
+            _PLURAL.intersection(clause[-6:]) and min(self._costs[number].values(), default=1) > 0.2
+        ):
             return 0.1
         return UNSUPPORTED if self._costs[number] else 1.2
 
@@ -123,7 +141,9 @@ class PayeeReader:
                 own = script.who[subjects[0]].get(1 - other) if subjects else None
                 if own is not None and (pays or script.text(links[0] if links else 0) == "from"):
                     gains = pays and not (at > number and script.text(links[0]) == "from")
-                    yield Payees((other, 1 - other) if gains else (1 - other, other), doubt + own, transfer=True)
+                    yield Payees(
+                        (other, 1 - other) if gains else (1 - other, other), doubt + own, transfer=True
+                    )
 
     def _listed_order(self, numbers: Sequence[int]) -> tuple[int, ...]:
         """ "Ann and Bo get 3 and 4", "3 and 4 for Bo and Ann"."""
@@ -136,6 +156,10 @@ class PayeeReader:
             if len(named) == script.size and not acts:
                 return named
         return self._order
+
+    def follows_on(self, number: int) -> bool:
+        """Only "and" stands between this number and the one before."""
+        return self._script.said(self.window(number).start, number) == "and" and not self.behind[number]
 
     def _lists_all(self, number: int) -> bool:
         return len({self._script.named[at] for at in self.clause(number)} - {None}) == self._script.size

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from ludolog.formalize.guided.fitting.outcomes import Context, Cues, OutcomeReader
 from ludolog.formalize.guided.fitting.payees import PayeeReader, Payees
-from ludolog.formalize.guided.fitting.stagings import Staging
+from ludolog.formalize.guided.fitting.staging import Staging
 from ludolog.formalize.guided.reader.cast import Pattern
 from ludolog.formalize.guided.reader.conventions import constant_sum, payoff_order
 from ludolog.formalize.guided.reader.inferences import references
@@ -15,7 +15,7 @@ from ludolog.formalize.guided.reader.vocabulary import CONDITION_OPENERS, PAYOFF
 
 _WIDTH = 16
 _SPREAD = 5.0
-_BREAKS = {";": 3, "while": 2, "whereas": 2, "but": 2, "or": 2, ",": 1, "and": 1}
+_BREAKS = {";": 3, "except": 3, "while": 2, "whereas": 2, "but": 2, "or": 2, ",": 1, "and": 1}
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,10 @@ class Search:
         """A number in a sentence with no option is likely background."""
         script, sentence = self._script, self._script.sentence_of[number]
         amount = script.tokens[number].amount
-        acts = any(m.first in sentence and (not script.is_listed(m) or 0 < number - m.end < 8) for m in script.mentions)
+        acts = any(
+            m.first in sentence and (not script.is_listed(m) or 0 < number - m.end < 8)
+            for m in script.mentions
+        )
         led = script.text(number - 1) in PAYOFF_WORDS or bool(self._payees.behind[number])
         company = sum(other in sentence for other in script.numbers) > 1
         named = any(script.who[at] for at in sentence)
@@ -121,24 +124,42 @@ class Search:
         for cut, cut_cost in self._cuts(numbers[-1]):
             mentions = range(max(unused, self._mentions_before(floor)), self._mentions_before(cut))
             cues = Cues.of(script.said(start, cut), script.said(sentence.start, sentence.stop))
-            base = cut_cost + self._group_cost(numbers) + sum(2 * max(0.0, 1 - self._skip_cost(n)) for n in numbers if not script.tokens[n].amount.spelled)
+            base = (
+                cut_cost
+                + self._group_cost(numbers)
+                + sum(
+                    2 * max(0.0, 1 - self._skip_cost(n))
+                    for n in numbers
+                    if not script.tokens[n].amount.spelled
+                )
+            )
             for payees in self._payees.candidates(numbers):
-                for stated, topic, cost in self._outcomes.readings(mentions, numbers[0], payees.players[0], False):
-                    found.append((base + payees.cost + cost, payees, stated, topic, cues, mentions.stop, False))
+                for stated, topic, cost in self._outcomes.readings(
+                    mentions, numbers[0], payees.players[0], False
+                ):
+                    found.append(
+                        (base + payees.cost + cost, payees, stated, topic, cues, mentions.stop, False)
+                    )
             if script.cast.shared and script.size == 2 and not script.verdict:
                 named = sum(script.named[at] is not None for at in range(start, cut))
                 both = self._payees.candidates(numbers[:1])[2].cost
                 roles = [Payees((0, 1), 0.0)] if count == 2 else [Payees((0,), 0.3), Payees((0, 1), both)]
                 for stated, topic, cost in self._outcomes.readings(mentions, numbers[0], 0, True):
                     cost += base + 0.2 + 2.0 * named + self._by_role(numbers, stated)
-                    found += [(cost + role.cost, role, stated, topic, cues, mentions.stop, True) for role in roles]
+                    found += [
+                        (cost + role.cost, role, stated, topic, cues, mentions.stop, True) for role in roles
+                    ]
         found.sort(key=lambda option: option[0])
         return [option for option in found if option[0] < found[0][0] + 3][:20]
 
-    def _pay(self, path: Path, numbers: Sequence[int], payees: Payees, outcomes: int, mirrored: bool) -> tuple[float, list[Payment]]:
+    def _pay(
+        self, path: Path, numbers: Sequence[int], payees: Payees, outcomes: int, mirrored: bool
+    ) -> tuple[float, list[Payment]]:
         """A statement may fill what is open, or make an exception to a broader one."""
         payments = [
-            Payment(numbers[min(at, len(numbers) - 1)], player, outcomes, (1, -1)[at] if payees.transfer else 0)
+            Payment(
+                numbers[min(at, len(numbers) - 1)], player, outcomes, (1, -1)[at] if payees.transfer else 0
+            )
             for at, player in enumerate(payees.players)
         ]
         cost = 0.0
@@ -161,17 +182,23 @@ class Search:
         script, numbers = self._script, self._script.numbers[first : first + count]
         same_sentence = bool(path.payments) and path.payments[-1].number in script.sentence_of[numbers[0]]
         for base, payees, stated, topic, cues, mention, mirrored in self._options(first, count, path.mention):
-            base += path.cost - 0.8 * (payees.carried and path.payee == payees.players[0])
+            same_payee = path.payee == payees.players[0]
+            base += path.cost - 0.8 * (payees.carried and same_payee)
+            if len(payees.players) == 1 and path.payee >= 0 and not same_payee:
+                base += 1.0 * self._constant_sum + 2.0 * self._payees.follows_on(numbers[0])
             base += 2.0 * (self._constant_sum and count < len(payees.players) and not payees.transfer)
             if base > bound:
                 continue
             open_outcomes = self._all & ~path.paid[payees.players[0]]
             turned = len(payees.players) == 1 and path.payee not in (-1, payees.players[0])
-            context = Context(path.last, path.topic, same_sentence, open_outcomes, len(payees.players) > 1, turned)
+            context = Context(
+                path.last, path.topic, same_sentence, open_outcomes, len(payees.players) > 1, turned
+            )
             for outcomes, last, extra in self._outcomes.completions(stated, cues, context):
                 if not outcomes or base + extra > bound:
                     continue
                 clash, payments = self._pay(path, numbers, payees, outcomes, mirrored)
+                clash *= 0.2 if cues.exception and clash < 2 else 1
                 cost, paid = base + extra + clash, list(path.paid)
                 for payment in payments:
                     paid[payment.player] |= payment.outcomes
@@ -180,7 +207,10 @@ class Search:
                     tuple(paid),
                     mention,
                     last,
-                    path.topic if same_sentence and not (len(stated) > 1 or topic == stated and self._replaces(path, topic)) else topic or path.topic,
+                    path.topic
+                    if same_sentence
+                    and not (len(stated) > 1 or (topic == stated and self._replaces(path, topic)))
+                    else topic or path.topic,
                     payees.players[0] if len(payees.players) == 1 else -1,
                     (*path.payments, *(replace(payment, cost=cost - path.cost) for payment in payments)),
                     path.skipped,
@@ -194,7 +224,7 @@ class Search:
         paid = [path.paid[0] | path.paid[1]] if self._constant_sum else path.paid
         missing = [self._all & ~outcomes for outcomes in paid]
         count = max(outcomes.bit_count() for outcomes in missing)
-        if count <= self._refers:
+        if not count or (self._refers and 3 * count <= self._all.bit_count()):
             return 0.0
         uneven = len(set(missing)) > 1
         return 0.8 + 1.2 * count + 2.0 * uneven
@@ -216,7 +246,11 @@ class Search:
                 skipped = (*path.skipped, number) if skip > 1 else path.skipped
                 offer(first + 1, replace(path, cost=path.cost + skip, skipped=skipped))
                 for count in range(1, min(size, len(numbers) - first) + 1):
-                    for longer in self._extensions(path, first, count, min(bound, ranked[0].cost + _SPREAD + 2)):
+                    for longer in self._extensions(
+                        path, first, count, min(bound, ranked[0].cost + _SPREAD + 2)
+                    ):
                         offer(first + count, longer)
         finished = (replace(path, cost=path.cost + self._gap_cost(path)) for path in beams[-1].values())
-        return min((path for path in finished if path.cost <= bound), key=lambda path: path.cost, default=None)
+        return min(
+            (path for path in finished if path.cost <= bound), key=lambda path: path.cost, default=None
+        )

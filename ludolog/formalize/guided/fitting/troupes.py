@@ -15,7 +15,15 @@ from ludolog.formalize.guided.reader.phrases import crowd, noun_phrase
 from ludolog.formalize.guided.reader.players import candidates
 from ludolog.formalize.guided.reader.referents import votes_for_he
 from ludolog.formalize.guided.reader.story import Story, Tokens, text_at
-from ludolog.formalize.guided.reader.vocabulary import CHOOSING, FEMALE, FIRST_PERSON, MALE, MODALS, SECOND_PERSON, SUBORDINATORS
+from ludolog.formalize.guided.reader.vocabulary import (
+    CHOOSING,
+    FEMALE,
+    FIRST_PERSON,
+    MALE,
+    MODALS,
+    SECOND_PERSON,
+    SUBORDINATORS,
+)
 
 _MOST_ASKED = 9
 _MOST_PEOPLE = 6
@@ -26,7 +34,9 @@ _LEADS_IN = word_set(", and but then first next finally , meanwhile simultaneous
 def main_clause(story: Story, listing: Listing) -> Tokens:
     """The words of a list's own clause that come before it."""
     lead = story.sentences[listing.sentence][: listing.first]
-    start = max((at for at, token in enumerate(lead) if token.text in ("or", ";", "while", ":")), default=-1) + 1
+    start = (
+        max((at for at, token in enumerate(lead) if token.text in ("or", ";", "while", ":")), default=-1) + 1
+    )
     if lead[start:] and (lead[start].text in SUBORDINATORS or lead[start].text.endswith("ed")):
         start = next((at for at in range(start, len(lead)) if lead[at].text == ","), start)
     return lead[start:]
@@ -38,7 +48,13 @@ def subject(story: Story, listing: Listing) -> Tokens:
     for at, token in enumerate(lead[:-1]):
         if token.text in ("the", "a", "an"):
             phrase, opens = noun_phrase(lead, at + 1), at == 0 or lead[at - 1].text in _LEADS_IN
-            verb = text_at(story.sentences[listing.sentence], story.sentences[listing.sentence].index(phrase[-1]) + 1) if phrase else ""
+            verb = (
+                text_at(
+                    story.sentences[listing.sentence], story.sentences[listing.sentence].index(phrase[-1]) + 1
+                )
+                if phrase
+                else ""
+            )
             if verb in MODALS | CHOOSING | {"either", "then"} or (opens and verb.endswith(("s", ","))):
                 return phrase
     return []
@@ -53,7 +69,9 @@ def _judged(player: Player, ask: Asker) -> Player:
 
 def _people(story: Story, ask: Asker) -> list[Player]:
     """Whoever any way of finding the options suggests, in the order in which the story brings them in."""
-    found = [p for some in (choices(story), listings(story), ()) for p in candidates(story, some, widely=True)]
+    found = [
+        p for some in (choices(story), listings(story), ()) for p in candidates(story, some, widely=True)
+    ]
     best = {player.name: player for player in sorted(found, key=lambda player: player.salience)}
     for phrase in filter(None, (subject(story, listing) for listing in (*choices(story), *listings(story)))):
         new = Player(story.quote(phrase).lower(), tuple(token.text for token in phrase if token.is_content))
@@ -69,7 +87,9 @@ def _people(story: Story, ask: Asker) -> list[Player]:
     likely = sorted(people, key=lambda player: -player.salience)[:_MOST_ASKED]
     likely = sorted((_judged(player, ask) for player in likely), key=lambda p: -p.salience)[:_MOST_PEOPLE]
     said = [token.text for sentence in story.sentences for token in sentence]
-    return sorted(likely, key=lambda p: next((at for at, text in enumerate(said) if text in p.keys), len(said)))
+    return sorted(
+        likely, key=lambda p: next((at for at, text in enumerate(said) if text in p.keys), len(said))
+    )
 
 
 def _with_genders(story: Story, players: tuple[Player, ...]) -> Iterator[tuple[tuple[Player, ...], float]]:
@@ -84,19 +104,22 @@ def _with_genders(story: Story, players: tuple[Player, ...]) -> Iterator[tuple[t
         for owners in permutations(range(2), len(genders)):
             words = dict(zip(owners, genders, strict=True))
             he = owners[0] ^ (genders[0] is FEMALE)
-            gendered = (replace(p, keys=(*p.keys, *sorted(words.get(at, ())))) for at, p in enumerate(players))
+            gendered = (
+                replace(p, keys=(*p.keys, *sorted(words.get(at, ())))) for at, p in enumerate(players)
+            )
             yield tuple(gendered), min(1.0, max(0.0, 0.3 * (votes[1 - he] - votes[he])))
 
 
 def troupes(story: Story, ask: Asker) -> Iterator[tuple[tuple[Player, ...], float]]:
     """The likeliest sets of players, each at a cost."""
     people, count = _people(story, ask), crowd(story)[0]
+    stated = crowd(story)[1] != "player"
     groups = [group for size in (2, 3, 4) for group in combinations(people, size)]
 
     def cost(group: tuple[Player, ...]) -> float:
         doubtful = sum(max(0.0, 1.5 - player.salience) for player in group)
         passed_over = sum(max(0.0, player.salience - 1) for player in people if player not in group)
-        return 0.4 * (doubtful + passed_over) + 4 * (count > 2 and len(group) != count)
+        return 0.4 * (doubtful + passed_over) + (4 if count > 2 else 1.5 * stated) * (len(group) != count)
 
     cheapest = min(map(cost, groups), default=1.0)
     for group in sorted(groups, key=cost)[:_MOST_TROUPES]:

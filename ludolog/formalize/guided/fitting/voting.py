@@ -23,7 +23,7 @@ def voting_rule(script: Script) -> Callable[[Sequence[int]], int] | None:
         spoken = [m for m in script.mentions if m.first in script.sentence_of[at] and not script.is_listed(m)]
         if needed and spoken:
             option = min(spoken, key=lambda mention: abs(mention.first - at - 3)).targets[0][1]
-            return lambda options: option if options.count(option) >= needed else 1 - option  # noqa: B023
+            return lambda options: option if options.count(option) >= needed else 1 - option
     if script.size % 2 and script.size in COUNTS.values():
         return lambda options: Counter(options).most_common(1)[0][0]
     return None

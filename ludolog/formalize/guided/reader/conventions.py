@@ -15,7 +15,9 @@ _ZERO_SUM = re.compile(
     r"zero - sum|(loses?|pays?) (exactly )?(the same|that (amount|much)|what)|the (negative|opposite) of|'s (gain|win) is \w+( \w+)? 's loss|whatever .{0,40} (loses|pays)|minus (that|this|it)"
 )
 _CHANCE_AS_PAYOFF = re.compile(r"\b(chance|probability) of \w+ing")
-_COMPLEMENT = re.compile(r"\b(one|1|100) (% )?minus\b|\b(the (rest|remainder|complement|remaining)|all the other)\b")
+_COMPLEMENT = re.compile(
+    r"\b(one|1|100) (% )?minus\b|\b(the (rest|remainder|complement|remaining)|all the other)\b"
+)
 
 
 def payoff_order(story: Story, cast: Cast) -> tuple[int, ...] | None:
@@ -51,7 +53,9 @@ def constant_sum(story: Story) -> Fraction | None:
     """The total that two players' payoffs are said to have."""
     said = " ".join(joined(sentence) for sentence in story.sentences)
     values = [amount.value for amount in story.amounts]
-    values = [value for value in values if value.denominator > 1 or not (values and min(values) % 1 and value > 10)]
+    values = [
+        value for value in values if value.denominator > 1 or not (values and min(values) % 1 and value > 10)
+    ]
     found = _COMPLEMENT.search(said)
     if found and values and min(values) >= 0:
         if found[1]:

@@ -204,9 +204,16 @@ def _listings_in(story: Story, number: int) -> Iterator[Listing]:
         if index <= floor or not _is_a_disjunction(sentence, floor, index):
             continue
         phrases = without_strays(story, _with_further_options(sentence, _conjuncts(sentence, floor, index)))
-        options = options_from(story, phrases) if phrases else ()
+        numbered = {bool(phrase[0].amount and not phrase[0].amount.spelled) for phrase in phrases}
+        options = options_from(story, phrases) if len(numbered) == 1 else ()
         if options:
-            yield Listing(options, tuple(map(tuple, phrases)), number, sentence.index(phrases[0][0]), phrases[0][0].start)
+            yield Listing(
+                options,
+                tuple(map(tuple, phrases)),
+                number,
+                sentence.index(phrases[0][0]),
+                phrases[0][0].start,
+            )
             floor = sentence.index(phrases[-1][-1]) + 1
     for index in range(floor, len(sentence) - 2):
         if sentence[index].text == "whether":

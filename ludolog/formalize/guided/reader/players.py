@@ -30,6 +30,7 @@ _NO_PLAYERS = (PAYOFF_NOUNS | CHOOSING | ASIDES) | word_set(
     "whichever whoever whatever anyone everyone nobody nothing anything everything "
     "rest once last higher lower couple pair duo game table up down back off out"
 )
+_HEADINGS = word_set("question exercise problem lecture chapter section memo example tutorial handout slide")
 _RECEIVING = word_set("gets receives earns gains wins loses scores values")
 _SPEAKERS = FIRST_PERSON | SECOND_PERSON
 _SUBJECT_FORM = {"my": "I", "me": "I", "our": "we", "us": "we", "your": "you"}
@@ -105,7 +106,7 @@ def _weigh(entity: _Entity, sentence: Tokens, start: int, end: int, listed_at: S
 
 
 def _could_be_a_player(keys: Sequence[str], surely_named: bool) -> bool:
-    if not keys or keys[-1] in _NO_PLAYERS or keys[0] in COUNTS or keys[0] == "same":
+    if not keys or keys[-1] in _NO_PLAYERS or keys[0] in _HEADINGS or keys[0] in COUNTS or keys[0] == "same":
         return False
     return surely_named or not keys[-1].endswith(("ed", "ing"))
 
@@ -125,7 +126,9 @@ def _entities(story: Story, found: Sequence[Listing]) -> list[_Entity]:
             generic = text_at(sentence, start - 1) in ("a", "an") and text_at(
                 sentence, start + len(phrase)
             ) in ("who", "that")
-            acts = text_at(sentence, start + len(phrase)) in _RECEIVING and keys[-1:] and keys[-1].endswith("ed")
+            acts = (
+                text_at(sentence, start + len(phrase)) in _RECEIVING and keys[-1:] and keys[-1].endswith("ed")
+            )
             if generic or not _could_be_a_player(keys, named and (start > 0 or bool(acts))):
                 continue
             known = [entity for entity in entities if entity.is_called(keys, named)]
@@ -140,12 +143,15 @@ def _entities(story: Story, found: Sequence[Listing]) -> list[_Entity]:
 
 def _is_alias(story: Story, first: _Entity, name: _Entity) -> bool:
     """ "We (Harlow Bakery)", "my cat Biscuit" and "the goalkeeper, Mina," are each one player."""
-    if first is name or not name.named or name.keys[0] in _SPEAKERS:
+    if first is name or name.keys[0] in _SPEAKERS:
         return False
+    if not name.named:  # "our client, the photographer,"
+        end, after = first.mentions[0][-1].end, story.text[name.mentions[0][-1].end :]
+        return story.text[end : name.position] == ", the " and re.match(r", (?!the |and )", after) is not None
     gaps = [story.text[mention[-1].end : name.position] for mention in first.mentions]
     set_off = ", " in gaps and story.text[name.mentions[0][-1].end :].startswith(",")
     if first.keys[0] in _SPEAKERS:  # "our firm, Acme,"
-        return any(re.fullmatch(r" \(| [a-z]+(, | \()", gap) for gap in gaps)
+        return any(re.fullmatch(r" \(| at | [a-z]+(, | \()", gap) for gap in gaps)
     return " (" in gaps or (not first.named and (" " in gaps or set_off))
 
 

@@ -187,7 +187,9 @@ def _by_rows(story: Story, table: Table) -> tuple[Cast, list[Fact]] | None:
     headings = Span(table.header[size].start, table.header[-1].end)
     order = _cell_owners(story, cast, headings, size, payoff_order(story, cast) or range(size))
     for r, row in enumerate(table.rows):
-        pattern = frozenset((c, options[c].index(texts[r])) for c, texts in enumerate(labels) if texts[r] in options[c])
+        pattern = frozenset(
+            (c, options[c].index(texts[r])) for c, texts in enumerate(labels) if texts[r] in options[c]
+        )
         inside = _in_cell(numbers, Span(row[size].start, row[-1].end))
         facts += [
             Fact(pattern, p, amount.payoff, Span(row[0].start, row[-1].end), amount)

@@ -7,26 +7,28 @@ from dataclasses import dataclass, replace
 from itertools import combinations, permutations, product
 
 from ludolog.english import related
+from ludolog.english.words import word_set
 from ludolog.formalize.guided.fitting.choices import choices
 from ludolog.formalize.guided.fitting.script import Script
-from ludolog.formalize.guided.fitting.voting import voting_rule
 from ludolog.formalize.guided.fitting.troupes import main_clause, subject, troupes
+from ludolog.formalize.guided.fitting.voting import voting_rule
 from ludolog.formalize.guided.reader.asking import Asker
 from ludolog.formalize.guided.reader.assembly import Shape
 from ludolog.formalize.guided.reader.cases import find_cases, listings_from_cases
 from ludolog.formalize.guided.reader.cast import Cast, Decision, Listing, Pattern, Player
-from ludolog.formalize.guided.reader.casting import nameless_players, without_players
+from ludolog.formalize.guided.reader.casting import without_players
 from ludolog.formalize.guided.reader.listings import listings
 from ludolog.formalize.guided.reader.mentions import Target, action_mentions, player_at
-from ludolog.formalize.guided.reader.phrases import crowd
-from ludolog.formalize.guided.reader.players import candidates
-from ludolog.formalize.guided.reader.story import Story, joined
-from ludolog.formalize.guided.reader.vocabulary import CHOOSING, FEMALE, MALE, MODALS
+from ludolog.formalize.guided.reader.story import Story, Tokens, joined, text_at
 from ludolog.formalize.guided.reader.timing import first_mover, timing_cues
+from ludolog.formalize.guided.reader.vocabulary import CHOOSING, FEMALE, MALE, MODALS
 from ludolog.game import History
 
-_BY_TURNS = re.compile(r"\b(turns?|alternat\w+|rounds?|back and forth)\b")
+_BY_TURNS = re.compile(
+    r"\b(turns|(in|a|each|\w+(st|nd|rd)) turn|alternat(e|es|ely|ing)|rounds|(first|each) round|round (one|1)|back and forth)\b"
+)
 _ENDING = re.compile(r"\b(ends|stops|closes|finishes)\b")
+_KINDS = word_set("same different each either any other one two opposite")
 _MOST_DECISIONS = 6
 _MOST_LEAVES = 64
 
@@ -45,18 +47,34 @@ def _repeats(listing: Listing, earlier: Listing) -> bool:
     )
 
 
+def _has_payoffs(sentence: Tokens, listing: Listing) -> bool:
+    return any(token.amount for token in sentence if token.start > listing.position)
+
+
 def _echoes(story: Story, listing: Listing) -> list[int]:
     """For each option, how often it comes up again beside a payoff, or has one in its list."""
     cast = Cast((Player(""),), (Decision(0, listing.options),))
-    paying = [s for s in story.sentences[listing.sentence :] if any(token.amount for token in s)]
     later = story.sentences[listing.sentence :]
     counts = Counter(
         mention.targets[0][1]
         for sentence in later
         for mention in action_mentions(cast, sentence)
-        if sentence[mention.first].start >= listing.end or sentence in paying
+        if (sentence[mention.first].start >= listing.end or _has_payoffs(sentence, listing))
+        and text_at(sentence, mention.first - 1) not in _KINDS
     )
     return [counts[option] for option in range(len(listing.options))]
+
+
+def _without_lead_in(story: Story, listing: Listing) -> Listing:
+    """In "picks a colour, teal or coral", the first item names the kind, and does not come up again."""
+    if len(listing.options) < 3 or _echoes(story, listing)[0] or len(listing.phrases[0]) < 2:
+        return listing
+    first = (
+        story.sentences[listing.sentence].index(listing.phrases[1][0])
+        if listing.phrases[1][0] in story.sentences[listing.sentence]
+        else listing.first
+    )
+    return replace(listing, options=listing.options[1:], phrases=listing.phrases[1:], first=first)
 
 
 def _selections(story: Story, found: Sequence[Listing]) -> Iterator[tuple[tuple[Listing, ...], float]]:
@@ -68,7 +86,7 @@ def _selections(story: Story, found: Sequence[Listing]) -> Iterator[tuple[tuple[
         counts = echoes[listing]
         if all(phrase[0].amount for phrase in listing.phrases):
             return 0.0
-        return 0.4 * counts.count(0) + 1.5 * (not any(counts) or (len(counts) > 2 and not counts[0]))
+        return 0.4 * counts.count(0) + 1.0 * (not any(counts)) + 1.5 * (len(counts) > 2 and not counts[0])
 
     def leaving(listing: Listing) -> float:
         offered = any(token.text in MODALS | CHOOSING for token in main_clause(story, listing))
@@ -91,9 +109,11 @@ def _chooser_costs(story: Story, players: tuple[Player, ...], listing: Listing) 
     if not named:
         own = story.sentences[listing.sentence][listing.first :: -1]
         earlier = (t for sentence in (own, *story.sentences[listing.sentence :: -1]) for t in sentence)
-        named = [p for t in earlier if t.start < listing.position and (p := player_at(cast, t)) is not None][:1]
+        named = [p for t in earlier if t.start < listing.position and (p := player_at(cast, t)) is not None][
+            :1
+        ]
         return [0.5 if player in named else 0.8 for player in range(len(players))]
-    costs = {player: 1.0 for player in named} | {named[-1]: 0.3} | {named[0]: 0.0}
+    costs = dict.fromkeys(named, 1.0) | {named[-1]: 0.3} | {named[0]: 0.0}
     return [costs.get(player, 2.5) for player in range(len(players))]
 
 
@@ -102,7 +122,9 @@ def _grown(cast: Cast, following: Sequence[Target | None]) -> Shape | None:
     inner: dict[History, int] = {}
     leaves: dict[History, Pattern] = {(): frozenset()}
     for index, (decision, parent) in enumerate(zip(cast.decisions, following, strict=True)):
-        for history, taken in [(h, taken) for h, taken in leaves.items() if parent is None or parent in taken]:
+        for history, taken in [
+            (h, taken) for h, taken in leaves.items() if parent is None or parent in taken
+        ]:
             inner[history] = index
             del leaves[history]
             leaves |= {(*history, o): taken | {(index, o)} for o in range(len(decision.options))}
@@ -148,7 +170,9 @@ def _trees(
 
 
 def _cast(players: tuple[Player, ...], some: Sequence[Listing], movers: Sequence[int]) -> Cast:
-    return Cast(players, tuple(Decision(p, each.options, each.position) for p, each in zip(movers, some, strict=True)))
+    return Cast(
+        players, tuple(Decision(p, each.options, each.position) for p, each in zip(movers, some, strict=True))
+    )
 
 
 def _taking_turns(story: Story, players: tuple[Player, ...], listing: Listing) -> Iterator[Staging]:
@@ -159,11 +183,17 @@ def _taking_turns(story: Story, players: tuple[Player, ...], listing: Listing) -
     alone = Cast((Player(""),), (Decision(0, listing.options),))
     paying = [s for s in story.sentences[listing.sentence + 1 :] if any(token.amount for token in s)]
     ends = [s for s in story.sentences[listing.sentence + 1 :] if _ENDING.search(joined(s))]
-    spoken = [m.targets[0][1] for s in sorted({*paying, *ends}, key=lambda s: s[0].start) for m in action_mentions(alone, s)]
+    spoken = [
+        m.targets[0][1]
+        for s in sorted({*paying, *ends}, key=lambda s: s[0].start)
+        for m in action_mentions(alone, s)
+    ]
     ending_first = replace(listing, options=listing.options[:: -1 if spoken[:1] == [1] else 1])
     first = first_mover(story, Cast(players, ())) or 0
     for turns in range(3, _MOST_DECISIONS + 1):
-        cast = _cast(players, [ending_first] * turns, [(first + turn) % len(players) for turn in range(turns)])
+        cast = _cast(
+            players, [ending_first] * turns, [(first + turn) % len(players) for turn in range(turns)]
+        )
         if shape := _grown(cast, [None, *((turn, 1) for turn in range(turns - 1))]):
             yield Staging(Script(story, replace(cast, by_turns=True), ()), shape, 0.0)
 
@@ -196,7 +226,8 @@ def _stagings_of(story: Story, players: tuple[Player, ...], some: tuple[Listing,
         in_turn = [
             movers
             for movers in product(everyone, repeat=len(some))
-            if set(movers) == set(everyone) and all(movers[at] != movers[p[0]] for at, p in enumerate(tree) if p)
+            if set(movers) == set(everyone)
+            and all(movers[at] != movers[p[0]] for at, p in enumerate(tree) if p)
         ]
         for movers in sorted(in_turn, key=cost)[:1]:
             cast = _cast(players, some, movers)
@@ -208,7 +239,8 @@ def _with_options(story: Story, players: tuple[Player, ...]) -> Iterator[Staging
     names = frozenset(key for player in players for key in player.keys) - MALE - FEMALE
     plain = [without_players(story, listing, players) for listing in listings(story)]
     selections: dict[tuple[Listing, ...], float] = {}
-    for found, extra in ((choices(story, names), 0.0), (plain, 0.1)):
+    trimmed = [_without_lead_in(story, listing) for listing in choices(story, names)]
+    for found, extra in ((trimmed, 0.0), (choices(story, names), 0.05), (plain, 0.1)):
         for some, cost in _selections(story, found) if found else ():
             if all([each.options for each in some] != [e.options for e in known] for known in selections):
                 selections[some] = cost + extra

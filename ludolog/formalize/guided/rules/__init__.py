@@ -1,0 +1,21 @@
+"""Payoffs that a story gives by a rule: by how many choose alike, by an offer, or by what beats what."""
+
+from ludolog.formalize.guided.fitting.staging import Staging
+from ludolog.formalize.guided.reader import Reading
+from ludolog.formalize.guided.rules.contests import contest
+from ludolog.formalize.guided.rules.headcounts import by_headcount
+from ludolog.formalize.guided.rules.offers import offer
+
+__all__ = ["by_rule"]
+
+_MOST_STAGINGS = 6
+_CLOSE = 1.0
+
+
+def by_rule(stagings: list[Staging]) -> Reading | None:
+    likely = [each for each in stagings[:_MOST_STAGINGS] if each.cost <= stagings[0].cost + _CLOSE]
+    if any(each.script.verdict for each in likely):  # a vote is fitted like any list of payoffs
+        return None
+    likely = [each for each in likely if each.script.size == likely[0].script.size]
+    readings = (rule(each) for each in likely for rule in (offer, contest, by_headcount))
+    return next(filter(None, readings), None)
