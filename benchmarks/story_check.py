@@ -1,6 +1,6 @@
 """How many wrong games the check against the story flags, and how many right ones.
 
-    python -m benchmarks.story_check SET.jsonl... [--replies REPLIES.jsonl]
+    python -m benchmarks.story_check [SET.jsonl...] [--replies REPLIES.jsonl]
 
 Each numeric story's labelled game is checked as it is, and with one fault put in; then again with its
 players and actions renamed p1, p2 and C, D. The baseline only compares the sets of numbers.
@@ -8,7 +8,6 @@ players and actions renamed p1, p2 and C, D. The baseline only compares the sets
 
 import json
 import random
-import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -29,6 +28,7 @@ Row = dict[str, Any]
 Cells = dict[History, Payoffs]
 FAULTS_OF_A_KIND = 2
 MAX_LISTINGS = 600
+ROOT = Path(__file__).parents[1]
 
 
 @dataclass(frozen=True)
@@ -39,11 +39,6 @@ class Case:
     names: str
     fault: str
     game: Game
-
-
-def is_held_out(row: Row) -> bool:
-    """A third of the stories, by a hash of the id."""
-    return zlib.crc32(row["id"].encode()) % 3 == 0
 
 
 def rebuilt(game: Game, cells: Cells, *, anonymous: bool = False) -> Game:
@@ -174,48 +169,44 @@ def numbers_differ(story: str, game: Game) -> bool:
     "--replies", type=click.Path(exists=True, path_type=Path), help="A model's replies, with `correct`."
 )
 def main(sets: tuple[Path, ...], replies: Path | None) -> None:
-    """With no SETS, use those that come with Ludolog."""
-    paths = sets or sorted((Path(__file__).parents[1] / "ludolog/resources/stories").glob("*.jsonl"))
-    rows = [r for path in paths for r in read_rows(path) if r.get("numeric") and r.get("kind") != "refuse"]
-    cases = [case for row in rows for case in labelled_cases(row)]
-    cases += reply_cases(replies, rows) if replies else ()
+    """With no SETS, use the held-out stories."""
+    paths = sets or sorted((ROOT / "benchmarks/stories").glob("held-out-*.jsonl"))
+    parts = {
+        path.stem: [row for row in read_rows(path) if row.get("numeric") and row.get("kind") != "refuse"]
+        for path in paths
+    }
     total: Counter[tuple[str, ...]] = Counter()
     flagged: Counter[tuple[str, ...]] = Counter()
-    for case in cases:
-        part = "held out" if is_held_out(case.row) else "development"
-        kind = "wrong" if case.fault else "right"
-        warned = bool(check_story(case.row["text"], case.game).findings)
-        tallies: dict[tuple[str, ...], bool] = {
-            (part, case.names, kind): warned,
-            (part, case.fault, case.names): warned,
-            ("check", kind): warned,
-            ("baseline", kind): numbers_differ(case.row["text"], case.game),
-        }
-        total.update(tallies.keys())
-        flagged.update(key for key, hit in tallies.items() if hit)
+    for part, rows in parts.items():
+        cases = [case for row in rows for case in labelled_cases(row)]
+        for case in [*cases, *(reply_cases(replies, rows) if replies else ())]:
+            kind = "wrong" if case.fault else "right"
+            warned = bool(check_story(case.row["text"], case.game).findings)
+            tallies: dict[tuple[str, ...], bool] = {
+                (part, case.names, kind): warned,
+                ("all", case.names, kind): warned,
+                ("baseline", case.names, kind): numbers_differ(case.row["text"], case.game),
+                (case.fault, case.names): warned,
+            }
+            total.update(tallies.keys())
+            flagged.update(key for key, hit in tallies.items() if hit)
 
     def rate(*key: str) -> str:
         return f"{flagged[key]}/{total[key]} ({flagged[key] / total[key]:.1%})" if total[key] else "-"
 
-    parts, namings = ("development", "held out"), list({case.names: None for case in cases})
+    namings = list({key[1]: None for key in total})
     print_table(
         ("Stories", "Names", "Wrong games flagged", "Right games flagged"),
         [
             (part, names, rate(part, names, "wrong"), rate(part, names, "right"))
-            for part in parts
             for names in namings
+            for part in (*parts, "all", "baseline")
+            if total[part, names, "right"] or total[part, names, "wrong"]
         ],
-        f"{len(rows)} numeric stories, {sum(map(is_held_out, rows))} of them held out",
+        f"{sum(map(len, parts.values()))} numeric stories",
     )
-    kinds = sorted({case.fault for case in cases} - {"", "any"})
-    print_table(
-        ("Fault, with the story's names", *parts),
-        [(k, *(rate(p, k, namings[0]) for p in parts)) for k in kinds],
-    )
-    for method in ("check", "baseline"):
-        print(f"{method} flags wrong games: {rate(method, 'wrong')}; right ones: {rate(method, 'right')}")
-    ratio = flagged["check", "wrong"] / max(flagged["baseline", "wrong"], 1)
-    print(f"ratio to the baseline, in wrong games flagged: {ratio:.2f}")
+    kinds = sorted({key[0] for key in total if len(key) == 2} - {"", "any"})
+    print_table(("Fault", *namings[:2]), [(k, *(rate(k, names) for names in namings[:2])) for k in kinds])
 
 
 if __name__ == "__main__":

@@ -3,23 +3,27 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, permutations, product
+from itertools import islice, pairwise, permutations, product
+from string import ascii_lowercase
 
+from ludolog.analysis.story.claims import Statement
 from ludolog.analysis.story.matching import Matcher
 from ludolog.analysis.story.names import Cast, name_words
 from ludolog.analysis.story.reading import Reading, Story
 from ludolog.analysis.story.scene import Scene
-from ludolog.analysis.story.statements import Statement
 from ludolog.english import related
 from ludolog.english.signs import GAIN_WORDS, LOSS_WORDS
 from ludolog.english.words import word_set
 
 MAX_CASTS = 12
 
-_SPEAKER = word_set("i me we us myself")
-_HEARER = word_set("you yourself")
-_HE, _SHE = word_set("he him himself"), word_set("she her herself")
-_SELF_NAMES = _SPEAKER | word_set("self narrator speaker author user")
+_I, _WE = word_set("i me my mine myself"), word_set("we us our ours ourselves")
+_HEARER, _THEY = word_set("you your yours yourself"), word_set("they them their theirs")
+_HE, _SHE = word_set("he him his himself"), word_set("she her hers herself")
+_MEN = word_set("father grandfather son brother uncle husband boyfriend nephew man boy king duke prince mr")
+_WOMEN = word_set("mother grandmother daughter sister aunt wife girlfriend niece woman girl queen mrs ms")
+_SELF_NAMES = _I | _WE | word_set("self narrator speaker author user")
+_OWN_SIDES = word_set("firm company business team side shop practice client club")
 _CHOOSING = word_set(
     "choose chooses chose pick picks select selects decide decides opt opts try tries agree agrees go goes "
     "play plays use uses players parties sides"
@@ -44,7 +48,9 @@ def action_words(story: Story, scene: Scene, reading: Reading, matcher: Matcher)
             continue
         fitting = [o for o in statement.outcomes & scene.matching() if matcher.holds(statement, o)]
         telling = _telling_words(story, statement) if len(fitting) == 1 else []
-        if telling:
+        if telling and (
+            scene.moves[fitting[0]][0].action not in said or (statement.placed and scene.size == 2)
+        ):
             denied = ["not"] if _DENYING.intersection(statement.both[:4]) else []
             found.setdefault(scene.moves[fitting[0]][0].action, " ".join(denied + telling))
     return found
@@ -65,13 +71,9 @@ def _telling_words(story: Story, statement: Statement) -> list[str]:
 
 
 def _by_initials(story: Story, menu: Sequence[str]) -> dict[str, str]:
-    """E and L, where the story offers "early or late". C and D are too often used for any two actions."""
+    """E and L, where the story offers "early or late". Letters in a row, as C and D, are mere labels."""
     letters = [action.lower() for action in menu]
-    if any(len(letter) > 1 for letter in letters) or sorted(letters) in (
-        ["c", "d"],
-        ["a", "b"],
-        ["a", "b", "c"],
-    ):
+    if any(len(letter) > 1 for letter in letters) or "".join(sorted(letters)) in ascii_lowercase:
         return {}
     for index in (i for i, word in enumerate(story.words) if word.text == "or"):
         near = [w.text for w in story.words[max(index - 3 * len(menu), 0) : index + 4] if w.is_content]
@@ -90,7 +92,8 @@ def _casts(story: Story, scene: Scene, reading: Reading) -> Iterator[Cast]:
     unnamed = [player for player in range(scene.size) if player not in reading.named_players()]
     for teller, pronouns in _persons(story, scene, reading, unnamed):
         spare = [player for player in unnamed if player != teller]
-        labels = _labels(reading, len(spare))
+        labels = _labels(story, reading, len(spare))
+        labels = labels if scene.size == 2 or len(labels) == len(spare) else []
         is_open = len(spare) - len(labels) > 1 or (len(unnamed) > 1 and scene.size == 2)
         orders = list(permutations(range(scene.size))) if is_open else [()]
         for players, order in product(permutations(spare, len(labels)), orders):
@@ -103,8 +106,9 @@ def _persons(
 ) -> list[tuple[int | None, dict[str, int]]]:
     """Who "I" or "you" may be, each with the way in which the pronouns then fall."""
     spoken = story.vocabulary
-    others = _HE | _SHE | (word_set("they them") if spoken & {"we", "us"} else frozenset())
-    for group, names in ((_SPEAKER, _SELF_NAMES), (_HEARER, _HEARER)):
+    is_a_firm = bool(spoken & _WE) and not spoken & {"i", "me"}  # beside an "I", "we" are both players
+    others = _HE | _SHE | (_THEY if is_a_firm else frozenset())
+    for group, names in ((_WE if is_a_firm else _I, _SELF_NAMES), (_HEARER, _HEARER)):
         called = [p for p, name in enumerate(scene.game.players) if names.intersection(name_words(name)[:1])]
         introduced = _introduced(reading, group)
         is_paid = any(
@@ -115,7 +119,7 @@ def _persons(
         tellers = called or (
             [introduced] if introduced is not None else unnamed if is_paid or len(unnamed) == 1 else []
         )
-        if tellers and spoken & group:
+        if tellers and spoken & group - {"mine"}:
             return [
                 (
                     teller,
@@ -127,13 +131,27 @@ def _persons(
     if scene.size != 2 or not (spoken & _HE and spoken & _SHE):
         return [(None, {})]
     he, she = _introduced(reading, _HE), _introduced(reading, _SHE)
+    for player, name in enumerate(scene.game.players):
+        he = player if _MEN.intersection(name_words(name)) else he
+        she = player if _WOMEN.intersection(name_words(name)) else she
     options = [he] if he is not None else [1 - she] if she is not None else [0, 1]
     return [(None, dict.fromkeys(_HE, male) | dict.fromkeys(_SHE, 1 - male)) for male in options]
 
 
 def _introduced(reading: Reading, pronouns: frozenset[str]) -> int | None:
-    """As in "We (Harlow Bakery)" and "She, the goatherd,"."""
+    """As in "We (Harlow Bakery)", "She, the goatherd," and "Our firm, Harlow,"."""
     for text in reading.prose:
+        for index in text.find(pronouns & {"our", "my"}, text.whole):
+            named = text.players_in(range(index + 3, index + 4))
+            if named and text.text(index + 1) in _OWN_SIDES and text.text(index + 2) in (",", "(", "is"):
+                return named[0].player
+        for who in text.players:
+            if (
+                text.text(who.end) == "("
+                and text.text(who.end + 1) in pronouns
+                and text.text(who.end + 2) == ")"
+            ):
+                return who.player
         for index in text.find(pronouns - {"her", "him", "me", "us"}, text.whole):
             named = text.players_in(range(index + 2, index + 4))
             if named and text.text(index + 1) in ("(", ",", "at", "are", "am", "run", "own"):
@@ -141,7 +159,7 @@ def _introduced(reading: Reading, pronouns: frozenset[str]) -> int | None:
     return None
 
 
-def _labels(reading: Reading, wanted: int) -> list[str]:
+def _labels(story: Story, reading: Reading, wanted: int) -> list[str]:
     """Words that stand beside payoffs again and again, and never beside two of one outcome."""
     groups = [
         # In "cafe lover" it is the first word that tells who is meant.
@@ -151,12 +169,14 @@ def _labels(reading: Reading, wanted: int) -> list[str]:
     ]
     subjects = [subject for group in groups for subject in group]
     uses = Counter(word for subject in subjects for word in sorted(subject))
+    nouns = {word.text for before, word in pairwise(story.words) if before.text in ("the", "a", "an")}
+    nouns.update(word.text for word in story.words if word.capital)
     labels: list[str] = []
     for word, count in uses.most_common():
         doubled = any(sum(word in subject for subject in group) > 1 for group in groups)
         repeats = any(
             related(word, label) or {word, label} <= subject for label in labels for subject in subjects
         )
-        if count > 1 and not doubled and not repeats:
+        if count > 1 and word in nouns and not doubled and not repeats:
             labels.append(word)
     return labels[:wanted]

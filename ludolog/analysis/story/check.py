@@ -1,6 +1,6 @@
 """Compares a game with the story that it came from, with no model and no label."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ludolog.analysis.budget import Budget
@@ -9,12 +9,24 @@ from ludolog.analysis.story.evidence import Evidence, weigh
 from ludolog.analysis.story.findings import breach_findings
 from ludolog.analysis.story.matching import Matcher
 from ludolog.analysis.story.names import Cast
+from ludolog.analysis.story.orphans import orphan_findings
+from ludolog.analysis.story.patterns import pattern_findings
 from ludolog.analysis.story.reading import Reading, Story, read_story
 from ludolog.analysis.story.results import Finding, StoryCheck, Verdict
-from ludolog.analysis.story.rules import constant_sum_findings, gives_a_rule, unstated_findings
+from ludolog.analysis.story.rules import (
+    chooses_numbers,
+    constant_sum_findings,
+    direct_breaches,
+    gives_a_rule,
+    lists_outcomes,
+    loss_findings,
+    unstated,
+    unstated_findings,
+)
 from ludolog.analysis.story.scene import Scene
 from ludolog.analysis.story.strays import stray_findings
 from ludolog.analysis.story.symmetry import symmetry_findings
+from ludolog.analysis.story.trust import is_believed
 from ludolog.analysis.wording import counted
 from ludolog.errors import TooLargeError
 from ludolog.game import Game
@@ -49,18 +61,41 @@ def _check(story: Story, scene: Scene, budget: Budget) -> StoryCheck:
     matcher = Matcher(scene, story.amounts, budget)
     reading, evidence = _best_reading(story, matcher, budget)
     sources = {scene.histories[outcome]: statement.span for outcome, statement in evidence.sources.items()}
-    numeric = _gives_payoffs(scene, reading)
+    numeric = _gives_payoffs(scene, reading) or chooses_numbers(story, scene)
     by_rule = numeric and gives_a_rule(story, reading, matcher)
-    findings = []
-    if numeric and not by_rule:
-        findings = breach_findings(evidence.breaches, matcher) or stray_findings(story, reading, matcher)
-    if not findings:
-        findings += symmetry_findings(scene, reading, numeric)
-        findings += constant_sum_findings(story, matcher) if numeric else []
     if numeric:
+        findings = next(filter(None, _doubts(story, reading, evidence, matcher, by_rule)), [])
         findings += unstated_findings(story, matcher, by_rule, findings)
+    else:
+        findings = symmetry_findings(scene, reading, numeric=False)
     verdict, summary = _verdict(scene, evidence, findings, numeric, by_rule)
     return StoryCheck(verdict, summary, tuple(findings[:MAX_FINDINGS]), sources, assumed=not numeric)
+
+
+def _doubts(
+    story: Story, reading: Reading, evidence: Evidence, matcher: Matcher, by_rule: bool
+) -> Iterator[list[Finding]]:
+    """The most telling test first. One fault often fails several, and only the first is reported."""
+    scene, is_all_told = matcher.scene, not (evidence.breaches or story.compares)
+    if by_rule:
+        yield breach_findings(
+            direct_breaches(reading, evidence.breaches, matcher), reading.statements, matcher
+        )
+    else:
+        if evidence.breaches and (
+            unstated(story, matcher) or is_believed(evidence.breaches, reading.statements, matcher)
+        ):
+            yield breach_findings(evidence.breaches, reading.statements, matcher)
+        if is_all_told:
+            yield stray_findings(story, reading, matcher)
+    yield symmetry_findings(scene, reading, numeric=True)
+    yield constant_sum_findings(story, matcher)
+    if not lists_outcomes(reading, matcher):
+        yield pattern_findings(story, scene, reading, matcher.budget)
+    if by_rule:
+        yield loss_findings(story, matcher)
+    elif is_all_told:
+        yield orphan_findings(story, reading, matcher)
 
 
 def _best_reading(story: Story, matcher: Matcher, budget: Budget) -> tuple[Reading, Evidence]:
@@ -95,11 +130,11 @@ def _verdict(
     if not numeric:
         return "assumed", "The story seems to give no numbers, so the payoffs are assumed. Check their order."
     total = len(scene.histories) * scene.size
-    if len(evidence.confirmed) == total and not by_rule:
+    if len(evidence.confirmed) == total and not (by_rule or evidence.breaches):
         return "agrees", "Seems to agree with the story: a heuristic check found every payoff in it."
     if by_rule:
         return "unchecked", "The story seems to give its payoffs by a rule, which this check cannot follow."
-    if evidence.confirmed:
+    if evidence.confirmed and not evidence.breaches:
         found = f"{len(evidence.confirmed)} of the {total} payoffs"
         return "partly", f"A heuristic check found no conflict with the story, but could place only {found}."
     return "unchecked", "The payoffs could not be tied to the story's sentences. Compare them yourself."

@@ -1,11 +1,12 @@
 """Which outcomes a stretch of words is about."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ludolog.analysis.story.names import What
-from ludolog.analysis.story.passages import Passage
+from ludolog.analysis.story.passages import AT_A_TIME, Passage, names_a_turn
 from ludolog.analysis.story.scene import Names, Outcomes, Scene
 from ludolog.english.words import word_set
 
@@ -14,15 +15,18 @@ _ALL_OF_THEM = word_set("each both together")
 _OTHER = word_set("other others another rest opponent rival partner")
 _SAME = word_set("same match matches matched matching identical alike coincide")
 _DIFFERENT = word_set(
-    "different differ differs differently differing mismatch mismatches mismatched split disagree"
+    "different differ differs differently differing mismatch mismatches mismatched split disagree "
+    "unlike opposite separate unequal"
 )
 _DENIED = word_set("not n't no fail fails")
 _ALONE = word_set("alone only lone sole solely")
 _SWEEPING = word_set(
-    "whatever whenever whichever whoever regardless irrespective either any always matter however"
+    "whatever whenever wherever whichever whoever regardless irrespective either any always matter however"
 )
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5, "sixth": 6, "seventh": 7}
-_COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4}
+_COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_AT_ONCE = re.compile(r"\b(?:at once|(?:straight|right) away|immediately|at the (?:start|outset))\b")
+_NOT_THE_ACTOR = word_set("and while but , ; against versus vs facing faces meets meeting")
 
 
 @dataclass(frozen=True)
@@ -64,10 +68,12 @@ def is_sweeping(text: Passage, zone: range) -> bool:
 def read_condition(scene: Scene, text: Passage, zone: range, *, clause: bool = False) -> Condition:
     """`clause` says that the words follow an "if", and so can be nothing but a condition."""
     actions = text.actions_in(zone)
+    if not clause and _offers_a_choice(scene, text, actions):
+        return Condition()
     named = {what.names for what in actions}
     if scene.matching():
         found = _one_and_other(scene, text, zone) if scene.size == 2 else _counted(scene, text, zone)
-        found = found or _compared(scene, text, zone, actions)
+        found = found or _compared(scene, text, zone, actions, clause)
         if found:
             return found
         before = range(zone.start, actions[-1].first if actions else zone.stop)
@@ -81,6 +87,13 @@ def read_condition(scene: Scene, text: Passage, zone: range, *, clause: bool = F
     if not actions and _is_the_rest(text, zone):
         return Condition((scene.everything,), sweeping=True, closed=True)
     return _moves(scene, text, zone, actions)
+
+
+def _offers_a_choice(scene: Scene, text: Passage, actions: Sequence[What]) -> bool:
+    """ "Each plays hawk or dove for a prize of 50" is about no outcome."""
+    if len(actions) != 2 or text.texts(range(actions[0].end, actions[1].first)) != ["or"]:
+        return False
+    return scene.is_shared(actions[0].names) and scene.alternatives(actions[0].names) == actions[1].names
 
 
 def _is_the_rest(text: Passage, zone: range) -> bool:
@@ -130,13 +143,26 @@ def _counted(scene: Scene, text: Passage, zone: range) -> Condition | None:
     return None
 
 
-def _compared(scene: Scene, text: Passage, zone: range, actions: Sequence[What]) -> Condition | None:
+def _compared(
+    scene: Scene, text: Passage, zone: range, actions: Sequence[What], clause: bool
+) -> Condition | None:
     """As in "if they choose the same" and "if their choices differ"."""
-    for index in text.find(_SAME | _DIFFERENT, zone):
-        if actions or text.text(index + 1) in ("time", "as", "instant", "moment", "way", "day"):
+    for index in text.find(_SAME | _DIFFERENT | {"agree", "coordinate", "equal"}, zone):
+        names_it = len(actions) == 1 and "on" in text.texts(
+            range(index, index + 3)
+        )  # "matching them on radio"
+        if text.text(index) in _SAME and names_it and scene.is_shared(actions[0].names):
+            return Condition((scene.everyone(actions[0].names),), closed=True, mutual=True)
+        if actions or text.text(index + 1) in ("time", "as", "instant", "moment"):
+            continue
+        if text.text(index + 1) in ("way", "day") and not clause:
             continue
         denied = bool(text.find(_DENIED, range(zone.start, index))) or text.text(zone.start - 1) == "unless"
-        same = (text.text(index) in _SAME) != denied
+        if text.text(index) in ("agree", "coordinate") and (not denied or "neither" in text.texts(zone)):
+            continue
+        if text.text(index) == "equal" and text.text(index - 1) not in ("are", "not"):
+            continue
+        same = (text.text(index) not in _DIFFERENT) != denied
         clue = scene.matching() if same else scene.everything - scene.matching()
         return Condition((clue,), sweeping=True, closed=True)
     return None
@@ -167,7 +193,9 @@ def _moves(scene: Scene, text: Passage, zone: range, actions: Sequence[What]) ->
         if denied and earlier and earlier[-1] is actions[-1]:
             clues.append(scene.playing(who.player, scene.alternatives(earlier[-1].names)))
     if not scene.simultaneous:
-        clues += _turns(scene, text, zone)
+        clues += _turns(scene, text, zone, actions)
+    if "unless" in text.texts(range(max(zone.start - 1, 0), zone.start + 1)) and clues:
+        return Condition((scene.everything - scene.everything.intersection(*clues),))
     single = loose[0] if len(loose) == len(actions) == 1 else frozenset()
     return Condition(tuple(reversed(clues)), tuple(reversed(lasting)), loose=single, alone=alone)
 
@@ -180,7 +208,7 @@ def _actors(text: Passage, zone: range, actions: Sequence[What]) -> list[int | N
         floor = actions[number - 1].end if number else zone.start
         ceiling = actions[number + 1].first if number + 1 < len(actions) else zone.stop
         before = [w for w in free if floor <= w.first and 0 <= what.first - w.end <= 4]
-        before = [w for w in before if not text.find(word_set("and while but , ;"), range(w.end, what.first))]
+        before = [w for w in before if not text.find(_NOT_THE_ACTOR, range(w.end, what.first))]
         # A name at the very end of the words is the owner of the number that follows.
         after = [
             w
@@ -197,12 +225,18 @@ def _actors(text: Passage, zone: range, actions: Sequence[What]) -> list[int | N
     return actors
 
 
-def _turns(scene: Scene, text: Passage, zone: range) -> list[Outcomes]:
-    """As in "on the third turn", where the same move can end the game at several points."""
-    return [
-        scene.of_length(_ORDINALS[text.text(index)])
-        for index in text.find(frozenset(_ORDINALS), zone)
-        if text.text(index + 1) in ("turn", "move", "step", ",")
-        and text.text(index - 1) in ("the", "that")
-        and len(scene.menus) < max(map(len, scene.moves))
-    ]
+def _turns(scene: Scene, text: Passage, zone: range, actions: Sequence[What]) -> list[Outcomes]:
+    """As in "on the third turn" and "in week two", where the same move can end the game at several points."""
+    if not scene.repeats:
+        return []
+    turns = [1] if _AT_ONCE.search(" ".join(text.texts(zone))) else []
+    for index in zone:
+        word, before = text.text(index), text.text(index - 1)
+        if word in _ORDINALS and before in ("the", "that") and text.text(index - 2) in AT_A_TIME:
+            turns.append(_ORDINALS[word])
+        elif names_a_turn(text.tokens, index) and (word in _COUNTS or (word.isdecimal() and len(word) < 3)):
+            turns.append(_COUNTS.get(word) or int(word))
+    if len(turns) != 1 or not (ending := scene.of_length(turns[0])):
+        return []
+    last = [o for o in ending if actions and scene.moves[o][-1].action in actions[-1].names]
+    return [frozenset(last) or ending]

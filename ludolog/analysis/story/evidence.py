@@ -1,10 +1,11 @@
 """Weighs all the statements against the game: which payoffs they bear out, and which they contradict."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 
+from ludolog.analysis.story.claims import Statement
 from ludolog.analysis.story.matching import Matcher
-from ludolog.analysis.story.statements import Statement
+from ludolog.analysis.story.scene import Scene
 
 _Explanation = tuple[Statement, set[int], bool]
 """A statement that holds at an outcome, the players whom it pays, and whether it holds nowhere else."""
@@ -45,8 +46,12 @@ def weigh(statements: Sequence[Statement], matcher: Matcher) -> Evidence:
             explained.setdefault(outcome, []).append((statement, players, len(places) == 1))
             if statement.placed or len(statement.claims) == scene.size:
                 sources.setdefault(outcome, statement)
-            pinned = statement.sweeping or len(statement.outcomes) == 1
-            if statement.placed and pinned and len(met) == len(list(matcher.assignments(statement, outcome))):
+            is_spelled_out = len(players) <= len(statement.claims) or statement.claims[0].owner.everyone
+            if (
+                statement.pinned
+                and is_spelled_out
+                and len(met) == len(list(matcher.assignments(statement, outcome)))
+            ):
                 confirmed.update((outcome, player) for player in players)
 
     breaches: list[Breach] = []
@@ -55,13 +60,15 @@ def weigh(statements: Sequence[Statement], matcher: Matcher) -> Evidence:
         failing = [
             outcome
             for outcome in sorted(statement.outcomes - places.keys())
-            if not _is_excused(statement, explained.get(outcome, ()), scene.size)
+            if not _is_excused(statement, explained.get(outcome, ()), scene)
         ]
         if places:  # then only an outcome that nothing else speaks of can be held against it
             failing = [o for o in failing if o not in blamed] if statement.sweeping else []
+        elif not statement.placed:  # a number that belongs nowhere matters if some payoff lacks a number
+            failing = failing if _lacks_a_source(statements, explained, matcher) else []
         elif not failing and not any(matcher.holds(statement, outcome) for outcome in scene.everything):
             failing = sorted(statement.outcomes)
-        if failing and (statement.placed or len(statement.claims) > 1 or statement.claims[0].owner.known):
+        if failing and (statement.placed or _is_unpaid(statement, matcher)):
             certain = bool(places) or statement.sweeping or len(failing) == 1
             breaches.append(Breach(statement, tuple(failing), certain, bool(places)))
             blamed.update(failing)
@@ -73,13 +80,38 @@ def weigh(statements: Sequence[Statement], matcher: Matcher) -> Evidence:
     return Evidence(breaches, confirmed, sources)
 
 
-def _is_excused(statement: Statement, others: Sequence[_Explanation], size: int) -> bool:
+def _lacks_a_source(
+    statements: Sequence[Statement], explained: Mapping[int, Sequence[_Explanation]], matcher: Matcher
+) -> bool:
+    """Whether some payoff is given neither by a statement nor by a number that was passed over."""
+    read = {claim.amount.span for statement in statements for claim in statement.claims}
+    unread = {matcher.value(amount) for amount in matcher.amounts if amount.span not in read}
+    return any(
+        value not in unread and not any(player in players for _, players, _ in explained.get(outcome, ()))
+        for outcome, paid in enumerate(matcher.scene.payoffs)
+        for player, value in enumerate(paid)
+    )
+
+
+def _is_unpaid(statement: Statement, matcher: Matcher) -> bool:
+    """A loose list of numbers may be about several outcomes, so it takes one that is never paid."""
+    is_owned = all(claim.owner.known for claim in statement.claims)
+    if len(statement.claims) == 1:
+        return statement.claims[0].owner.sure
+    if is_owned and matcher.scene.size == 2:
+        return True
+    singles = (replace(statement, claims=(claim,)) for claim in statement.claims)
+    return any(not any(matcher.holds(single, o) for o in matcher.scene.everything) for single in singles)
+
+
+def _is_excused(statement: Statement, others: Sequence[_Explanation], scene: Scene) -> bool:
     """Whether other statements give this outcome's payoffs: it is an exception, or was never meant."""
     players: set[int] = set()
+    is_the_rest = statement.outcomes == scene.everything
     for other, paid, only_here in others:
-        if not statement.sweeping or other.placed or (only_here and not statement.anonymous):
+        if not statement.sweeping or is_the_rest or other.placed or (only_here and not statement.anonymous):
             players |= paid
     first = statement.claims[0].owner
     named = {claim.owner.player for claim in statement.claims if claim.owner.player is not None}
-    needed = size if first.everyone and not first.role else len(statement.claims)
+    needed = scene.size if first.everyone and not first.role else len(statement.claims)
     return players >= named and len(players) >= needed

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from ludolog.analysis.story.claims import Statement
 from ludolog.analysis.story.evidence import Breach
 from ludolog.analysis.story.matching import Matcher
 from ludolog.analysis.story.results import Code, Finding, Fix
@@ -16,9 +17,15 @@ def where(scene: Scene, outcomes: Sequence[int]) -> str:
     return f"when {history_phrase(scene.game, scene.histories[outcomes[0]]) or 'the game ends'}{more}"
 
 
-def breach_findings(breaches: Sequence[Breach], matcher: Matcher) -> list[Finding]:
+def breach_findings(
+    breaches: Sequence[Breach], statements: Sequence[Statement], matcher: Matcher
+) -> list[Finding]:
     """One warning for each breach, except that all the wrong signs share one, and so one fix."""
-    findings = [_finding(breach, matcher) for breach in breaches]
+    findings: list[Finding] = []
+    for breach in breaches:
+        finding = _finding(breach, matcher, _swap_for(breach, statements, matcher))
+        if finding.fix is None or all(finding.fix != other.fix for other in findings):
+            findings.append(finding)
     signs = [finding for finding in findings if finding.code == "story-sign" and finding.fix]
     if len(signs) < 2:
         return findings
@@ -32,7 +39,18 @@ def breach_findings(breaches: Sequence[Breach], matcher: Matcher) -> list[Findin
     return [merged, *(finding for finding in findings if finding not in signs)]
 
 
-def _finding(breach: Breach, matcher: Matcher) -> Finding:
+def _swap_for(breach: Breach, statements: Sequence[Statement], matcher: Matcher) -> Payoffs | None:
+    """For a story that gives one player's payoff at a time: the swap that suits all that it says there."""
+    if len(breach.statement.claims) > 1 or len(breach.outcomes) > 1 or matcher.scene.size != 2:
+        return None
+    outcome = breach.outcomes[0]
+    payoffs = matcher.scene.payoffs[outcome][::-1]
+    after = matcher.after({outcome: payoffs})
+    about_it = [s for s in statements if s.pinned and s.claims and outcome in s.outcomes]
+    return payoffs if all(after.holds(s, outcome) for s in (breach.statement, *about_it)) else None
+
+
+def _finding(breach: Breach, matcher: Matcher, swap: Payoffs | None) -> Finding:
     scene, statement = matcher.scene, breach.statement
     outcomes = breach.outcomes if breach.certain else _likeliest(breach, matcher)
     histories = tuple(scene.histories[outcome] for outcome in outcomes)
@@ -49,7 +67,7 @@ def _finding(breach: Breach, matcher: Matcher) -> Finding:
         return Finding(code, message, statement.span, tuple(scene.histories[o] for o in breach.outcomes))
 
     paid = scene.payoffs[outcomes[0]]
-    mended = {scene.histories[outcome]: matcher.mended(statement, outcome) for outcome in outcomes}
+    mended = {scene.histories[outcome]: swap or matcher.mended(statement, outcome) for outcome in outcomes}
     wanted = mended[histories[0]]
     said = f"that {payoff_phrase(scene.game.players, wanted)}" if wanted else f"that the payoffs are {told}"
     in_game = payoff_phrase(scene.game.players, paid)

@@ -1,32 +1,18 @@
 """Divides a sentence's numbers into groups, each of which pays one outcome."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from ludolog.analysis.story.names import What, Who
+from ludolog.analysis.story.claims import Claim
 from ludolog.analysis.story.owners import Owner, owner_of
-from ludolog.analysis.story.passages import CONDITIONALS, Number, Passage
+from ludolog.analysis.story.passages import CONDITIONALS, GETTING, PAYING, Number, Passage
+from ludolog.analysis.story.polarity import payer, read_sign
 from ludolog.analysis.story.scene import Scene
-from ludolog.english import Amount
-from ludolog.english.signs import GAIN_WORDS, LOSS_WORDS
+from ludolog.english.signs import LOSS_WORDS
 from ludolog.english.words import word_set
 
-_GETTING = GAIN_WORDS | word_set(
-    "worth leave leaves leaving left mean means enrich enriches take takes end ends ending pay pays award "
-    "awards awarded secure secures securing reap reaps achieve achieves achieving result results resulting"
-)
 _TRAILING = word_set("with against after from for in by at under on")
 _AFTER_A_PAYOFF = word_set("each apiece respectively net profit payoff instead only too")
 _LIST_MARKS = word_set(", and / ; ( ) &")
-
-
-@dataclass(frozen=True)
-class Claim:
-    """One amount and its owner. `signed` is false where the wording leaves open whether it is a loss."""
-
-    amount: Amount
-    owner: Owner
-    signed: bool = True
-    subject: tuple[str, ...] = ()
 
 
 @dataclass
@@ -48,16 +34,20 @@ def groups_in(scene: Scene, text: Passage) -> list[Group]:
         clause = _clause(text, text.whole)
         return [Group(clause, clause)] if clause else []
     groups: list[Group] = []
-    cursor, signed = 0, True
+    cursor, signed, unreadable = 0, True, _in_a_long_list(scene, text)
     for number, following in zip(text.numbers, [*text.numbers[1:], None], strict=True):
         limit = following.first if following else len(text.tokens)
         lead = range(min(cursor, number.first), number.first)
         clause = _clause(text, lead)
         before = range(clause.stop if clause else lead.start, lead.stop)
         owner, end = owner_of(text, before, number, limit)
-        signed = _states_sign(text, before, owner, signed)
-        if not _may_be_payoff(scene, text, number, owner, before):
+        amount, signed = read_sign(text, before, number, signed)
+        if number in unreadable:
+            cursor = end
+        if number in unreadable or not _may_be_payoff(scene, text, number, owner, before):
             continue
+        if _is_followed_by_to(text, number):  # "Ann beats Bo by 7 to 4"
+            owner = Owner()
         trailing = _trailing(text, range(end, limit))
         is_new = not groups or _is_parallel(text, groups[-1], number, owner)
         if is_new or _starts_anew(scene, text, groups[-1], lead, clause, owner, trailing):
@@ -67,45 +57,45 @@ def groups_in(scene: Scene, text: Passage) -> list[Group]:
             group.bare = False
         subject = tuple(text.tokens[i].text for i in owner.subject if text.tokens[i].is_content)
         group.numbers.append(number)
-        is_clear = (signed or number.amount.loss) and not _pays_someone(text, number)
-        group.claims.append(Claim(number.amount, owner, is_clear, subject))
+        group.claims += _transfer(scene, text, before, number) or [Claim(amount, owner, signed, subject)]
         group.trailing = trailing or group.trailing
         group.end = next(iter(text.find(word_set("; ."), range(end, limit))), limit)
         cursor = trailing.stop if trailing else end
     return groups
 
 
-def _states_sign(text: Passage, before: range, owner: Owner, so_far: bool) -> bool:
-    """A verb that we do not know, as in "sets her back $5", may make the number a loss."""
-    if text.find(_GETTING | LOSS_WORDS, before[-6:]):
-        return True
-    opened = text.find(word_set(", : = ( ->"), before)
-    last_words = range(opened[-1] + 1 if opened else before.start + 1, before.stop)
-    mentions: list[Who | What] = [*text.players_in(before), *text.actions_in(before)]
-    named = {i for found in mentions for i in range(found.first, found.end)}
-    strange = [i for i in last_words if text.tokens[i].is_content and i not in named]
-    if text.find(_GETTING, before) and len(strange) < 2:
-        return True
-    return so_far and not (strange[1:] if owner.subject else strange)
-
-
-def _pays_someone(text: Passage, number: Number) -> bool:
-    """In "pays her 5" and "pays 5 to each", the number is a loss to one and a gain to another."""
-    before = text.texts(range(max(number.first - 2, 0), number.first))
-    receiver = before[-1:] in (["her"], ["him"]) or "to" in text.texts(range(number.end, number.end + 2))
-    return receiver and bool({"pay", "pays", "paying"}.intersection(before))
+def _transfer(scene: Scene, text: Passage, before: range, number: Number) -> list[Claim]:
+    """In "Ann pays Bo 5", the number is a loss to one and a gain to the other."""
+    verbs = text.find(PAYING, before[-5:])
+    payers = [who.player for who in text.players if verbs and who.end == payer(text, verbs[-1]) + 1]
+    if scene.size != 2 or number.amount.signed or len(payers) != 1:
+        return []
+    to = text.find(word_set("to"), range(number.end, number.end + 2))
+    stop = to[0] + 3 if to else number.first
+    payees = [who.player for who in text.players_in(range(verbs[-1], stop))]
+    if payees != [1 - payers[0]] or len(text.numbers) > len(text.find(PAYING, text.whole)):
+        return []
+    return [
+        Claim(replace(number.amount, loss=True), Owner(payers[0], sure=True)),
+        Claim(replace(number.amount, loss=False), Owner(payees[0], sure=True)),
+    ]
 
 
 def _may_be_payoff(scene: Scene, text: Passage, number: Number, owner: Owner, before: range) -> bool:
     """Set aside "412 throws" and "route 62". A number that the game pays gets the benefit of the doubt."""
     amount = number.amount
-    if "old" in text.texts(range(number.end, number.end + 4)):
+    if "old" in text.texts(range(number.end, number.end + 4)) or text.text(number.first - 1) in (
+        "aged",
+        "age",
+    ):
+        return False
+    if _is_compared_with(text, number):
         return False
     after = text.tokens[number.end] if number.end < len(text.tokens) else None
     counts_things = (
         after is not None and after.is_content and not amount.unit and after.text not in _AFTER_A_PAYOFF
     )
-    is_given = bool(text.find(_GETTING | LOSS_WORDS, before[-4:])) or owner.sure or amount.signed
+    is_given = bool(text.find(GETTING | LOSS_WORDS, before[-4:])) or owner.sure or amount.signed
     named = {index for who in text.players for index in range(who.first, who.end)}
     gaps = [
         range(min(number.end, o.end), max(number.first, o.first)) for o in text.numbers if o is not number
@@ -115,6 +105,34 @@ def _may_be_payoff(scene: Scene, text: Passage, number: Number, owner: Owner, be
         return is_given or listed or not counts_things or bool(text.actions)
     is_an_option = "or" in (text.text(number.first - 1), text.text(number.end))
     return not is_an_option and (is_given or (listed and not counts_things))
+
+
+def _is_compared_with(text: Passage, number: Number) -> bool:
+    """The 40 of "rises from 40 to 55" and of "55 rather than 40" is not this outcome's."""
+    before = [word for word in text.texts(range(max(number.first - 3, 0), number.first)) if word != "the"]
+    if before[-2:] in (["rather", "than"], ["instead", "of"], ["up", "from"], ["down", "from"], [",", "not"]):
+        return True
+    return before[-1:] == ["from"] and _is_followed_by_to(text, number)
+
+
+def _is_followed_by_to(text: Passage, number: Number) -> bool:
+    """Whether "to" and another number come next."""
+    return any(
+        text.text(other.first - 1) == "to" and 1 <= other.first - number.end <= 1 + bool(number.amount.unit)
+        for other in text.numbers
+    )
+
+
+def _in_a_long_list(scene: Scene, text: Passage) -> set[Number]:
+    """The numbers of lists that are too long for one outcome: "tea, milk and juice earn 8, 5 and 2"."""
+    runs: list[list[Number]] = []
+    for number in text.numbers:
+        gap = text.texts(range(runs[-1][-1].end, number.first)) if runs else []
+        if gap in ([","], ["and"], [",", "and"]):
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    return {number for run in runs if len(run) > scene.size for number in run}
 
 
 def _clause(text: Passage, lead: range) -> range | None:
@@ -139,6 +157,10 @@ def _clause(text: Passage, lead: range) -> range | None:
 
 def _trailing(text: Passage, rest: range) -> range:
     """A condition that comes after its number: "$700 with cans", "3 if Bo fights"."""
+    rest = rest[text.text(rest.start) in (")", "]") :]
+    if text.text(rest.start) in _TRAILING and text.text(rest.start + 1) == "(":  # "(3, 1) at (up, left)"
+        closed = range(rest.start, next(iter(text.find(word_set(")"), rest)), rest.start))
+        return closed if text.actions_in(closed) else range(0)
     stop = next(iter(text.find(word_set(", ; . ("), rest)), rest.stop)
     for index in range(rest.start, min(stop, rest.start + 4)):
         word = text.text(index)
@@ -190,9 +212,11 @@ def _starts_anew(
     if (
         is_full(scene, group)
         or clause
-        or {";", "otherwise", "except"}.intersection(said)
+        or {";", "otherwise", "except", "apart", "whose"}.intersection(said)
         or (trailing and group.trailing)
     ):
+        return True
+    if group.trailing and not (owner.known or owner.subject) and _LIST_MARKS.issuperset(said):
         return True
     if owner.sure and any(c.owner.sure and c.owner.player == owner.player for c in group.claims):
         return True

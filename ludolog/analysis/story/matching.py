@@ -1,27 +1,29 @@
 """Whether a statement holds at an outcome, and what it would take to make it hold."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from fractions import Fraction
 from itertools import product
 
 from ludolog.analysis.budget import Budget
-from ludolog.analysis.story.groups import Claim
+from ludolog.analysis.story.claims import Claim, Statement
 from ludolog.analysis.story.scene import Scene
-from ludolog.analysis.story.statements import Statement
 from ludolog.english import Amount
 from ludolog.game import Payoffs
 
 Assignment = dict[int, Claim]
 """The claim that each player's payoff is held to."""
 
-_FACTORS = tuple(map(Fraction, ("1", "1/1000", "1/1000000", "1/1000000000", "1/100", "100")))
+_FACTORS = tuple(
+    map(Fraction, ("1", "1/1000", "1/1000000", "1/1000000000", "1/100", "100", "1000", "1000000"))
+)
 
 
 class Matcher:
     """Knows the unit that the game counts in: it may pay 4 or 4,000,000 for "4 million"."""
 
     def __init__(self, scene: Scene, amounts: Sequence[Amount], budget: Budget) -> None:
-        self.scene, self._budget = scene, budget
+        self.scene, self.amounts, self.budget = scene, amounts, budget
         likely = [amount for amount in amounts if not amount.incidental and amount.value]
 
         def paid(factor: Fraction | None) -> int:
@@ -30,6 +32,13 @@ class Matcher:
         self._factor = max((None, *_FACTORS), key=paid)
         # A game that pays nothing but losses has read the story's numbers as costs, whatever the verbs.
         self._all_costs = all(value <= 0 for payoffs in scene.payoffs for value in payoffs)
+
+    def after(self, change: Mapping[int, Payoffs]) -> "Matcher":
+        """The same, for the game with these outcomes paid otherwise."""
+        other = copy(self)
+        other.scene = copy(self.scene)
+        other.scene.payoffs = [change.get(outcome, paid) for outcome, paid in enumerate(self.scene.payoffs)]
+        return other
 
     def value(self, amount: Amount) -> Fraction:
         return _scaled(amount, self._factor)
@@ -47,7 +56,7 @@ class Matcher:
             return
         options = [self._candidates(claim, outcome) for claim in claims]
         for chosen in product(*options):
-            self._budget.spend()
+            self.budget.spend()
             if len(set(chosen)) == len(chosen):
                 yield dict(zip(chosen, claims, strict=True))
 

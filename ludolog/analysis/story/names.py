@@ -16,6 +16,8 @@ _PARTICLES = word_set("out up down back off over more away go do take make get p
 _KINDS = word_set("lover fan enthusiast expert specialist person")
 _SEPARATORS = word_set("and or but while against versus vs v meets meeting with then , ; : / ( ) |")
 _PLURAL_LEADS = word_set("both two three all")
+_ANY_OF_THEM = _PLURAL_LEADS | word_set("one each either neither every")
+_PLURAL_PRONOUNS = word_set("we us you they them")
 
 
 @dataclass(frozen=True)
@@ -137,8 +139,12 @@ class Lexicon:
         for index, token in enumerate(tokens):
             named = [p for p, name in enumerate(self._players) if name.is_at(tokens, index, token.text)]
             named = [self.cast.players[token.text]] if token.text in self.cast.players else named
-            plural = text_at(tokens, index - 1) in _PLURAL_LEADS and not token.capital
-            if len(named) != 1 or plural:
+            plural = text_at(tokens, index - 1) in _ANY_OF_THEM and token.is_content and not token.capital
+            is_all_of_us = token.text in _PLURAL_PRONOUNS and (
+                text_at(tokens, index - 1) in ("of", "between")
+                or text_at(tokens, index + 1) in _PLURAL_LEADS | {"each"}
+            )
+            if len(named) != 1 or plural or is_all_of_us:
                 continue
             end = index + 1
             while text_at(tokens, end) in self._players[named[0]].words and end < index + 5:
@@ -173,6 +179,10 @@ class Lexicon:
         readings = [(text, negated)]
         if text.startswith("non") and len(text) > 6:
             readings.append((text[3:], not negated))
+        if text.startswith("un") and text.endswith(("ed", "ing")) and len(text) > 7:
+            readings.append((text[2:], not negated))
+        if text.endswith(("yer", "uing")):  # "buyer", "suing"
+            readings.append((text[:-2] if text.endswith("yer") else f"{text[:-3]}e", negated))
         for word, denied in readings:
             hits = [(action, name) for action, name in self._actions if name.is_at(tokens, index, word)]
             if meant := frozenset(action for action, name in hits if name.negated == denied):

@@ -1,15 +1,18 @@
 """One pass over the whole story, with one guess at who its words stand for."""
 
+import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ludolog.analysis.budget import Budget
+from ludolog.analysis.story.claims import Statement
 from ludolog.analysis.story.conditions import read_condition
 from ludolog.analysis.story.names import Cast, Lexicon
-from ludolog.analysis.story.passages import Passage, passage
+from ludolog.analysis.story.passages import Passage, Tenor, passage
 from ludolog.analysis.story.scene import Outcomes, Scene
-from ludolog.analysis.story.statements import Statement, read_statements
+from ludolog.analysis.story.statements import read_statements
 from ludolog.analysis.story.tabular import table_statements
 from ludolog.diagnostics import Span
 from ludolog.english import Amount, amounts, sentences, tables, words
@@ -18,6 +21,11 @@ from ludolog.english.words import word_set
 _NUMBER_NOUNS = word_set(
     "payoff payoffs number numbers figure figures entry entries profit profits cell cells pair pairs score "
     "scores amount amounts value values cost costs listed written given shown list lists"
+)
+_COMPARING = re.compile(
+    r"\b(?:twice|double|splits? (?:it|them)|half (?:of )?(?:that|what)"
+    r"|as (?:much|many)|the same (?:as|amount)|likewise)\b",
+    re.IGNORECASE,
 )
 _LARGEST_COUNT = 6
 _MOVING = word_set("move moves go goes choose chooses act acts decide decides pick picks play plays")
@@ -29,6 +37,8 @@ class Story:
     def __init__(self, text: str) -> None:
         self.text = text
         self.amounts = _without_counts(amounts(text))
+        self.compares = bool(_COMPARING.search(text))
+        """Some payoff may be given by way of another."""
         self.tables = tables(text)
         self.sentences = [
             span
@@ -37,6 +47,16 @@ class Story:
         ]
         self.words = words(text)
         self.vocabulary = frozenset(word.text for word in self.words if word.text[0].isalnum())
+
+
+def _tenor(found: Sequence[Amount], scene: Scene) -> Tenor:
+    """A game with several gains and several losses is a reason to read each number's sign by itself."""
+    signs = Counter(value > 0 for paid in scene.payoffs for value in paid if value)
+    likely = [amount for amount in found if amount.value and not amount.incidental]
+    losses = sum(amount.loss for amount in likely)
+    if losses > 2 and 4 * losses >= 3 * len(likely) and min(signs[True], signs[False]) < 2:
+        return "costs"
+    return "signed" if not losses and any(amount.value < 0 for amount in likely) else "plain"
 
 
 def _without_counts(found: list[Amount]) -> list[Amount]:
@@ -62,12 +82,13 @@ class Reading:
 def read_story(story: Story, scene: Scene, cast: Cast, budget: Budget) -> Reading:
     lexicon = Lexicon(scene, story.vocabulary, cast)
     starts = [amount.span.start for amount in story.amounts]
+    tenor = _tenor(story.amounts, scene)
     cost = sum(map(len, scene.menus)) + scene.size
 
     def read(span: Span, label: bool = False) -> Passage:
         budget.spend(cost * (1 + (span.end - span.start) // 20))
         inside = story.amounts[bisect_left(starts, span.start) : bisect_left(starts, span.end)]
-        return passage(story.text, span, lexicon, inside, label=label)
+        return passage(story.text, span, lexicon, inside, tenor, label=label)
 
     prose = [read(span) for span in story.sentences]
     declared = _declared_order(scene, prose)
@@ -77,7 +98,7 @@ def read_story(story: Story, scene: Scene, cast: Cast, budget: Budget) -> Readin
     heading: Sequence[Outcomes] = ()
     for text in prose:
         budget.spend(len(text.numbers) * (len(scene.histories) + len(text.tokens)) // 10)
-        statements += read_statements(scene, text, order, heading)
+        statements += read_statements(scene, text, order, heading, statements[-2:], bool(declared))
         if text.text(len(text.tokens) - 1) == ":" and not text.numbers:  # "If Ann holds:" over a list
             heading = (
                 read_condition(scene, text, text.whole, clause=True).lasting if len(text.actions) == 1 else ()
@@ -96,6 +117,11 @@ def _declared_order(scene: Scene, prose: Sequence[Passage]) -> list[int]:
         if not nouns or not text.players:
             continue
         firsts = [i for i in text.find(word_set("first"), text.whole) if text.text(i - 1) not in _MOVING]
+        firsts += [
+            i
+            for i in text.find(word_set("left"), text.whole)
+            if text.texts(range(max(i - 2, 0), i)) == ["on", "the"] and not text.actions
+        ]
         if firsts and scene.size == 2:
             ahead = text.text(firsts[0] + 1) in _NUMBER_NOUNS
             side = range(firsts[0], len(text.tokens)) if ahead else range(firsts[0])

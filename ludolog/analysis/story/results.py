@@ -15,6 +15,7 @@ Code = Literal[
     "story-unlike-outcomes",
     "story-wrong-player",
     "story-wrong-outcome",
+    "story-broken-pattern",
 ]
 
 Verdict = Literal["agrees", "partly", "disagrees", "assumed", "unchecked"]

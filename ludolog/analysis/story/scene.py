@@ -1,13 +1,24 @@
 """The game as the story check sees it: numbered outcomes, and which of them each move is part of."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
+from ludolog.english import amounts
 from ludolog.game import Decision, Game, as_matrix
 
 Outcomes = frozenset[int]
 Names = frozenset[str]
 """Actions of which a phrase means one."""
+
+_PIECE = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?")
+_MAX_SIZES = 40
+
+
+def _sizes(menu: Sequence[str]) -> dict[str, Fraction]:
+    found = [amounts(" ".join(_PIECE.findall(action))) for action in menu[:_MAX_SIZES]]
+    sizes = {action: own[0].value for action, own in zip(menu, found, strict=False) if len(own) == 1}
+    return sizes if len(set(sizes.values())) == len(menu) > 1 else {}
 
 
 class Scene:
@@ -21,11 +32,20 @@ class Scene:
         self.everything: Outcomes = frozenset(range(len(self.histories)))
         self.magnitudes: set[Fraction] = {abs(paid) for payoffs in self.payoffs for paid in payoffs}
         self.menus = list({n.actions: None for n in reversed(game.nodes) if isinstance(n, Decision)})
+        self.sizes = {action: size for menu in self.menus for action, size in _sizes(menu).items()}
+        """The number that an action stands for, as "bid_20" does."""
         self._taking: dict[tuple[int, str], set[int]] = {}
         for index, moves in enumerate(self.moves):
             for move in moves:
                 if move.player is not None:
                     self._taking.setdefault((move.player, move.action), set()).add(index)
+        self._profiles = [
+            tuple(move.action for move in sorted(moves, key=lambda move: move.player or 0))
+            for moves in self.moves
+        ]
+        self._outcome_of = {profile: outcome for outcome, profile in enumerate(self._profiles)}
+        self.repeats = not self.simultaneous and len(self.menus) < max(map(len, self.moves))
+        """The same choice comes up turn after turn."""
         self.has_chance = any(move.player is None for moves in self.moves for move in moves)
 
     def movers(self, names: Iterable[str]) -> set[int]:
@@ -68,3 +88,21 @@ class Scene:
 
     def of_length(self, length: int) -> Outcomes:
         return frozenset(index for index, moves in enumerate(self.moves) if len(moves) == length)
+
+    def common_moves(self, outcomes: Outcomes) -> set[tuple[int | None, str]]:
+        """The (player, action) pairs that are part of all of `outcomes`."""
+        each = [{(move.player, move.action) for move in self.moves[outcome]} for outcome in outcomes]
+        return set.intersection(*each) if each else set()
+
+    def mirror(self, outcome: int, first: int, second: int) -> int | None:
+        """The outcome of a one-stage game in which these two players exchange their actions."""
+        profile = list(self._profiles[outcome])
+        if not self.simultaneous or len(profile) != self.size:
+            return None
+        profile[first], profile[second] = profile[second], profile[first]
+        return self._outcome_of.get(tuple(profile))
+
+    def mirrors(self, first: int, second: int) -> list[int]:
+        """The mirror of each outcome; empty unless the two players have the same actions."""
+        images = [self.mirror(outcome, first, second) for outcome in range(len(self.histories))]
+        return [] if None in images else [image for image in images if image is not None]

@@ -1,59 +1,80 @@
 """Reads a sentence as statements: in these outcomes, these players get these amounts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from ludolog.analysis.story.claims import Claim, Statement
 from ludolog.analysis.story.conditions import Condition, best_fit, is_sweeping, read_condition
-from ludolog.analysis.story.groups import Claim, Group, groups_in, is_full
+from ludolog.analysis.story.echoes import denied_condition, in_parallel, is_reversal, reversal
+from ludolog.analysis.story.groups import Group, groups_in, is_full
 from ludolog.analysis.story.names import is_negated
 from ludolog.analysis.story.owners import Owner
 from ludolog.analysis.story.passages import CONDITIONALS, Passage
 from ludolog.analysis.story.scene import Names, Outcomes, Scene
-from ludolog.diagnostics import Span
 from ludolog.english import related
-from ludolog.english.words import word_set
+from ludolog.english.words import NEGATIONS, word_set
 
 _GOING_ON = word_set(", and but or the a at only just")
+_RELATIVES = word_set("who whoever that which")
 _ANYONE = word_set("anyone anybody whoever any those")
 
 
-@dataclass(frozen=True)
-class Statement:
-    """`claims` hold in one of `outcomes`, or in all of them if it is `sweeping`.
-
-    It is `placed` if the story's words chose the outcomes. `both` holds the words of an "if both ..."
-    whose action was not recognised, and `anonymous` marks an "if one ... and the other ...".
-    """
-
-    span: Span
-    claims: tuple[Claim, ...]
-    outcomes: Outcomes
-    placed: bool
-    sweeping: bool = False
-    both: tuple[str, ...] = ()
-    anonymous: bool = False
-
-
 def read_statements(
-    scene: Scene, text: Passage, order: Sequence[int], context: Sequence[Outcomes] = ()
+    scene: Scene,
+    text: Passage,
+    order: Sequence[int],
+    context: Sequence[Outcomes],
+    earlier: Sequence[Statement],
+    declared: bool,
 ) -> list[Statement]:
-    """`order` says whose payoffs a bare list gives; `context` holds the clues of a heading above."""
+    """`order` says whose payoffs a bare list gives, if only as a guess where it is not `declared`.
+
+    `context` holds the clues of a heading above, and `earlier` the last statements before this sentence.
+    """
     statements: list[Statement] = []
     inherited = list(context)
     previous: tuple[Group, Condition] | None = None
     for group in groups_in(scene, text):
         condition, hints, lasting = _condition(scene, text, group)
-        if previous and not condition.clues and not hints and not is_full(scene, previous[0]):
+        denial = denied_condition(scene, text, group, [*earlier, *statements][-1:])
+        if denial is not None and not condition.clues:
+            condition = denial
+        elif previous and not condition.clues and not hints and not is_full(scene, previous[0]):
             condition, hints = previous[1], [statements[-1].outcomes]  # "... Ann gets 1; Bo gets 2"
         claims = _settle_owners(scene, text, group, condition, order)
         if previous and len(claims) == len(previous[0].claims) == 1 and _names_nobody(text, group):
             claims = [replace(claims[0], owner=Owner(statements[-1].claims[0].owner.player))]
-        statements += _statements(
+        own = _own_action(scene, text, group, claims)
+        hints, lasting = own + hints, own + lasting
+        found = _statements(
             scene, text, group, condition, claims, [] if condition.closed else hints + inherited
         )
+        before = [*earlier, *statements][-2:]
+        if len(found) == 1 and not found[0].placed and before and is_reversal(text, group.lead):
+            found = [reversal(scene, found[0], before[-1])]
+        elif len(found) == 1 and group.bare and not declared and len(text.players_in(group.lead)) < 2:
+            found = in_parallel(scene, found[0], before, same_sentence=bool(statements)) or found
+        statements += found
         inherited = [*lasting, *inherited]
         previous = group, condition
     return statements
+
+
+def _own_action(scene: Scene, text: Passage, group: Group, claims: Sequence[Claim]) -> list[Outcomes]:
+    """In "holding earns Ann 4", it is Ann who holds."""
+    player = claims[0].owner.player if claims and not any(c.owner.known for c in claims[1:]) else None
+    for what in text.actions_in(group.lead)[-1:]:
+        is_subject = text.text(what.first).endswith("ing") and text.text(what.first - 1) in (
+            "",
+            ";",
+            ",",
+            "but",
+            "while",
+        )
+        is_payee = any(who.player == player for who in text.players_in(range(what.end + 1, what.end + 3)))
+        if player is not None and is_subject and is_payee and group.bare and scene.is_shared(what.names):
+            return [scene.playing(player, what.names)]
+    return []
 
 
 def _names_nobody(text: Passage, group: Group) -> bool:
@@ -86,7 +107,7 @@ def _statements(
             for claim, player in (owners if sweeping else owners[:1])
         ]
     roles = [claim.owner for claim in claims if claim.owner.role]
-    if condition.loose and not sweeping and not roles and _pays_everyone(scene, claims):
+    if condition.loose and not sweeping and not roles and _pays_everyone(scene, group, claims):
         hints = [*hints, scene.everyone(condition.loose)]  # "meeting at the opera is worth ..."
     if len(roles) == len(claims) == 2:
         hints = [*hints, scene.someone(roles[0].role) & scene.someone(roles[1].role)]
@@ -156,8 +177,11 @@ def _settle_owners(
             owner = replace(
                 owner, role=condition.roles[0] if is_the_one else _role(text, owner.subject, condition)
             )
-        elif not owner.known and not condition.closed and group.clause is None:
-            owner = _doer(scene, text, owner)
+        elif not owner.known and (
+            (not condition.closed and group.clause is None)
+            or text.find(word_set("who whoever"), owner.subject)
+        ):
+            owner = _doer(scene, text, owner, group.lead if claim is claims[0] else range(0))
         settled.append(replace(claim, owner=owner))
     if len(settled) > 1:
         settled = [replace(claim, owner=replace(claim.owner, everyone=False)) for claim in settled]
@@ -192,13 +216,21 @@ def _is_the_one(text: Passage, claims: Sequence[Claim]) -> bool:
     return first[:1] == ["that"] or (not first and last[:2] == ["the", "other"])
 
 
-def _doer(scene: Scene, text: Passage, owner: Owner) -> Owner:
-    """As in "a hawk that meets a dove gets 8", and "anyone who waits gets 4"."""
+def _doer(scene: Scene, text: Passage, owner: Owner, lead: range) -> Owner:
+    """As in "a hawk that meets a dove gets 8", and "anyone who waits while the other goes gets 4"."""
+    if text.texts(owner.subject)[:2] == ["the", "other"] and text.text(owner.subject.start - 1) == "while":
+        owner = (
+            replace(owner, subject=range(lead.start, owner.subject.start))
+            if len(lead) > 3 and text.find(_RELATIVES, lead[:4])
+            else owner
+        )
     said, actions = text.texts(owner.subject), text.actions_in(owner.subject)
     if not actions or not scene.is_shared(actions[0].names) or {"both", "two", "pair"}.intersection(said):
         return owner
     if not (
-        {"who", "whoever", "that", "which"}.intersection(said) or actions[0].first == owner.subject.start + 1
+        _RELATIVES.intersection(said)
+        or said[:2] == ["the", "one"]
+        or actions[0].first == owner.subject.start + 1
     ):
         return owner
     return replace(owner, role=actions[0].names, everyone=said[0] in _ANYONE)
@@ -220,10 +252,15 @@ def _role(text: Passage, subject: range, condition: Condition) -> Names:
         ]
         if sum(fits) == 1 and (index == subject.start + 1 or is_negated(text.tokens, index)):
             return condition.roles[fits.index(True) ^ is_negated(text.tokens, index)]
+    # "The non-participant" did not do what was named first.
+    if "non" in said and condition.halves and not text.find(NEGATIONS, condition.halves[0]):
+        return condition.roles[1]
     return frozenset()
 
 
-def _pays_everyone(scene: Scene, claims: Sequence[Claim]) -> bool:
+def _pays_everyone(scene: Scene, group: Group, claims: Sequence[Claim]) -> bool:
     if len(claims) == 1:
         return claims[0].owner.everyone and scene.size == 2
+    if claims and group.bare and claims[0].owner.sure and not claims[-1].owner.known:  # "earns Ann 2 and 3"
+        return False
     return len(claims) == scene.size and not any("other" in claim.subject for claim in claims)

@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
+from ludolog.analysis.story.claims import Claim
 from ludolog.analysis.story.findings import where
-from ludolog.analysis.story.groups import Claim
 from ludolog.analysis.story.matching import Matcher
 from ludolog.analysis.story.reading import Reading, Story
 from ludolog.analysis.story.results import Finding, Fix
@@ -28,7 +28,7 @@ def stray_findings(story: Story, reading: Reading, matcher: Matcher) -> list[Fin
             alike = claims.get(abs(paid), []) if paid and abs(paid) not in unread else []
             own = [claim for claim in alike if claim.owner.player in (None, player)]
             # One player's loss may be another's gain that goes without saying: "paying her $400".
-            is_transfer = paid > 0 and -paid in payoffs and all(claim.amount.loss for claim in alike)
+            is_transfer = -paid in payoffs and any(matcher.fits(claim, -paid) for claim in alike)
             if alike and not is_transfer and not any(matcher.fits(claim, paid) for claim in own):
                 findings.append(_finding(matcher, outcome, player, (own or alike)[0], is_own=bool(own)))
                 break

@@ -9,6 +9,7 @@ from ludolog.analysis.story.passages import CONDITIONALS, Passage
 from ludolog.analysis.story.reading import Reading
 from ludolog.analysis.story.results import Finding
 from ludolog.analysis.story.scene import Scene
+from ludolog.analysis.story.slips import swapped
 from ludolog.analysis.wording import payoff_phrase, player_name
 from ludolog.english.words import word_set
 from ludolog.game import Payoffs
@@ -26,16 +27,9 @@ def symmetry_findings(scene: Scene, reading: Reading, numeric: bool) -> list[Fin
     if not scene.simultaneous or not scene.matching():
         return []
     payoffs = scene.payoffs if numeric else _ranks(scene.payoffs)
-    profiles = [
-        tuple(action for _, action in sorted((m.player or 0, m.action) for m in moves))
-        for moves in scene.moves
-    ]
-    outcome_of = {profile: outcome for outcome, profile in enumerate(profiles)}
     for first, second in combinations(_interchangeable(scene, reading), 2):
-        swap = [{first: second, second: first}.get(player, player) for player in range(scene.size)]
-        mirrors = [outcome_of.get(tuple(profile[player] for player in swap)) for profile in profiles]
-        for outcome, mirror in enumerate(mirrors if None not in mirrors else ()):
-            if mirror is not None and payoffs[mirror] != tuple(payoffs[outcome][player] for player in swap):
+        for outcome, mirror in enumerate(scene.mirrors(first, second)):
+            if payoffs[mirror] != swapped(payoffs[outcome], first, second):
                 return [_finding(scene, (first, second), sorted({outcome, mirror}))]
     return []
 
@@ -60,6 +54,18 @@ def _ranks(payoffs: Sequence[Payoffs]) -> list[Payoffs]:
 def _interchangeable(scene: Scene, reading: Reading) -> list[int]:
     """The players whom the story never singles out."""
     anonymous = [s for s in reading.statements if s.anonymous]
+    paying = [s for s in reading.statements if s.claims]
+    mutual = [s for s in paying if s.claims[0].owner.everyone and s.outcomes <= scene.matching()]
+    unequal = [
+        s for s in anonymous if len(s.claims) == 2 and not any(c.owner.player is not None for c in s.claims)
+    ]
+    if scene.size == len(mutual) == 2 and len(unequal) == 1 and len(paying) == 3:  # both, both, one and other
+        return [0, 1]
+    if (
+        len({frozenset(c.amount.payoff for c in s.claims) for s in unequal}) > 1
+        and len(scene.matching()) == 2
+    ):
+        return []
     all_named = len(reading.named_players()) == scene.size
     spans = {statement.span for statement in anonymous}
     for text in reading.prose:
@@ -95,3 +101,21 @@ def _singled_out(scene: Scene, text: Passage) -> set[int]:
     gaps = [text.texts(range(a.end, b.first)) for a, b in zip(text.players, text.players[1:], strict=False)]
     is_roll_call = len(named) == len(text.players) == scene.size and all(map(_JOINING.issuperset, gaps))
     return set() if is_roll_call and "respectively" not in text.texts(text.whole) else named
+
+
+def unmarked_players(scene: Scene, reading: Reading) -> set[int]:
+    """The players who have no number of their own, and whose names never stand apart from the others'."""
+    marked = {claim.owner.player for s in reading.statements for claim in s.claims if claim.amount.value}
+    for text in reading.prose:
+        named = {who.player for who in text.players if text.text(who.first) not in reading.cast.players}
+        if len(named) < scene.size and len(named) == len({who.player for who in text.players}):
+            marked.update(named)
+    return set(range(scene.size)) - marked
+
+
+def has_a_say(scene: Scene, reading: Reading) -> bool:
+    """Whether a sentence gives one player a part of their own in the rules, such as a veto."""
+    paying = {s.span for s in reading.statements if any(c.owner.player is not None for c in s.claims)}
+    return any(
+        _singled_out(scene, text) for text in reading.prose if text.span not in paying and not text.numbers
+    )

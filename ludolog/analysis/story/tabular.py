@@ -1,18 +1,24 @@
 """Reads a table as statements, whether it is a payoff matrix or a list of outcomes."""
 
+import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+from ludolog.analysis.story.claims import Claim, Statement
 from ludolog.analysis.story.conditions import best_fit, read_condition
-from ludolog.analysis.story.groups import Claim
 from ludolog.analysis.story.owners import Owner, owner_of
-from ludolog.analysis.story.passages import Passage
+from ludolog.analysis.story.passages import GETTING, Number, Passage
 from ludolog.analysis.story.scene import Outcomes, Scene
-from ludolog.analysis.story.statements import Statement
 from ludolog.diagnostics import Span
 from ludolog.english import Table
+from ludolog.english.signs import LOSS_WORDS
 from ludolog.english.words import word_set
 
 _ROWS, _COLUMNS = word_set("row rows"), word_set("column columns")
+_COLUMN_FIRST = re.compile(
+    r"\bcolumn (?:\w+ )?(?:'s|payoff|number|figure)(?:(?!\brow\b)[^.]){0,40}\b(?:first|before)\b"
+    r"|\bfirst(?:(?!\brow\b|\bsecond\b)[^.]){0,40}\bcolumn (?:player|chooser)|\( column , row \)"
+)
 
 
 def table_statements(
@@ -40,15 +46,29 @@ def table_statements(
 
     side, top = _sides(scene, header, rows, prose, order)
     if not declared and side is not None and top is not None and scene.size == 2:
-        order = [side, top]
+        said = " ".join(word for text in prose for word in text.texts(text.whole))
+        order = [top, side] if _COLUMN_FIRST.search(said) else [side, top]
     statements = []
     for row in rows:
         labels = [clue for cell in row[: min(valued, default=1)] for clue in _clues(scene, cell, side)]
         for column in valued:
             clues = [*labels, *_clues(scene, header[column], top)]
             claims = _claims(scene, row[column], order)
+            if len(claims) == 1 and not claims[0].owner.known:  # a table for each player
+                claims = (replace(claims[0], owner=Owner(_payee(caption))),)
             statements.append(Statement(_line(row), claims, best_fit(scene, clues, context), bool(clues)))
     return statements
+
+
+def _payee(caption: Sequence[Passage]) -> int | None:
+    """As in "Ann's payoffs:" and "Payoffs to Ann"."""
+    return _sole_player(
+        [
+            text
+            for text in caption
+            if text.find(GETTING | LOSS_WORDS, text.whole) and not text.find(_ROWS | _COLUMNS, text.whole)
+        ]
+    )
 
 
 def _line(row: Sequence[Passage]) -> Span:
@@ -106,6 +126,12 @@ def _clues(scene: Scene, cell: Passage, actor: int | None) -> list[Outcomes]:
     return list(read_condition(scene, cell, cell.whole, clause=True).clues)
 
 
+def _claim(cell: Passage, number: Number, owner: Owner) -> Claim:
+    """A word such as "spends" in a row's label does not make its numbers losses."""
+    is_clear = not number.amount.loss or cell.tenor == "costs" or bool(cell.find(LOSS_WORDS, cell.whole))
+    return Claim(number.amount, owner, is_clear)
+
+
 def _claims(scene: Scene, cell: Passage, order: Sequence[int]) -> tuple[Claim, ...]:
     owners, cursor = [], 0
     for number, following in zip(cell.numbers, [*cell.numbers[1:], None], strict=False):
@@ -114,7 +140,7 @@ def _claims(scene: Scene, cell: Passage, order: Sequence[int]) -> tuple[Claim, .
         owners.append(owner)
     if len(owners) == len(order) == scene.size and not any(owner.known for owner in owners):
         owners = [Owner(player) for player in order]
-    return tuple(Claim(n.amount, owner) for n, owner in zip(cell.numbers[: scene.size], owners, strict=False))
+    return tuple(_claim(cell, n, owner) for n, owner in zip(cell.numbers[: scene.size], owners, strict=False))
 
 
 def _listed_outcome(
@@ -132,7 +158,7 @@ def _listed_outcome(
         if column not in valued:
             clues += _clues(scene, cell, player)
         elif len(cell.numbers) == 1:
-            claims.append(Claim(cell.numbers[0].amount, Owner(player)))
+            claims.append(_claim(cell, cell.numbers[0], Owner(player)))
         else:
             named = [who.player for who in heading.players]
             claims += _claims(scene, cell, named if len(named) == scene.size else order)

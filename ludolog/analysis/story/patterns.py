@@ -1,0 +1,131 @@
+"""A rule leaves a pattern in the payoffs. This finds a game that keeps to one everywhere but for a slip.
+
+The rule itself is never read. A game that has no pattern, or is far from one, is left alone.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import combinations, product
+
+from ludolog.analysis.budget import Budget
+from ludolog.analysis.story.findings import where
+from ludolog.analysis.story.reading import Reading, Story
+from ludolog.analysis.story.results import Code, Finding, Fix
+from ludolog.analysis.story.scene import Scene
+from ludolog.analysis.story.slips import MAX_OUTCOMES, slips, swapped
+from ludolog.analysis.story.symmetry import has_a_say, unmarked_players
+from ludolog.analysis.wording import player_name
+from ludolog.game import Payoffs
+
+_MIN_OUTCOMES_FOR_A_FORMULA = 6
+_MAX_THRESHOLDS = 4
+
+_Table = Mapping[int, Payoffs]
+"""The payoffs of the outcomes that are looked at."""
+_Pattern = Callable[[_Table], bool]
+_Point = tuple[Fraction, Fraction]
+
+
+def pattern_findings(story: Story, scene: Scene, reading: Reading, budget: Budget) -> list[Finding]:
+    if len(scene.payoffs) > MAX_OUTCOMES:
+        return []
+    table = dict(enumerate(scene.payoffs))
+    for code, claim, pattern in _patterns(story, scene, reading):
+
+        def holds(payoffs: _Table, pattern: _Pattern = pattern) -> bool:
+            budget.spend(len(payoffs))
+            return pattern(payoffs)
+
+        if holds(table):
+            continue
+        mends = [(label, change) for label, change in slips(scene) if holds({**table, **change})]
+        odd = [o for o in table if holds({other: paid for other, paid in table.items() if other != o})]
+        if not (mends or odd):
+            continue
+        outcomes = odd or list(mends[0][1])
+        fitting = [(label, change) for label, change in mends if change.keys() <= set(outcomes)]
+        fixes = [Fix(label, {scene.histories[o]: paid for o, paid in new.items()}) for label, new in fitting]
+        message = f"{claim}, and the game keeps to that except {where(scene, outcomes)}."
+        histories = tuple(scene.histories[outcome] for outcome in outcomes)
+        return [Finding(code, message, None, histories, fixes[0] if len(fixes) == 1 else None)]
+    return []
+
+
+def _patterns(story: Story, scene: Scene, reading: Reading) -> Iterator[tuple[Code, str, _Pattern]]:
+    if len(scene.payoffs) >= _MIN_OUTCOMES_FOR_A_FORMULA and (formula := _formula(story, scene)):
+        yield "story-broken-pattern", "The payoffs seem to follow from the numbers chosen", formula
+    mirrors = {
+        pair: images for pair in combinations(range(scene.size), 2) if (images := scene.mirrors(*pair))
+    }
+    unmarked = unmarked_players(scene, reading)
+    for pair, images in mirrors.items():
+        if unmarked.issuperset(pair):
+            first, second = (player_name(scene.game.players[player]) for player in pair)
+            claim = f"The story seems to treat {first} and {second} alike"
+            yield "story-asymmetric", claim, _symmetric(pair, images)
+    if scene.size > 2 and mirrors and not has_a_say(scene, reading):
+        claim = "It seems to matter how many of the others choose an action, and not who does"
+        yield "story-broken-pattern", claim, _anonymous(mirrors)
+
+
+def _symmetric(pair: tuple[int, int], images: Sequence[int]) -> _Pattern:
+    return lambda table: all(
+        table[image] == swapped(paid, *pair) for o, paid in table.items() if (image := images[o]) in table
+    )
+
+
+def _anonymous(mirrors: Mapping[tuple[int, int], Sequence[int]]) -> _Pattern:
+    """Nobody's payoff changes when two others exchange their actions."""
+    return lambda table: all(
+        table[image][player] == value
+        for pair, images in mirrors.items()
+        for outcome, paid in table.items()
+        if (image := images[outcome]) in table
+        for player, value in enumerate(paid)
+        if player not in pair
+    )
+
+
+def _formula(story: Story, scene: Scene) -> _Pattern | None:
+    """Where actions are numbers: a few cases, and in each a simple formula for each player's payoff."""
+    chosen = [[scene.sizes[m.action] for m in moves if m.action in scene.sizes] for moves in scene.moves]
+    if not any(chosen) or max(map(len, chosen)) > 2:
+        return None
+    points: list[_Point] = [((*own, Fraction(0))[0], (*own, Fraction(0), Fraction(0))[1]) for own in chosen]
+    others = [tuple(m.action for m in moves if m.action not in scene.sizes) for moves in scene.moves]
+    cases: list[list[object]] = [[None] * len(points)]
+    if max(map(len, chosen)) == 2:
+        totals = {x + y for x, y in points}
+        limits = sorted(totals.intersection(amount.value for amount in story.amounts))[-_MAX_THRESHOLDS:]
+        cases = [[(x > y) - (x < y) for x, y in points], [(x + y) % 2 for x, y in points]]
+        cases += [[x + y <= limit for x, y in points] for limit in limits]
+    divisions = [_divided(list(zip(case, others, strict=True))) for case in cases]
+    return lambda table: any(
+        all(
+            _is_simple([(points[o], table[o][player]) for o in part if o in table])
+            for part in division
+            for player in range(scene.size)
+        )
+        for division in divisions
+    )
+
+
+def _divided(keys: Sequence[object]) -> list[list[int]]:
+    parts: dict[object, list[int]] = {}
+    for outcome, key in enumerate(keys):
+        parts.setdefault(key, []).append(outcome)
+    return list(parts.values())
+
+
+def _is_simple(samples: Sequence[tuple[_Point, Fraction]]) -> bool:
+    """A constant plus or minus the numbers chosen, or a multiple of one of them."""
+    if len(samples) < 2:
+        return True
+    ((x0, y0), first), *rest = samples
+    return any(
+        all(paid - first == a * (x - x0) + b * (y - y0) for (x, y), paid in rest)
+        for a, b in product((0, 1, -1), repeat=2)
+    ) or any(
+        base and all(paid * base == first * point[axis] for point, paid in rest)
+        for axis, base in enumerate((x0, y0))
+    )
