@@ -4,64 +4,63 @@ The step-by-step reader is best on plain if-clauses, and the fit on freer prose.
 reading is trusted.
 """
 
-from ludolog.formalize.guided.drafting import draft_from
-from ludolog.formalize.guided.fitting import Fit, fits, stagings
-from ludolog.formalize.guided.reader import Asker, Proposal, Reading, Story
+from collections import Counter
+from dataclasses import replace
+
+from ludolog.formalize.guided.fitting import fits, stagings
+from ludolog.formalize.guided.reader import Asker, Reading, Story, best_proposal
 from ludolog.formalize.guided.reader.asking import Guesser
 from ludolog.formalize.guided.rules import by_rule
 from ludolog.formalize.guided.rules.offers import numbers_to_choose_from
 from ludolog.tasks import CancelToken
 
+# Costs of a fit. An easy one needs no second opinion, and a forced one is no reading at all.
 _EASY = 2.0
 _FAIR = 3.0
+_PLAUSIBLE = 4.5
 _FORCED = 8.0
-"""Costs of a fit: below the first it needs no second opinion, and above the last it is no reading at all."""
+_MORE_CASTS = 6
+_AMBIGUOUS = "The story could be read in more than one way."
 
 
-def _agree(story: Story, first: Reading, second: Reading) -> bool:
-    def payoffs(reading: Reading) -> tuple[bool, list[tuple[str, ...]]]:
-        draft = draft_from(story.text, reading)
+def _agree(first: Reading, second: Reading) -> bool:
+    def outcomes(reading: Reading) -> Counter[tuple[str, ...]]:
         players = range(len(reading.cast.players))
-        values = [
-            [
-                str(reading.payoffs[leaf, p].value) if (leaf, p) in reading.payoffs else ""
-                for leaf in reading.shape.leaves
-            ]
-            for p in players
-        ]
-        return reading.shape.sequential, sorted(zip(*values, strict=True)) if draft else []
+        facts = ([reading.payoffs.get((leaf, player)) for player in players] for leaf in reading.shape.leaves)
+        return Counter(tuple(str(fact and fact.value) for fact in row) for row in facts)
 
-    return payoffs(first) == payoffs(second)
+    return first.shape.sequential == second.shape.sequential and outcomes(first) == outcomes(second)
 
 
-def _cheapest(story: Story, ask: Asker, cancel: CancelToken) -> tuple[Fit | None, Reading | None]:
-    staged = stagings(story, ask)
-    return next(iter(fits(story, staged, cancel)), None), by_rule(staged)
+def _is_whole(reading: Reading) -> bool:
+    return reading.is_consistent and not reading.gaps
 
 
-def read_numbers(story: Story, proposal: Proposal | None, ask: Asker, cancel: CancelToken) -> Reading | None:
-    stepwise = proposal.guess if proposal else None
-    sound = bool(stepwise and stepwise.is_consistent and not stepwise.gaps)
-    fit, ruled = _cheapest(story, Guesser(), cancel)
-    if proposal and stepwise and fit and not ruled and _agree(story, stepwise, fit.read(Guesser())):
-        return proposal.read(ask) if stepwise.is_consistent else fit.read(ask)
-    if not sound and not ruled and (fit is None or fit.cost > _EASY):
-        fit, ruled = _cheapest(story, ask, cancel)  # the model says which nouns could be players
-    cost = fit.cost if fit else _FORCED
+def read_numbers(story: Story, ask: Asker, cancel: CancelToken) -> Reading | None:
+    proposal, staged = best_proposal(story, cancel=cancel), stagings(story, Guesser())
+    fit, ruled = next(iter(fits(story, staged, cancel)), None), by_rule(staged)
+    if proposal and fit and not ruled and fit.cost < _PLAUSIBLE and _agree(proposal.guess, fit.read(Guesser())):
+        return proposal.read(ask) if proposal.guess.is_consistent else fit.read(ask)
+    if not (ruled or (proposal and _is_whole(proposal.guess)) or (fit and fit.cost <= _EASY)):
+        staged = stagings(story, ask)  # the model says which of the nouns could be players
+        casts = [each.script.cast for each in staged if not each.shape.sequential][:_MORE_CASTS]
+        fit, ruled = next(iter(fits(story, staged, cancel)), None), by_rule(staged)
+        proposal = best_proposal(story, more_casts=casts, cancel=cancel)
     if ruled:
         ask.doubt("The payoffs were worked out from a rule in the story.")
         return ruled
-    if numbers_to_choose_from(story) and cost > _EASY and not sound:
+    cost, whole = fit.cost if fit else _FORCED, bool(proposal and _is_whole(proposal.guess))
+    if numbers_to_choose_from(story) and cost > _EASY and not whole:
         return None
-    has_a_gap = bool(
-        stepwise and stepwise.is_consistent and 0 < len(stepwise.gaps) <= len(stepwise.cast.players)
-    )
-    if proposal and ((sound and cost >= _FAIR) or (has_a_gap and cost > _FAIR + 1)):
-        if cost < _FAIR + 1:
-            ask.doubt("The story could be read in more than one way.")
-        return proposal.read(ask)
-    if fit and cost < _FORCED:
-        if sound or cost > _EASY:
-            ask.doubt("The story could be read in more than one way.")
-        return fit.read(ask)
-    return None
+    gaps = len(proposal.guess.gaps) if proposal and proposal.guess.is_consistent else 0
+    if proposal and ((whole and cost >= _FAIR) or (0 < gaps <= len(proposal.guess.cast.players) and cost >= _PLAUSIBLE)):
+        if cost < _PLAUSIBLE or gaps:
+            ask.doubt(_AMBIGUOUS)
+        return replace(proposal.read(ask), strained=len(story.amounts) < 4 and proposal.guess.guesses > 0 or bool(gaps))
+    if fit is None or cost >= _FORCED:
+        return None
+    if whole or cost > _EASY:
+        ask.doubt(_AMBIGUOUS)
+    script = fit.staging.script
+    silent = script.cast.shared and all(map(script.is_listed, script.mentions))
+    return replace(fit.read(ask), strained=cost > _FAIR or silent)

@@ -3,11 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from ludolog.english import Amount
 from ludolog.english.tone import misfortunes
 from ludolog.formalize.guided.conversation import Conversation
 from ludolog.formalize.guided.reader import Story
-from ludolog.game import show
 
 _SURE = 0.8
 _MISFORTUNE_ODDS = 3.0
@@ -42,12 +40,13 @@ class ModelAsker:
             self.doubt(f"Unsure ({chances[best]:.0%}) {doubts[best]}.")
         return best
 
-    def _meaning(self, phrase: str, names: Sequence[str]) -> int:
+    def _meaning(self, phrase: str, names: Sequence[str], lean: float = 0.0) -> int:
         forward, backward = (
             self._scores("meaning", f'Candidates: {" | ".join(order)}. "{phrase}"', order)
             for order in (names, names[::-1])
         )
         scores = [(one + two) / 2 for one, two in zip(forward, reversed(backward), strict=True)]
+        scores[0] += lean
         return self._pick(scores, [f"that “{phrase}” means {name}" for name in names])
 
     def option_meant(self, phrase: str, options: Sequence[str]) -> int:
@@ -58,7 +57,7 @@ class ModelAsker:
 
     def role_meant(self, phrases: Sequence[str], options: Sequence[str]) -> int:
         if not phrases[1]:
-            return self._meaning(phrases[0], options)
+            return self._meaning(phrases[0], options, lean=_TOLD_IN_ORDER / 2)
         # Both parties are put to the same list, so a liking for one place cancels here too.
         first, second = (
             self._scores("meaning", f'Candidates: {" | ".join(options)}. "the {p}"', options) for p in phrases
@@ -96,19 +95,6 @@ class ModelAsker:
         return self._pick(
             scores, [f"that “{a}” is better than “{b}”" for a, b in ((first, second), (second, first))]
         )
-
-    def payoff_scores(self, moves: str, player: str, numbers: Sequence[Amount]) -> list[float]:
-        """How likely each number is to be what `player` gets after `moves`."""
-        quoted = " ".join(
-            " ".join(s.of(self._story.text).split()) for s in dict.fromkeys(a.sentence for a in numbers)
-        )
-        shown = list(dict.fromkeys(show(amount.value) for amount in numbers))
-        scores = (
-            self._scores("payoff", f'"{quoted}" When {moves}, the number for {player}', shown)
-            if shown[1:]
-            else [0.0]
-        )
-        return [scores[shown.index(show(amount.value))] for amount in numbers]
 
     def doubt(self, reason: str) -> None:
         if reason not in self.doubts:

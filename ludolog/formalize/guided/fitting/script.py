@@ -81,6 +81,12 @@ class Script:
                 count += self.named[doer] not in owners
         return count
 
+    def surely_named(self, at: int) -> int | None:
+        """The player that a name means, or a pronoun that can mean only one."""
+        if self.named[at] is None and self.text(at) in MALE | FEMALE:
+            return self.cast.third_party
+        return self.named[at]
+
     def is_listed(self, mention: ActionMention) -> bool:
         first = self.tokens[mention.first]
         return any(phrase[0] is first for listing in self.listings for phrase in listing.phrases)

@@ -9,7 +9,7 @@ from ludolog.english.words import word_set
 from ludolog.formalize.guided.fitting.choices import choices
 from ludolog.formalize.guided.reader.asking import Asker
 from ludolog.formalize.guided.reader.cast import Cast, Listing, Player
-from ludolog.formalize.guided.reader.casting import nameless_players
+from ludolog.formalize.guided.reader.casting import acts_by_name, nameless_players
 from ludolog.formalize.guided.reader.listings import listings
 from ludolog.formalize.guided.reader.phrases import crowd, noun_phrase
 from ludolog.formalize.guided.reader.players import candidates
@@ -127,4 +127,4 @@ def troupes(story: Story, ask: Asker) -> Iterator[tuple[tuple[Player, ...], floa
         yield from ((players, extra + doubt) for players, doubt in _with_genders(story, group))
     nameless = nameless_players(story)
     for players in dict.fromkeys([nameless, *(players for players, _ in _with_genders(story, nameless))]):
-        yield players, 1.0 + 1.0 * (cheapest < 0.5)
+        yield players, 1.0 + 1.0 * (cheapest < 0.5) + 3.0 * acts_by_name(story, people)

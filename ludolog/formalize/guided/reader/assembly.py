@@ -31,6 +31,8 @@ class Reading:
     unused: tuple[Amount, ...] = ()
     """Numbers that look like payoffs and found no place."""
     guesses: int = 0
+    strained: bool = False
+    """It took such liberties with the wording that the text may be no game at all."""
 
     @property
     def gaps(self) -> list[tuple[History, int]]:

@@ -18,12 +18,14 @@ from ludolog.formalize.guided.reader.story import Story, Tokens, joined, text_at
 from ludolog.formalize.guided.reader.vocabulary import CONDITION_OPENERS, PAYOFF_WORDS
 
 SAME = re.compile(
-    r"\b(same(?! (time|instant|moment|as|payoff|amount|way))|match(es|ed|ing)?|coincides?|identical|alike|tie|draw|agree(s|ment)?(?! (to|on|that|upon))|coordinate)\b"
+    r"\b(same(?! (time|instant|moment|as|payoff|amount|way))|match(es|ed|ing)?|coincides?|identical|alike|tie|draw|agree(s|ment)?(?! (to|on|that|upon))|coordinate|align\w*)\b"
 )
 DIFFERENT = re.compile(
-    r"\b(differ(s|ent|ing)?|(?<!it )(?<!things )differently|mismatch\w*|disagree\w*|split|apart|separate \w+s|miscoordinat\w+|opposite (?!case|way)\w+|separate ways"
+    r"\b(differ(s|ent|ing)?|(?<!it )(?<!things )differently|mismatch\w*|disagree\w*|split|apart|separate \w+s|miscoordinat\w+|opposite (?!case|way)\w+|separate ways|diverge\w*|part ways"
     r"|(not|n't|fail to) (\w+ )?(the )?(match|agree|coincide|coordinate|same))\b"
 )
+_REMAINING = {("same",): "different", ("different",): "same"}
+"""After these cases, the kind of the one other that a story tells."""
 _RESULT_STARTS = word_set(
     "the they both each it neither a an no their there then we you he she i one nobody everyone"
 )
@@ -82,6 +84,8 @@ def _case(story: Story, number: int, opener: int, noun: str) -> Case | None:
         return case(
             "lopsided", clause[1 : max(at for at in joints if at < parties[0])], clause[parties[0] + 1 :]
         )
+    if texts[0] != "both" and "matches" in texts:  # "if Bo's guess matches the throw"
+        return case("different" if DIFFERENT.search(joined(clause)) else "same")
     if "or" in texts and texts.count("both") > 1:
         return case("same")
     consents = texts[:2] == ["both", "agree"] and re.search(
@@ -93,20 +97,26 @@ def _case(story: Story, number: int, opener: int, noun: str) -> Case | None:
                 return case(kind)
     if texts[0] in ("neither", "nobody", "none"):
         return case("neither", clause[1:])
-    if texts[0] in ("both", "they") or "both" in texts[:4] or texts[:2] == ["the", "two"]:
+    if texts[0] in ("both", "they", "each") or "both" in texts[:4] or texts[:2] == ["the", "two"]:
         return case("both", clause[texts.index("both") + 1 :] if "both" in texts[:4] else clause[1:])
     return None
 
 
 def find_cases(story: Story) -> list[Case]:
     noun = crowd(story)[1]
-    found = [
-        _case(story, number, index, noun)
+    openers = [
+        (number, index)
         for number, sentence in enumerate(story.sentences)
         for index, token in enumerate(sentence)
         if token.text in CONDITION_OPENERS and not any(t.amount for t in _clause_before(sentence, index))
     ]
-    return [case for case in found if case]
+    read = {place: _case(story, *place, noun) for place in openers}
+    cases, unread = [case for case in read.values() if case], [place for place in read if not read[place]]
+    remaining = _REMAINING.get(tuple(case.kind for case in cases))
+    if remaining and len(unread) == 1 and unread[0][1] == 0:
+        number = unread[0][0]
+        cases.append(Case(number, 0, condition_end(story.sentences[number], 0), remaining))
+    return sorted(cases, key=lambda case: (case.sentence, case.first))
 
 
 def _clause_before(sentence: Tokens, index: int) -> Tokens:

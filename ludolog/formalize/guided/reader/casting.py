@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from ludolog.formalize.guided.reader.cases import Case, listings_from_cases
+from ludolog.formalize.guided.reader.cases import Case, condition_end, listings_from_cases
 from ludolog.formalize.guided.reader.cast import Cast, Decision, Listing, Player, keys_of
 from ludolog.formalize.guided.reader.decisions import decisions_of, listed_decisions, merged, untriggered
 from ludolog.formalize.guided.reader.listings import listings
@@ -87,6 +87,18 @@ def nameless_players(story: Story) -> tuple[Player, ...]:
     return tuple(Player(f"{noun} {number + 1}") for number in range(count))
 
 
+def acts_by_name(story: Story, people: Sequence[Player]) -> bool:
+    """ "If Mia hikes and Leo swims" tells of one outcome. It must not be mirrored as "if one hikes" is."""
+    cast = Cast(tuple(player for player in people if player.name[0].isupper() and player.salience > 0), ())
+    for sentence in story.sentences:
+        for at in (at for at, token in enumerate(sentence) if token.text in ("if", "when")):
+            clause = sentence[at + 1 : condition_end(sentence, at)]
+            opens = any(player_at(cast, token) is not None for token in clause[:2])
+            if opens and len({player_at(cast, token) for token in clause} - {None}) > 1:
+                return True
+    return False
+
+
 def _same_again(story: Story) -> bool:
     """ "Bo has the same choice", "and so does Bo"."""
     return bool(
@@ -118,7 +130,10 @@ def proposed_casts(story: Story, cases: Sequence[Case]) -> list[Cast]:
     groups = [group for size in (2, 3, 4) for group in combinations(people, size)]
     groups.sort(key=lambda group: -sum(player.salience for player in group))
     from_cases = listings_from_cases(story, cases)
-    casts = [shared_by(nameless_players(story), listing) for listing in (*listings(story)[:2], *from_cases)]
+    casts = [
+        replace(shared_by(nameless_players(story), listing), strained=acts_by_name(story, people))
+        for listing in (*listings(story)[:2], *from_cases)
+    ]
     for rank, group in enumerate(groups[:_MOST_GROUPS]):
         casts += casts_for(story, group, thorough=rank < _THOROUGH_GROUPS)
         casts += [shared_by(group, listing) for listing in from_cases]

@@ -3,23 +3,23 @@
 from ludolog.english import related
 from ludolog.english.words import NEGATIONS, word_set
 from ludolog.formalize.guided.reader.asking import Asker
-from ludolog.formalize.guided.reader.story import Tokens, text_at
+from ludolog.formalize.guided.reader.story import Token, Tokens, text_at
 
 _SIZES = {
-    4.0: word_set("best highest greatest largest biggest maximum maximal ideal worst"),
+    4.0: word_set("best highest greatest largest biggest maximum maximal ideal worst favorite favourite top"),
     3.0: word_set(
         "high higher large larger big bigger great greater huge massive major substantial significant "
         "enormous heavy heavier severe serious harsh long longer steep handsome generous hefty immense vast "
         "disastrous catastrophic devastating ruinous terrible excellent outstanding greatly significantly "
-        "heavily severely"
+        "heavily severely full abundant record exceptional ample"
     ),
     1.5: word_set(
         "moderate moderately modest medium middling decent reasonable intermediate partial respectable "
-        "acceptable somewhat"
+        "acceptable somewhat mildly"
     ),
     0.7: word_set(
         "low lower small smaller minor minimal minimum slight slightly little limited lesser less meagre "
-        "meager tiny marginal light lighter short shorter brief mild mildly mediocre average lowest smallest "
+        "meager tiny marginal light lighter short shorter brief mild mediocre average lowest smallest "
         "least scant barely basic faint adequate incremental"
     ),
 }
@@ -30,8 +30,16 @@ _GOODS = word_set(
     "satisfaction happiness yield earnings advantage meal catch harvest sales share savings praise acclaim "
     "applause progress achievement improvement result"
 )
-_ILLS = word_set("sentence loss fine penalty cost punishment damage delay injury term bill fee harm setback")
+_ILLS = word_set(
+    "sentence loss fine penalty cost punishment damage delay injury term bill fee harm setback confinement "
+    "imprisonment detention suspension ban sanction"
+)
+_EARNING = word_set("earn earns earning gain gains gaining win wins enjoy enjoys")
 _EDGE = word_set("advantage edge dominate dominates dominance free upper wins win prevails more extra better")
+
+
+def _text(token: Token) -> str:
+    return token.text
 
 
 def _is_one_of(text: str, nouns: frozenset[str]) -> bool:
@@ -51,7 +59,10 @@ def _sign(tokens: Tokens) -> int:
 def _graded(tokens: Tokens) -> tuple[float | None, int]:
     """The size that a word of degree gives, and the sign of what it grades."""
     grades = [
-        (_SIZE_OF[token.text], _sign(tokens[index + 1 : index + 4]))
+        (
+            1.5 if "second" in map(_text, tokens[max(0, index - 2) : index]) else _SIZE_OF[token.text],
+            1 if _EARNING.intersection(map(_text, tokens[max(0, index - 3) : index])) else _sign(tokens[index + 1 : index + 4]),
+        )
         for index, token in enumerate(tokens)
         if token.text in _SIZE_OF and text_at(tokens, index - 1) not in NEGATIONS
     ]

@@ -26,7 +26,7 @@ from ludolog.formalize.guided.reader.story import Tokens, joined, span_of, text_
 from ludolog.formalize.guided.reader.vocabulary import EVERYONE, RIVALS
 
 _RESULT_WORDS = word_set(
-    "resulting results result leading leads lead earning yielding giving bringing means would"
+    "resulting results result leading leads lead earning yielding giving bringing means would could producing creating"
 )
 _IMPLIED = -0.5
 """The standing of a player who goes unmentioned where the other gains."""
@@ -134,7 +134,7 @@ def _trimmed(tokens: Tokens) -> Tokens:
 
 def _say_the_same(first: Tokens, second: Tokens) -> bool:
     one, two = ({stem(token.text) for token in tokens if token.is_content} for tokens in (first, second))
-    return one - {"same"} == two - {"same"}
+    return one - {"same"} == two - {"same"} or ("same" in two and len(one & two) > 1)
 
 
 def _standings(scene: Scene, told: Sequence[Description]) -> list[float]:
@@ -150,10 +150,11 @@ def _standings(scene: Scene, told: Sequence[Description]) -> list[float]:
     for first, second in combinations(range(len(told)), 2):
         one, two = told[first], told[second]
         rivals = one.owner.kind == two.owner.kind == "player" and one.owner != two.owner
-        if (
+        if _say_the_same(one.words, two.words) and one.implied == two.implied and not rivals:
+            scores[second] = scores[first]
+        elif (
             abs(scores[first] - scores[second]) < _TOO_CLOSE
             and not rivals
-            and not _say_the_same(one.words, two.words)
             and not (one.implied or two.implied)
         ):
             middle = (scores[first] + scores[second]) / 2

@@ -14,7 +14,7 @@ from ludolog.formalize.guided.reader.vocabulary import (
     SECOND_PERSON,
 )
 
-ARTICLES = word_set("a an the my your our his her their")
+ARTICLES = word_set("a an the my your our his her their another")
 _VERBS = (CHOOSING | PAYOFF_WORDS | AUXILIARIES | ASIDES) - LOSS_NOUNS | word_set(
     "came went made took won sold bought ran said saw knew met kept held sent"
 )
@@ -95,7 +95,7 @@ def referring_phrases(sentence: Tokens, common_words: frozenset[str]) -> Iterato
         token, phrase = sentence[index], _name_at(sentence, index, common_words)
         if token.text in FIRST_PERSON | SECOND_PERSON:
             phrase = [token]
-        elif not phrase and token.is_content and not token.amount:
+        elif not phrase and token.is_content and not token.amount and token.text != "another":
             following = sentence[index + 1 : index + 2]
             if text_at(sentence, index - 1) in ARTICLES:
                 phrase = noun_phrase(sentence, index)

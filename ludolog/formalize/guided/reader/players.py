@@ -28,7 +28,7 @@ _NO_PLAYERS = (PAYOFF_NOUNS | CHOOSING | ASIDES) | word_set(
     "monday tuesday wednesday thursday friday saturday sunday mr mrs ms dr prof winner loser former latter "
     "january february march april june july august september october november december "
     "whichever whoever whatever anyone everyone nobody nothing anything everything "
-    "rest once last higher lower couple pair duo game table up down back off out"
+    "best worst ideal view rest once last higher lower couple pair duo game table up down back off out"
 )
 _HEADINGS = word_set("question exercise problem lecture chapter section memo example tutorial handout slide")
 _RECEIVING = word_set("gets receives earns gains wins loses scores values")
@@ -105,6 +105,17 @@ def _weigh(entity: _Entity, sentence: Tokens, start: int, end: int, listed_at: S
     )
 
 
+def _is_in_opening_pair(sentence: Tokens, start: int, end: int) -> bool:
+    """Either half of "A designer and an accountant ..." or "You and your brother ..."."""
+    joint = next((at for at, token in enumerate(sentence[:7]) if token.text == "and"), 0)
+    opening = sentence[1:joint]
+    if not joint or any(is_verb_like(token) or not token.text.isalnum() for token in opening):
+        return False
+    if sentence[0].text in COUNTS or any(token.text in PREPOSITIONS for token in sentence[:joint]):
+        return False
+    return end == joint or start - (text_at(sentence, start - 1) in ARTICLES) == joint + 1
+
+
 def _could_be_a_player(keys: Sequence[str], surely_named: bool) -> bool:
     if not keys or keys[-1] in _NO_PLAYERS or keys[0] in _HEADINGS or keys[0] in COUNTS or keys[0] == "same":
         return False
@@ -138,6 +149,7 @@ def _entities(story: Story, found: Sequence[Listing]) -> list[_Entity]:
             if len(known) == 1:
                 known[0].mentions.append(phrase)
                 _weigh(known[0], sentence, start, start + len(phrase), listed_at)
+                known[0].score += 3 * (number < 2 and _is_in_opening_pair(sentence, start, start + len(phrase)))
     return entities
 
 

@@ -21,7 +21,6 @@ from ludolog.formalize.guided.reader.listings import conjunct
 from ludolog.formalize.guided.reader.mentions import action_mentions, player_at
 from ludolog.formalize.guided.reader.options import option_from
 from ludolog.formalize.guided.reader.phrases import crowd
-from ludolog.formalize.guided.reader.preferences import preferred_facts
 from ludolog.formalize.guided.reader.referents import Referents
 from ludolog.formalize.guided.reader.scene import Scene
 from ludolog.formalize.guided.reader.statements import stated_facts
@@ -103,7 +102,7 @@ def _attempts(story: Story, more_casts: Sequence[Cast]) -> Iterator[Attempt]:
             return
     finders: list[FactFinder] = [partial(stated_facts, carry_over=carry) for carry in (False, True)]
     if sum(not amount.is_idiom for amount in story.amounts) < 2:
-        story, finders = read_story(story.text, with_amounts=False), [described_facts, preferred_facts]
+        story, finders = read_story(story.text, with_amounts=False), [described_facts]
     cases = find_cases(story)
     for cast in [*proposed_casts(story, cases), *more_casts]:
         for find in finders:
