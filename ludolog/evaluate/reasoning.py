@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from textwrap import indent
 from typing import Any
 
 from ludolog.agents import deal
@@ -135,7 +136,7 @@ def _outcome(answer: Answer) -> str:
 def _transcript(answer: Answer) -> str:
     first = answer.first_fault
     return "\n".join(
-        "    " * line.depth + line.text + (f"    <- {line.fault}" if line is first else "")
+        indent(line.text, "    " * line.depth) + (f"    <- {line.fault}" if line is first else "")
         for line in answer.trace
     )
 
