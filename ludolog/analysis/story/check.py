@@ -16,7 +16,6 @@ from ludolog.analysis.story.results import Finding, StoryCheck, Verdict
 from ludolog.analysis.story.rules import (
     chooses_numbers,
     constant_sum_findings,
-    direct_breaches,
     gives_a_rule,
     lists_outcomes,
     loss_findings,
@@ -26,7 +25,7 @@ from ludolog.analysis.story.rules import (
 from ludolog.analysis.story.scene import Scene
 from ludolog.analysis.story.strays import stray_findings
 from ludolog.analysis.story.symmetry import symmetry_findings
-from ludolog.analysis.story.trust import is_believed
+from ludolog.analysis.story.trust import is_believed, mendable_breaches
 from ludolog.analysis.wording import counted
 from ludolog.errors import TooLargeError
 from ludolog.game import Game
@@ -77,23 +76,18 @@ def _doubts(
 ) -> Iterator[list[Finding]]:
     """The most telling test first. One fault often fails several, and only the first is reported."""
     scene, is_all_told = matcher.scene, not (evidence.breaches or story.compares)
-    if by_rule:
-        yield breach_findings(
-            direct_breaches(reading, evidence.breaches, matcher), reading.statements, matcher
-        )
-    else:
-        if evidence.breaches and (
-            unstated(story, matcher) or is_believed(evidence.breaches, reading.statements, matcher)
-        ):
-            yield breach_findings(evidence.breaches, reading.statements, matcher)
-        if is_all_told:
-            yield stray_findings(story, reading, matcher)
+    breaches, statements = evidence.breaches, reading.statements
+    if breaches and not by_rule and (unstated(story, matcher) or is_believed(breaches, statements, matcher)):
+        yield breach_findings(breaches, statements, matcher)
+    yield breach_findings(mendable_breaches(breaches, statements, matcher), statements, matcher)
+    if is_all_told and not by_rule:
+        yield stray_findings(story, reading, matcher)
     yield symmetry_findings(scene, reading, numeric=True)
     yield constant_sum_findings(story, matcher)
     if not lists_outcomes(reading, matcher):
-        yield pattern_findings(story, scene, reading, matcher.budget)
+        yield pattern_findings(story, reading, evidence, matcher)
     if by_rule:
-        yield loss_findings(story, matcher)
+        yield loss_findings(story, reading, matcher)
     elif is_all_told:
         yield orphan_findings(story, reading, matcher)
 

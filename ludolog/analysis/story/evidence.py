@@ -24,11 +24,15 @@ class Breach:
 
 @dataclass(frozen=True)
 class Evidence:
-    """`confirmed` holds each (outcome, player) whose payoff the story gives in so many words."""
+    """`confirmed` holds each (outcome, player) whose payoff the story gives in so many words.
+
+    `explained` is the share of all payoffs that a statement, or a number that was passed over, may give.
+    """
 
     breaches: Sequence[Breach]
     confirmed: set[tuple[int, int]]
     sources: dict[int, Statement]
+    explained: float
 
 
 def weigh(statements: Sequence[Statement], matcher: Matcher) -> Evidence:
@@ -54,6 +58,7 @@ def weigh(statements: Sequence[Statement], matcher: Matcher) -> Evidence:
             ):
                 confirmed.update((outcome, player) for player in players)
 
+    share = _share_explained(statements, explained, matcher)
     breaches: list[Breach] = []
     blamed: set[int] = set()
     for statement, places in zip(paying, holding, strict=True):
@@ -65,7 +70,7 @@ def weigh(statements: Sequence[Statement], matcher: Matcher) -> Evidence:
         if places:  # then only an outcome that nothing else speaks of can be held against it
             failing = [o for o in failing if o not in blamed] if statement.sweeping else []
         elif not statement.placed:  # a number that belongs nowhere matters if some payoff lacks a number
-            failing = failing if _lacks_a_source(statements, explained, matcher) else []
+            failing = failing if share < 1 else []
         elif not failing and not any(matcher.holds(statement, outcome) for outcome in scene.everything):
             failing = sorted(statement.outcomes)
         if failing and (statement.placed or _is_unpaid(statement, matcher)):
@@ -77,20 +82,20 @@ def weigh(statements: Sequence[Statement], matcher: Matcher) -> Evidence:
     for statement in narrowest_first:
         for outcome in statement.outcomes if statement.placed else ():
             sources.setdefault(outcome, statement)
-    return Evidence(breaches, confirmed, sources)
+    return Evidence(breaches, confirmed, sources, share)
 
 
-def _lacks_a_source(
+def _share_explained(
     statements: Sequence[Statement], explained: Mapping[int, Sequence[_Explanation]], matcher: Matcher
-) -> bool:
-    """Whether some payoff is given neither by a statement nor by a number that was passed over."""
+) -> float:
     read = {claim.amount.span for statement in statements for claim in statement.claims}
     unread = {matcher.value(amount) for amount in matcher.amounts if amount.span not in read}
-    return any(
-        value not in unread and not any(player in players for _, players, _ in explained.get(outcome, ()))
+    has_a_source = [
+        value in unread or any(player in players for _, players, _ in explained.get(outcome, ()))
         for outcome, paid in enumerate(matcher.scene.payoffs)
         for player, value in enumerate(paid)
-    )
+    ]
+    return sum(has_a_source) / max(len(has_a_source), 1)
 
 
 def _is_unpaid(statement: Statement, matcher: Matcher) -> bool:

@@ -1,6 +1,8 @@
 """Divides a sentence's numbers into groups, each of which pays one outcome."""
 
+import re
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from ludolog.analysis.story.claims import Claim
 from ludolog.analysis.story.owners import Owner, owner_of
@@ -12,6 +14,8 @@ from ludolog.english.words import word_set
 
 _TRAILING = word_set("with against after from for in by at under on")
 _AFTER_A_PAYOFF = word_set("each apiece respectively net profit payoff instead only too")
+_INCREMENTS = word_set("not extra additional add adds")
+_CORRECTING = re.compile(r"\b(?:sorry|no ,? ?wait|i mean|scratch that|make that|correction|oops)\b")
 _LIST_MARKS = word_set(", and / ; ( ) &")
 
 
@@ -34,7 +38,7 @@ def groups_in(scene: Scene, text: Passage) -> list[Group]:
         clause = _clause(text, text.whole)
         return [Group(clause, clause)] if clause else []
     groups: list[Group] = []
-    cursor, signed, unreadable = 0, True, _in_a_long_list(scene, text)
+    cursor, signed, unreadable = 0, True, _unreadable(scene, text)
     for number, following in zip(text.numbers, [*text.numbers[1:], None], strict=True):
         limit = following.first if following else len(text.tokens)
         lead = range(min(cursor, number.first), number.first)
@@ -110,7 +114,12 @@ def _may_be_payoff(scene: Scene, text: Passage, number: Number, owner: Owner, be
 def _is_compared_with(text: Passage, number: Number) -> bool:
     """The 40 of "rises from 40 to 55" and of "55 rather than 40" is not this outcome's."""
     before = [word for word in text.texts(range(max(number.first - 3, 0), number.first)) if word != "the"]
-    if before[-2:] in (["rather", "than"], ["instead", "of"], ["up", "from"], ["down", "from"], [",", "not"]):
+    if before[-2:] in (["rather", "than"], ["instead", "of"], ["up", "from"], ["down", "from"]):
+        return True
+    after = text.texts(range(number.end, number.end + 3))
+    if not _INCREMENTS.isdisjoint(before[-1:]) or (
+        "than" in after and not {"more", "less", "fewer"}.isdisjoint(after)
+    ):
         return True
     return before[-1:] == ["from"] and _is_followed_by_to(text, number)
 
@@ -123,16 +132,24 @@ def _is_followed_by_to(text: Passage, number: Number) -> bool:
     )
 
 
-def _in_a_long_list(scene: Scene, text: Passage) -> set[Number]:
-    """The numbers of lists that are too long for one outcome: "tea, milk and juice earn 8, 5 and 2"."""
+def _unreadable(scene: Scene, text: Passage) -> set[Number]:
+    """Numbers in a list too long for one outcome, in "5 (Ann) or 3 (Bo)", or that the writer takes back."""
+    if _CORRECTING.search(" ".join(text.texts(text.whole))):
+        return set(text.numbers)
     runs: list[list[Number]] = []
     for number in text.numbers:
         gap = text.texts(range(runs[-1][-1].end, number.first)) if runs else []
-        if gap in ([","], ["and"], [",", "and"]):
+        if gap in ([","], ["and"], [",", "and"], ["or"], [",", "or"]):
             runs[-1].append(number)
         else:
             runs.append([number])
-    return {number for run in runs if len(run) > scene.size for number in run}
+    options = [
+        pair
+        for pair in pairwise(text.numbers)
+        if text.texts(range(pair[0].end, pair[1].first))[-2:] == [")", "or"]
+        and text.players_in(range(pair[0].end, pair[1].first))
+    ]
+    return {number for run in runs if len(run) > scene.size for number in run}.union(*options)
 
 
 def _clause(text: Passage, lead: range) -> range | None:
@@ -216,7 +233,8 @@ def _starts_anew(
         or (trailing and group.trailing)
     ):
         return True
-    if group.trailing and not (owner.known or owner.subject) and _LIST_MARKS.issuperset(said):
+    is_another_case = "but" in said[-2:] or (group.trailing and _LIST_MARKS.issuperset(said))
+    if is_another_case and not (owner.known or owner.subject):
         return True
     if owner.sure and any(c.owner.sure and c.owner.player == owner.player for c in group.claims):
         return True

@@ -77,6 +77,10 @@ def _owner_after(text: Passage, number: Number, limit: int) -> tuple[Owner | Non
                     break
             elif text.text(start) in _POSSESSIVES and start + 1 == limit < len(text.tokens):  # "7 to her 2"
                 break
+            if text.text(start) == "both" and text.players_in(
+                range(start + 1, start + 3)
+            ):  # perhaps of three
+                return Owner(), start + 1
             if text.text(start) in _EVERYONE | {"either"}:
                 return Owner(everyone=True, sure=True), start + 1
             stop = next(iter(text.find(_PHRASE_ENDS, range(start, limit))), limit)

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations, product
 
-from ludolog.analysis.budget import Budget
+from ludolog.analysis.story.evidence import Evidence
 from ludolog.analysis.story.findings import where
+from ludolog.analysis.story.matching import Matcher
 from ludolog.analysis.story.reading import Reading, Story
 from ludolog.analysis.story.results import Code, Finding, Fix
 from ludolog.analysis.story.scene import Scene
@@ -26,21 +27,23 @@ _Pattern = Callable[[_Table], bool]
 _Point = tuple[Fraction, Fraction]
 
 
-def pattern_findings(story: Story, scene: Scene, reading: Reading, budget: Budget) -> list[Finding]:
+def pattern_findings(story: Story, reading: Reading, evidence: Evidence, matcher: Matcher) -> list[Finding]:
+    scene = matcher.scene
     if len(scene.payoffs) > MAX_OUTCOMES:
         return []
     table = dict(enumerate(scene.payoffs))
     for code, claim, pattern in _patterns(story, scene, reading):
 
         def holds(payoffs: _Table, pattern: _Pattern = pattern) -> bool:
-            budget.spend(len(payoffs))
+            matcher.budget.spend(len(payoffs))
             return pattern(payoffs)
 
         if holds(table):
             continue
         mends = [(label, change) for label, change in slips(scene) if holds({**table, **change})]
         odd = [o for o in table if holds({other: paid for other, paid in table.items() if other != o})]
-        if not (mends or odd):
+        is_told = any(all((o, player) in evidence.confirmed for player in range(scene.size)) for o in odd)
+        if not mends and (is_told or not odd):  # the story itself may make an exception
             continue
         outcomes = odd or list(mends[0][1])
         fitting = [(label, change) for label, change in mends if change.keys() <= set(outcomes)]
@@ -98,7 +101,7 @@ def _formula(story: Story, scene: Scene) -> _Pattern | None:
         totals = {x + y for x, y in points}
         limits = sorted(totals.intersection(amount.value for amount in story.amounts))[-_MAX_THRESHOLDS:]
         cases = [[(x > y) - (x < y) for x, y in points], [(x + y) % 2 for x, y in points]]
-        cases += [[x + y <= limit for x, y in points] for limit in limits]
+        cases += [[None] * len(points), *([x + y <= limit for x, y in points] for limit in limits)]
     divisions = [_divided(list(zip(case, others, strict=True))) for case in cases]
     return lambda table: any(
         all(
@@ -118,14 +121,27 @@ def _divided(keys: Sequence[object]) -> list[list[int]]:
 
 
 def _is_simple(samples: Sequence[tuple[_Point, Fraction]]) -> bool:
-    """A constant plus or minus the numbers chosen, or a multiple of one of them."""
+    """Linear in the numbers chosen, perhaps times one of them, as a quantity times its price."""
+    if _is_linear(samples):
+        return True
+    for factors in zip(*((x, y, x * y) for (x, y), _ in samples), strict=True):
+        pairs = list(zip(samples, factors, strict=True))
+        scaled = [(point, paid / factor) for (point, paid), factor in pairs if factor]
+        is_zero_at_zero = not any(paid for (_, paid), factor in pairs if not factor)
+        if scaled and is_zero_at_zero and _is_linear(scaled, sloping=len(scaled) > 3):
+            return True
+    return False
+
+
+def _is_linear(samples: Sequence[tuple[_Point, Fraction]], *, sloping: bool = True) -> bool:
+    """A few samples would fit any slope, so they may only have slopes of 1, 0 and -1."""
     if len(samples) < 2:
         return True
     ((x0, y0), first), *rest = samples
+    slopes: list[set[Fraction | int]] = [{0, 1, -1} if sloping else {0} for _ in range(2)]
+    if len(samples) >= _MIN_OUTCOMES_FOR_A_FORMULA:
+        slopes[0].update([(paid - first) / (x - x0) for (x, y), paid in rest if y == y0 and x != x0][:1])
+        slopes[1].update([(paid - first) / (y - y0) for (x, y), paid in rest if x == x0 and y != y0][:1])
     return any(
-        all(paid - first == a * (x - x0) + b * (y - y0) for (x, y), paid in rest)
-        for a, b in product((0, 1, -1), repeat=2)
-    ) or any(
-        base and all(paid * base == first * point[axis] for point, paid in rest)
-        for axis, base in enumerate((x0, y0))
+        all(paid - first == a * (x - x0) + b * (y - y0) for (x, y), paid in rest) for a, b in product(*slopes)
     )

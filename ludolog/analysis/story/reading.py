@@ -24,7 +24,7 @@ _NUMBER_NOUNS = word_set(
 )
 _COMPARING = re.compile(
     r"\b(?:twice|double|splits? (?:it|them)|half (?:of )?(?:that|what)"
-    r"|as (?:much|many)|the same (?:as|amount)|likewise)\b",
+    r"|as (?:much|many)|the same (?:as|amount)|likewise|(?:more|less) than)\b",
     re.IGNORECASE,
 )
 _LARGEST_COUNT = 6
@@ -122,12 +122,26 @@ def _declared_order(scene: Scene, prose: Sequence[Passage]) -> list[int]:
             for i in text.find(word_set("left"), text.whole)
             if text.texts(range(max(i - 2, 0), i)) == ["on", "the"] and not text.actions
         ]
+        seconds = [
+            i for i in text.find(word_set("second last"), text.whole) if text.text(i - 1) not in _MOVING
+        ]
+        if (
+            seconds
+            and not firsts
+            and scene.size == 2
+            and len({who.player for who in text.players}) == 1
+            and not text.numbers
+        ):
+            return [1 - text.players[0].player, text.players[0].player]
         if firsts and scene.size == 2:
             ahead = text.text(firsts[0] + 1) in _NUMBER_NOUNS
             side = range(firsts[0], len(text.tokens)) if ahead else range(firsts[0])
             nearest = min(text.players_in(side) or text.players, key=lambda who: abs(who.first - firsts[0]))
             return [nearest.player, 1 - nearest.player]
-        listed = [who for who in text.players if who.first > nouns[0]][: scene.size]
+        heading = text.players_in(range(text.numbers[0].first if text.numbers else len(text.tokens)))
+        owners = [who for who in heading if who.end + (text.text(who.end) in ("_", "'s")) in nouns]
+        following = [who for who in text.players if who.first > nouns[0]]
+        listed = owners if len(owners) == scene.size else following[: scene.size]
         if len({who.player for who in listed}) == scene.size:
             between = range(listed[0].first, listed[-1].first)
             if not text.actions_in(between) and not any(number.first in between for number in text.numbers):

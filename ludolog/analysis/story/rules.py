@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import combinations, pairwise, product
 
-from ludolog.analysis.story.evidence import Breach
 from ludolog.analysis.story.findings import where
 from ludolog.analysis.story.matching import Matcher
 from ludolog.analysis.story.passages import PAYING
@@ -21,7 +20,8 @@ from ludolog.game import show
 
 _RULE = re.compile(
     r"""\b(?:
-        (?:minus|less)\ (?:the|that|this|its?|his|her|their|your|what|any|whatever)
+        less\ (?:the|that|this|its?|his|her|their|your|what|any|whatever)
+        | minus\ (?!\W?\d|one|two|three|four|five|six|seven|eight|nine|ten)[a-z]+
         | plus | times | twice | half | (?:one|two|three|a)[\ -](?:third|quarter|fifth)s?
         | (?:double|triple|quadruple|halve)[ds]? | sum | difference | (?:that|as)\ (?:many|much|amount)
         | per\ (?!week|month|year|day|player|person)
@@ -47,6 +47,7 @@ _TAKING_AWAY = (
         "paid minus less net negative subtract subtracted deduct deducted down back stake stakes bet bets"
     )
 )
+_UNSTATED_COSTS = PAYING | word_set("paid minus less negative subtract subtracted deduct deducted")
 _SHARES = {"third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
 _MAX_TERMS = 40
 _MAX_FACTORS = 8
@@ -95,6 +96,14 @@ def gives_a_rule(story: Story, reading: Reading, matcher: Matcher) -> bool:
         return False
     if chooses_numbers(story, scene) or (missing and scene.has_chance) or _shares_a_whole(story, matcher):
         return True
+    placed = {
+        outcome
+        for s in reading.statements
+        if s.pinned and s.pays_all(scene.size) and len(s.outcomes) == 1
+        for outcome in s.outcomes
+    }
+    if missing.total() > 2 and 2 * len(placed) < len(scene.payoffs):
+        return True
     if _RULE.search(" ".join(story.text.split())):
         return missing.total() > 1 or bool(missing.keys() & _derivable(story, matcher))
     # With no word of a rule, it takes a cost and a gain that the game combines more than once.
@@ -104,32 +113,28 @@ def gives_a_rule(story: Story, reading: Reading, matcher: Matcher) -> bool:
     return sum(count for size, count in missing.items() if size in nets) > 1
 
 
-def direct_breaches(reading: Reading, breaches: Sequence[Breach], matcher: Matcher) -> list[Breach]:
-    """Beside a rule, a story may give some payoffs outright. They count if the game pays most of them."""
-    pinned = [
-        s
-        for s in reading.statements
-        if s.pinned and len(s.outcomes) <= 2 and any(c.amount.value for c in s.claims)
-    ]
-    broken = [breach for breach in breaches if breach.statement in pinned]
-    values = [abs(matcher.value(claim.amount)) for statement in pinned for claim in statement.claims]
-    all_paid = len(values) > 1 and matcher.scene.magnitudes.issuperset(values)
-    return broken if all_paid or (len(broken) == 1 and len(pinned) > 2) else []
-
-
-def loss_findings(story: Story, matcher: Matcher) -> list[Finding]:
-    """A payoff below zero, where no wording in the story can take anything away."""
+def loss_findings(story: Story, reading: Reading, matcher: Matcher) -> list[Finding]:
+    """A payoff below zero that the story's costs cannot bring about."""
     scene = matcher.scene
-    losing = [outcome for outcome, paid in enumerate(scene.payoffs) if min(paid) < 0]
     said = {word.text for before, word in pairwise(story.words) if before.text != "no"}
-    takes_away = said & _TAKING_AWAY or any(amount.payoff < 0 for amount in story.amounts)
-    if takes_away or len(losing) != 1 or _CONSTANT_SUM.search(story.text):
+    costs = {abs(matcher.value(amount)) for amount in story.amounts if amount.payoff < 0}
+    costs.update(abs(matcher.value(c.amount)) for s in reading.statements for c in s.claims if c.amount.loss)
+    losses = [(outcome, value) for outcome, paid in enumerate(scene.payoffs) for value in paid if value < 0]
+    if _CONSTANT_SUM.search(story.text) or (said & _TAKING_AWAY and not costs):
         return []
-    history, paid = scene.histories[losing[0]], scene.payoffs[losing[0]]
+    worst = sum(sorted(costs)[-3:]) * max([1, *scene.sizes.values()])
+    if costs and (scene.sizes or said & _UNSTATED_COSTS):
+        worst = max(worst, *(abs(matcher.value(amount)) for amount in story.amounts))
+    odd = [(outcome, value) for outcome, value in losses if -value > worst]
+    if len(odd) != 1:
+        return []
+    outcome, value = odd[0]
+    history, paid = scene.histories[outcome], scene.payoffs[outcome]
     message = (
-        f"The story seems to speak of no loss, but the game pays {show(min(paid))} {where(scene, losing)}."
+        f"The story seems to speak of no loss as large as the {show(value)} "
+        f"that the game pays {where(scene, [outcome])}."
     )
-    fix = Fix("Change the sign", {history: tuple(map(abs, paid))})
+    fix = Fix("Change the sign", {history: tuple(-own if own == value else own for own in paid)})
     return [Finding("story-sign", message, outcomes=(history,), fix=fix)]
 
 
@@ -165,13 +170,28 @@ def _derivable(story: Story, matcher: Matcher) -> set[Fraction]:
     return {abs(a + sign * b) for a, b in product(parts, terms) for sign in (1, -1)}
 
 
+def _follows_from_others(size: Fraction, story: Story, matcher: Matcher) -> bool:
+    """Whether it is another payoff less one of the story's costs, or a number doubled or tripled."""
+    others = matcher.scene.magnitudes - {size}
+    factors = [n for word, n in (("doubl", 2), ("twice", 2), ("tripl", 3)) if word in story.text.lower()]
+    return any(
+        (amount.payoff < 0 and size - matcher.value(amount) in others)
+        or any(n * matcher.value(amount) == size for n in factors)
+        for amount in story.amounts
+    )
+
+
 def unstated_findings(
     story: Story, matcher: Matcher, by_rule: bool, known: Sequence[Finding]
 ) -> list[Finding]:
     """Under a rule, only a lone payoff is doubted, where sums and differences give all the others."""
     scene, missing = matcher.scene, unstated(story, matcher)
+    if story.compares and not by_rule:
+        derivable = _derivable(story, matcher)
+        missing = Counter({size: count for size, count in missing.items() if size not in derivable})
     if by_rule:
         strays = missing.keys() - _derivable(story, matcher)
+        strays -= {size for size in strays if len(strays) == 1 and _follows_from_others(size, story, matcher)}
         lone = len(strays) == 1 and missing[min(strays)] == 1 and missing.total() > 3
         missing = Counter(strays if lone else ())
     reported = {history for finding in known for history in finding.outcomes}

@@ -207,6 +207,9 @@ def _listed_owners(
     first = group.claims[0].owner
     if first.player is not None and first.sure and text.text(lead.stop - 1) not in (":", "(", "="):
         return [first, *unknown[1:]]
+    ends = range(group.numbers[-1].end, group.numbers[-1].end + 3)
+    if text.find(word_set("itself himself herself"), lead[-4:]) or text.find(word_set("him her"), ends):
+        return unknown
     return [Owner(player) for player in order] or unknown
 
 

@@ -1,30 +1,84 @@
 """Tells a fault in the game from a misreading of the story.
 
-A statement that was read in full is believed. One that was read only in part is believed if a single
-slip in the game would account for everything that fails; misreadings seldom add up so neatly.
+A statement that was read in full is believed, unless another contradicts it. One that was read only in
+part is believed if a single slip in the game would account for everything that fails, and the story would
+then give most of the payoffs. Misreadings seldom add up so neatly.
 """
 
 from collections.abc import Iterator, Sequence
 
 from ludolog.analysis.story.claims import Statement
-from ludolog.analysis.story.evidence import Breach, weigh
+from ludolog.analysis.story.evidence import Breach, Evidence, weigh
 from ludolog.analysis.story.matching import Matcher
+from ludolog.analysis.story.scene import Outcomes
 from ludolog.analysis.story.slips import MAX_OUTCOMES, Change, slips
+
+_LEAST_EXPLAINED = 0.7
+_LEAST_TOLD = 3
+_MOST = 0.8
 
 
 def is_believed(breaches: Sequence[Breach], statements: Sequence[Statement], matcher: Matcher) -> bool:
     scene = matcher.scene
-    whole = [statement for statement in statements if _is_read_in_full(statement, scene.size)]
-    if any(breach.statement in whole and not _is_rivalled(breach.statement, whole) for breach in breaches):
+    pinned = [statement for statement in statements if statement.pinned and statement.claims]
+    if len(pinned) > 1 and any(
+        _is_read_in_full(breach.statement, scene.size) and not _is_contradicted(breach, pinned, matcher)
+        for breach in breaches
+    ):
         return True
     if len(scene.payoffs) > MAX_OUTCOMES:
         return len(breaches) == 1
     suspects = {outcome for breach in breaches for outcome in breach.outcomes}
     return any(
-        not weigh(statements, matcher.after(change)).breaches
+        _is_settled(weigh(statements, matcher.after(change)))
         for change in _changes(breaches, matcher)
         if not suspects.isdisjoint(change)
     )
+
+
+def mendable_breaches(
+    breaches: Sequence[Breach], statements: Sequence[Statement], matcher: Matcher
+) -> list[Breach]:
+    """Where some statements fail for other reasons, such as being part of a rule: those that a slip mends.
+
+    The slip must break nothing, and most of what the story says must then hold.
+    """
+    checks = [(s, places) for s in statements if s.claims for places in _places(s)]
+    if not breaches or len(matcher.scene.payoffs) > MAX_OUTCOMES:
+        return []
+
+    def holding(game: Matcher) -> set[int]:
+        return {
+            index
+            for index, (statement, places) in enumerate(checks)
+            if (all if statement.pinned else any)(game.holds(statement, outcome) for outcome in places)
+        }
+
+    before = holding(matcher)
+    suspects = {outcome for breach in breaches for outcome in breach.outcomes}
+    for _, change in slips(matcher.scene):
+        after = before if suspects.isdisjoint(change) else holding(matcher.after(change))
+        if after > before and len(after) > _MOST * len(checks):
+            told = sum(_payoffs_told(checks[i][0], matcher.scene.size) for i in after if checks[i][0].placed)
+            mended = [checks[i][0] for i in after - before]
+            if told >= _LEAST_TOLD and (found := [b for b in breaches if b.statement in mended]):
+                return found
+    return []
+
+
+def _places(statement: Statement) -> list[Outcomes]:
+    """A statement about two outcomes counts twice."""
+    if statement.pinned and len(statement.outcomes) == 2:
+        return [frozenset({outcome}) for outcome in statement.outcomes]
+    return [statement.outcomes]
+
+
+def _payoffs_told(statement: Statement, players: int) -> int:
+    return players if statement.pays_all(players) else len(statement.claims)
+
+
+def _is_settled(evidence: Evidence) -> bool:
+    return not evidence.breaches and evidence.explained >= _LEAST_EXPLAINED
 
 
 def _is_read_in_full(statement: Statement, players: int) -> bool:
@@ -33,9 +87,16 @@ def _is_read_in_full(statement: Statement, players: int) -> bool:
     return statement.anonymous or all(claim.owner.known for claim in statement.claims)
 
 
-def _is_rivalled(statement: Statement, whole: Sequence[Statement]) -> bool:
-    """Two accounts of the same outcomes: at least one of them was misread."""
-    return any(other is not statement and other.outcomes == statement.outcomes for other in whole)
+def _is_contradicted(breach: Breach, pinned: Sequence[Statement], matcher: Matcher) -> bool:
+    """Whether another statement, at least as narrow, would fail if this one held."""
+    statement, outcome = breach.statement, breach.outcomes[0]
+    payoffs = matcher.mended(statement, outcome)
+    rivals = [
+        s for s in pinned if s is not statement and outcome in s.outcomes and s.outcomes <= statement.outcomes
+    ]
+    return payoffs is not None and not all(
+        matcher.after({outcome: payoffs}).holds(s, outcome) for s in rivals
+    )
 
 
 def _changes(breaches: Sequence[Breach], matcher: Matcher) -> Iterator[Change]:
