@@ -32,8 +32,6 @@ def reader(**mistakes):
             written = re.findall(rf"\[{label}: [^]]*?\b{key}=([-\d./]+)", text)[-1]
         elif tool == "value":
             written = re.search(r"wants (\w+)", text)[1]
-        elif tool == "search":
-            written = ", ".join(re.findall(r"(\w+)=\?", text)) or re.search(r"Others: (.*)\.", text)[1]
         else:
             written = re.findall(r"-> (?:\w+ plays )?(.*)", text)[-1]
         return mistakes.get(tool, lambda right, _: right)(written, call)

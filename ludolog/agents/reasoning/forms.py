@@ -47,10 +47,11 @@ class Form:
         unknown = [frame.labels[row] for row in frame.continuations if row not in context.reported]
         others = [position.label for position in frame.others]
         searches = sum(step.call.tool == "search" for step in context.steps)
+        # The search is exhaustive: a sub-problem that is left out could only be guessed at.
         if unknown and not searches:
-            return self._list(context, "search(", unknown)
+            return "search(" + ", ".join(unknown)
         if others and not context.plans and searches < 2:
-            return self._list(context, "search(", others)
+            return "search(" + ", ".join(others)
         if frame.needs_belief and context.expected is None:
             return self._list(
                 context, f"expect({frame.seen} after " if frame.seen else "expect(", frame.case_names
@@ -122,7 +123,7 @@ class ExactFiller:
         working = self._exact.working(context.frame)
         if text.startswith("expect"):
             return ", ".join(working.expected_cases)
-        return ", ".join([options[action] for action in working.best] if text.startswith("move") else options)
+        return ", ".join(options[action] for action in working.best)
 
     def formula(self, context: Context, text: str) -> str:
         return formula(context.frame.objective.weights, context.frame.names)
