@@ -6,7 +6,7 @@ Every span indexes the story as it was given.
 from ludolog.english.amounts import Amount, amounts
 from ludolog.english.sentences import sentences
 from ludolog.english.signs import less_is_better
-from ludolog.english.tables import Table, tables
+from ludolog.english.tables import Table, tables, with_bars
 from ludolog.english.words import Word, plain, related, stem, words
 
 __all__ = [
@@ -20,5 +20,6 @@ __all__ = [
     "sentences",
     "stem",
     "tables",
+    "with_bars",
     "words",
 ]

@@ -24,25 +24,30 @@ _UNITS = word_set(
 _MEASURES = word_set("km kilometres kilometers miles metres meters feet years minutes hours")
 _MONTHS = word_set("january february march april june july august september october november december")
 _LABELS = word_set(
-    "night asking question exercise problem lecture chapter section page figure table memo round stage step turn week day "
+    "night asking question exercise problem lecture chapter section page figure table memo round stage step "
+    "turn week day "
     "player firm team country company agent option action choice strategy plan route room plot plots number "
-    "no # gate platform version level part example case item unit prisoner suspect driver bidder year grade note claim"
+    "no # gate platform version level part example case item unit prisoner suspect driver bidder year grade "
+    "note claim"
 )
 _VALUE_LEADS = GAIN_WORDS | LOSS_WORDS | word_set("pay pays paying worth minus plus only just")
 _PAYOFF_CUES = _VALUE_LEADS | word_set(
-    "each apiece both if when otherwise else or = -> → => | : ( take takes leave leaves mean means rates get between "
+    "each apiece both if when otherwise else or = -> → => | : ( take takes leave leaves mean means rates "
+    "get between "
     "split share divide dug handed sum pot prize"
 )
 _AFTER_A_VALUE = word_set(
     "and each apiece for to while whereas but from if when in with against respectively by"
 )
 _IDIOM_FOR_ZERO = re.compile(
-    r"break(s|ing)? even|(go|goes|going|walks?|set) free|no (points|payoff|profit|fine|penalty|cost|loss|delay)"
+    r"break(s|ing)? even|(go|goes|going|walks?|set) free|no (points|payoff|profit|fine|penalty|cost|loss"
+    r"|delay)"
     r"|(nobody|neither) scores"
 )
 _BEFORE_A_YEAR = _MONTHS | word_set("in since from a the of by until dated founded built")
 _BEFORE_A_PRONOUN = word_set("do does doing say says if when")
 _AFTER_A_PRONOUN = word_set("beats is else about but of")
+_LEAVES = word_set("leave leaves leaving")
 _BOUNDS = word_set("least most")
 _MAX_DIGITS = 60
 
@@ -150,7 +155,7 @@ def _figure_is_incidental(tokens: Sequence[Word], first: int, end: int) -> bool:
     is_measure = is_measure or before == "aged" or (after == "-" and _describes(tokens, end + 1))
     is_scale = (_text(tokens, first - 2), before) == ("out", "of")
     in_brackets = before == "(" and after.endswith("s") and _text(tokens, end + 1) == ")"
-    is_aside = in_brackets and (after not in _UNITS or first < 2 or tokens[0].text in _LABELS)
+    is_aside = in_brackets and text != "0" and (after not in _UNITS or first < 2 or tokens[0].text in _LABELS)
     return bool(is_year or is_label or is_date or is_time or is_measure or is_scale or is_aside)
 
 
@@ -160,12 +165,15 @@ def _is_incidental(tokens: Sequence[Word], first: int, end: int) -> bool:
     led = before in _VALUE_LEADS or (before == "of" and _text(tokens, first - 2) in _VALUE_LEADS)
     follows_word = first > 1 and tokens[first - 1].is_content and not before.endswith(("ly", "ing"))
     follows_word = follows_word or before in ("him", "her", "me", "us", "you", "them")
+    led = led or (
+        before == "with" and first > 2 and (tokens[first - 2].capital or _text(tokens, first - 3) in _LEAVES)
+    )
     if text[0].isdigit():
         return not led and _figure_is_incidental(tokens, first, end)
     if (
         (text, after) == ("zero", "-")
         or (text == "one" and _text(tokens, first - 2) == "the")
-        or _text(tokens, first - 2) == "count"
+        or (_text(tokens, first - 2), before) == ("count", "of")
     ):
         return True
     if text in ("nothing", "none"):
@@ -247,7 +255,7 @@ def _is_restated(story: str, amount: Amount, following: Amount) -> bool:
 
 
 def _sets_the_scene(story: str, sentence: Span, found: Sequence[Amount]) -> bool:
-    """A first or last sentence with a bare number and no word of a payoff: "Account 4470.", "It has 21 gears."."""
+    """A first or last sentence with a bare number and no word of a payoff: "Account 4470."."""
     inside = [amount for amount in found if amount.sentence == sentence and not amount.incidental]
     said = words(story, sentence)
     if (

@@ -19,24 +19,31 @@ GAIN_WORDS = word_set(
     "get gets getting got gain gains gaining earn earns earning receive receives receiving win wins winning "
     "make makes making score scores scoring payoff payoffs profit profits reward rewards utility bonus "
     "collect collects collecting keep keeps keeping net nets netting clear clears pocket pockets save saves "
-    "saving yield yields yielding bring brings bringing give gives giving benefit revenue paid value values"
+    "saving yield yields yielding bring brings bringing give gives giving benefit revenue paid value values "
+    "return "
+    "returns fetch fetches generate generates"
 )
 _PLAIN_GAINS = word_set("gain gains gaining save saves saving win wins winning earn earns earning")
-_LEAVING = word_set("leave leaves leaving")
+_LEAVING = word_set("leave leaves leaving worth earnings")
 _PAYING = word_set("pay pays paying")
 _PADDING = word_set("only just of total about out up flat further full")
 _LOSS_AFTER = word_set("lost wasted worse poorer down")
 _TIME_UNITS = word_set("year years month months week weeks day days hour hours minute minutes min seconds")
 _LESS_IS_BETTER = re.compile(
-    r"as (?:low|few|little|small|short|cheap\w*|quick\w*|brief\w*|soon|fast)\b[^.]{0,40}as (?:possible|\w+ can)"
+    r"as (?:low|few|little|small|short|cheap\w*|quick\w*|brief\w*|soon|fast)\b[^.]{0,40}as (?:possible"
+    r"|\w+ can)"
     r"|minimi[sz]|\b(?:wants?|after|for|prefers?|seeks?) the (?:fewest|shortest|lowest|smallest|least)\b"
-    r"|\b(?:fewest|shortest|lowest|smallest) possible|\bkeep\w* [^.]{0,30}(?:costs?|bills?|delays?|loss(?:es)?|time) (?:down|low)\b"
+    r"|\b(?:fewest|shortest|lowest|smallest) possible|\bkeep\w* [^.]{0,30}(?:costs?|bills?|delays?"
+    r"|loss(?:es)?|time) (?:down|low)\b"
     r"|(?:lower|less|fewer|smaller|shorter)\b[^.]{0,25}\b(?:is|are|being|the) better"
     r"|(?:numbers|figures|entries|cells|amounts|table|cell)\b[^.]{0,25}\b(?:costs|losses|penalties|fines)\b",
     re.IGNORECASE,
 )
 _LOSS_BEHIND = re.compile(r"(\w+ )?(out of pocket|in the red|worse off|in debt)")
-_LOSS_AHEAD = re.compile(r"\b(giv\w+ up|(down|worse off|poorer|falls?|drops?) by|(is|are) out)$")
+_LOSS_AHEAD = re.compile(
+    r"\b(giv\w+ up|(shrink|reduc|lower|cut|declin|decreas|dip|slump|plung|plummet|erod|slash|fall"
+    r"|drop)\w*( \S+){0,5} by|(down|worse off|poorer|falls?|drops?) by|(is|are) out)$"
+)
 _UNWANTED_TIME = re.compile(
     r"\b(?:prison|jail|sentence|confess|delay|wait|commut|queue|travel)", re.IGNORECASE
 )
@@ -49,6 +56,10 @@ def less_is_better(story: str) -> bool:
 
 def time_is_unwanted(story: str) -> bool:
     return bool(_UNWANTED_TIME.search(story))
+
+
+def _text(words: Sequence[Word], index: int) -> str:
+    return words[index].text if index >= 0 else ""
 
 
 def _pays_out(before: Sequence[Word], verb: int) -> bool:
@@ -81,7 +92,7 @@ def reads_as_loss(before: Sequence[Word], after: Sequence[Word], *, minimising: 
     if before and before[-1].text in ("down", "back") and before[-2:][0].text not in ("get", "gets"):
         return True
     if _LOSS_BEHIND.match(" ".join(word.text for word in after)) or _LOSS_AHEAD.search(
-        " ".join(word.text for word in before[-4:])
+        " ".join(word.text for word in before[-7:])
     ):
         return True
     if any(word.text in _PLAIN_GAINS for word in before[-2:]):
@@ -102,7 +113,7 @@ def reads_as_loss(before: Sequence[Word], after: Sequence[Word], *, minimising: 
         if text in _PAYING:
             to_all = " ".join(word.text for word in after).startswith(("to each", "to both", "to every"))
             return minimising or (_pays_out(before, index) and not to_all)
-        if text in GAIN_WORDS | _LEAVING:
+        if text in GAIN_WORDS or (text in _LEAVING and _text(before, index - 1) not in LOSS_NOUNS):
             return minimising
         if text in LOSS_WORDS:
             # "Ann loses the sale, ending with 3": a loss in an earlier clause does not reach the number.

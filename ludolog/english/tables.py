@@ -8,6 +8,9 @@ from ludolog.english.sentences import trimmed
 from ludolog.english.words import plain
 
 _RULE = re.compile(r"[\s|:+=_-]+")
+_LATEX = re.compile(r"\\begin\{(tabular|array)\}.{0,6000}?\\end\{\1\}", re.DOTALL)
+_LATEX_MARKUP = re.compile(r"\\(begin|end)(\{[^{}]*\})+|\\\\|\\[a-z]+|[${}]")
+_CSV = re.compile(r"(^[^\s,;|][^\n,;|]{0,40}([,;][^\s,;|][^\n,;|]{0,40}){2,12}(\n|\Z)){3,}", re.MULTILINE)
 _SPACED_CELL = re.compile(r"\S+(?:(?: |(?<=[,/;]) +)\S+)*")
 
 
@@ -18,6 +21,19 @@ class Table:
     span: Span
     header: tuple[Span, ...]
     rows: tuple[tuple[Span, ...], ...]
+
+
+def with_bars(text: str) -> str:
+    """The text with its LaTeX and CSV tables redrawn with bars. Offsets do not move."""
+
+    def from_latex(table: re.Match[str]) -> str:
+        return _LATEX_MARKUP.sub(lambda mark: " " * len(mark[0]), table[0]).replace("&", "|")
+
+    def from_csv(table: re.Match[str]) -> str:
+        widths = {len(re.findall("[,;]", line)) for line in table[0].splitlines()}
+        return re.sub("[,;]", "|", table[0]).replace("_", " ") if len(widths) == 1 else table[0]
+
+    return _CSV.sub(from_csv, _LATEX.sub(from_latex, text))
 
 
 def _cells(text: str, line: re.Match[str]) -> list[Span]:

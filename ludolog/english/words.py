@@ -10,7 +10,8 @@ from ludolog.diagnostics import Span
 _PLAIN = str.maketrans("‘’‚′“”„″\u00a0\u202f\u2009\u2007−‐‑‒", "''''\"\"\"\"    ----")
 _DASH_AS_MINUS = re.compile(r"(?<![\w%)])[–—](?=[$£€¥]?\d)")
 _TOKEN = re.compile(
-    r"\d+(?:[.,:]\d+)*(?:st|nd|rd|th)?|n't|'s\b|[^\W\d_]+?(?=n't)|\b(?:do|does|did|is|ca|wo)(?=nt\b)|[^\W\d_]+\d*|->|=>|\S"
+    r"\d+(?:[.,:]\d+)*(?:st|nd|rd|th)?|n't|'s\b|[^\W\d_]+?(?=n't)|\b(?:do|does|did|is|ca|wo)(?=nt\b)"
+    r"|[^\W\d_]+\d*|->|=>|\S"
 )
 
 
@@ -47,7 +48,8 @@ _IRREGULAR = dict(
 )
 _INFLECTION = re.compile(r"(?<=...)(?:ies|ied|ing|ed|(?<=[sxz])es|(?<=[cs]h)es|(?<![su])s)$|(?<=^go)ing$")
 _DERIVED = re.compile(
-    r"|e?r|or|ist|ee|i?(?:an|en)(?:t|c)(?:ly)?|ly|i?al|ment|ness|(?:at|it|t|s)?(?:ion|iv(?:ely)?|or)|at|is|iz|ur|i|ful|t|c"
+    r"|e?r|or|ist|ee|i?(?:an|en)(?:t|c)(?:ly)?|ly|i?al|ment|ness|(?:at|it|t|s)?(?:ion|iv(?:ely)?|or)|at|is"
+    r"|iz|ur|i|ful|t|c"
 )
 
 

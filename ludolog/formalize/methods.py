@@ -51,9 +51,12 @@ def formalize(
     result: Formalization | None = None
     if method == "guided":
         from ludolog.formalize.guided import formalize_guided
+        from ludolog.formalize.guided.method import is_small
 
         result = formalize_guided(story, metered, solver, seed=seed, cancel=cancel, on_event=on_event)
         method = "repair"
+        if attempts is None and is_small(backend):  # its further attempts take minutes and seldom help
+            attempts = 1
     if result is None:
         result = write_and_check(story, metered, solver, method, attempts, seed, cancel, on_event)
     return replace(result, usage=metered.usage)

@@ -39,9 +39,9 @@ def test_a_scale_is_kept_apart_from_the_value():
 
 
 def test_wrapped_lines_join_and_list_items_do_not():
-    text = "Dr. Ames and her old rival each choose between\nBath and York. Then:\n- both go: 3 each\n- neither: 0"
+    text = "Dr. Ames and her rival each choose between\nBath and York. Then:\n- both go: 3 each\n- neither: 0"
     assert [" ".join(span.of(text).split()) for span in sentences(text)] == [
-        "Dr. Ames and her old rival each choose between Bath and York.",
+        "Dr. Ames and her rival each choose between Bath and York.",
         "Then:",
         "both go: 3 each",
         "neither: 0",

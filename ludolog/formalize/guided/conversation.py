@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from ludolog.backends.protocol import Backend, Choices, Message, Reply, Request, Usage
 from ludolog.prompts import render
-from ludolog.tasks import CancelToken, Listener, Notice
+from ludolog.tasks import CancelToken, Listener, Notice, Progress
 
 
 @dataclass
@@ -19,6 +19,7 @@ class Conversation:
     last_reply: Reply | None = None
 
     def call(self, request: Request) -> Reply:
+        self.on_event(Progress(f"Asking the model about the story (question {len(self.messages) // 2 + 1})"))
         # The answers are no program, so they are not streamed into the editor.
         reply = self.backend.complete(
             replace(request, seed=self.seed),

@@ -15,7 +15,7 @@ from ludolog.tasks import NEVER, CancelToken, Listener, Notice, Text, ignore
 SMALL_MODEL_PARAMETERS = 3_000_000_000
 
 
-def _is_small(backend: Backend) -> bool:
+def is_small(backend: Backend) -> bool:
     return backend.local and (getattr(backend, "parameters", None) or 0) < SMALL_MODEL_PARAMETERS
 
 
@@ -30,7 +30,7 @@ def formalize_guided(
 ) -> Formalization | None:
     """Return None, after a notice, if the game is outside the guided forms."""
     conversation = Conversation(backend, seed, cancel, on_event)
-    draft = (read_stepwise if _is_small(backend) else read_at_once)(story, conversation)
+    draft = (read_stepwise if is_small(backend) else read_at_once)(story, conversation)
     if draft is Undrafted.OUTSIDE_THE_FORMS:
         on_event(Notice(draft.value))
         return None

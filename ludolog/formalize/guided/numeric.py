@@ -7,9 +7,12 @@ reading is trusted.
 from collections import Counter
 from dataclasses import replace
 
-from ludolog.formalize.guided.fitting import fits, stagings
+from ludolog.english import tables
+from ludolog.formalize.guided.fitting import best_fit, stagings
 from ludolog.formalize.guided.reader import Asker, Reading, Story, best_proposal
 from ludolog.formalize.guided.reader.asking import Guesser
+from ludolog.formalize.guided.reader.outlines import outlined
+from ludolog.formalize.guided.reader.vocabulary import CONDITION_OPENERS
 from ludolog.formalize.guided.rules import by_rule
 from ludolog.formalize.guided.rules.offers import numbers_to_choose_from
 from ludolog.tasks import CancelToken
@@ -36,27 +39,48 @@ def _is_whole(reading: Reading) -> bool:
     return reading.is_consistent and not reading.gaps
 
 
+def _is_plainly_told(story: Story) -> bool:
+    """In a table, or with an if-clause to each sentence that has a number."""
+    paying = [sentence for sentence in story.sentences if any(token.amount for token in sentence)]
+    framed = all(any(token.text in CONDITION_OPENERS for token in sentence[:3]) for sentence in paying)
+    return framed or bool(tables(story.text))
+
+
 def read_numbers(story: Story, ask: Asker, cancel: CancelToken) -> Reading | None:
+    offered = numbers_to_choose_from(story)
+    if drawn := outlined(story):
+        return drawn
     proposal, staged = best_proposal(story, cancel=cancel), stagings(story, Guesser())
-    fit, ruled = next(iter(fits(story, staged, cancel)), None), by_rule(staged)
-    if proposal and fit and not ruled and fit.cost < _PLAUSIBLE and _agree(proposal.guess, fit.read(Guesser())):
+    fit, ruled = best_fit(story, staged, cancel), by_rule(staged)
+    if (
+        proposal
+        and fit
+        and not ruled
+        and fit.cost < _PLAUSIBLE
+        and _agree(proposal.guess, fit.read(Guesser()))
+    ):
         return proposal.read(ask) if proposal.guess.is_consistent else fit.read(ask)
     if not (ruled or (proposal and _is_whole(proposal.guess)) or (fit and fit.cost <= _EASY)):
         staged = stagings(story, ask)  # the model says which of the nouns could be players
         casts = [each.script.cast for each in staged if not each.shape.sequential][:_MORE_CASTS]
-        fit, ruled = next(iter(fits(story, staged, cancel)), None), by_rule(staged)
+        fit, ruled = best_fit(story, staged, cancel), by_rule(staged)
         proposal = best_proposal(story, more_casts=casts, cancel=cancel)
-    if ruled:
+    listed = bool(proposal and _is_whole(proposal.guess)) and _is_plainly_told(story)
+    if ruled and not listed and (len(ruled.cast.decisions[0].options) == len(offered) or not offered):
         ask.doubt("The payoffs were worked out from a rule in the story.")
         return ruled
     cost, whole = fit.cost if fit else _FORCED, bool(proposal and _is_whole(proposal.guess))
-    if numbers_to_choose_from(story) and cost > _EASY and not whole:
+    if offered and cost > _EASY and not (whole and len(story.amounts) > 2 * len(offered) + 2):
         return None
     gaps = len(proposal.guess.gaps) if proposal and proposal.guess.is_consistent else 0
-    if proposal and ((whole and cost >= _FAIR) or (0 < gaps <= len(proposal.guess.cast.players) and cost >= _PLAUSIBLE)):
-        if cost < _PLAUSIBLE or gaps:
+    if proposal and (
+        (whole and cost >= _FAIR) or (0 < gaps <= len(proposal.guess.cast.players) and cost > _EASY)
+    ):
+        if (fit and cost < _PLAUSIBLE) or gaps or not _is_plainly_told(story):
             ask.doubt(_AMBIGUOUS)
-        return replace(proposal.read(ask), strained=len(story.amounts) < 4 and proposal.guess.guesses > 0 or bool(gaps))
+        return replace(
+            proposal.read(ask), strained=(len(story.amounts) < 4 and proposal.guess.guesses > 0) or bool(gaps)
+        )
     if fit is None or cost >= _FORCED:
         return None
     if whole or cost > _EASY:

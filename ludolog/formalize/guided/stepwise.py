@@ -18,7 +18,10 @@ _CHANCE = re.compile(
     re.IGNORECASE,
 )
 _ARITHMETIC = re.compile(
-    r"\b((times|minus) (the|its|his|her|their)|plus (the|its|\d)|doubled|tripled|halved|multiplied"
+    r"\b((times|minus|less) (the|its|his|her|their|what\w*|any)|(plus|less) \$?\d|plus (the|its|an?)|(value"
+    r"|revenue|price|pay) (minus|less)"
+    r"|doubl(es|ed)|tripl(es|ed) (it|the)|tripled|halve[sd]|multiplied|an extra|base|added|deducted"
+    r"|in addition"
     r"|(less|more) than that|adds? up|sum of|in total|bears?|on top of|the rest|keeps the"
     r"|per (unit|cup|item|\w+ sold))\b",
     re.IGNORECASE,

@@ -22,7 +22,9 @@ def read_words(story: Story, ask: Asker, cancel: CancelToken) -> Reading | None:
         return ruled
     story = read_story(story.text, with_amounts=False)
     proposal = best_proposal(story, cancel=cancel)
-    ranks = len(RANKING.findall(story.text.lower())) > 1 and sum(not case.first for case in find_cases(story)) < 2
+    ranks = (
+        len(RANKING.findall(story.text.lower())) > 1 and sum(not case.first for case in find_cases(story)) < 2
+    )
     if proposal and _is_whole(proposal) and not ranks:
         return proposal.read(ask)
     staged = stagings(story, ask)

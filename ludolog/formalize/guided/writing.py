@@ -1,10 +1,17 @@
 """Writes a draft as a Prolog program whose comments say where each payoff came from."""
 
+import textwrap
 from collections.abc import Sequence
 
 from ludolog.errors import InputError
 from ludolog.formalize.guided.draft import Draft, Source
 from ludolog.solver import write_program
+
+_WIDTH = 70
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(text, _WIDTH, break_on_hyphens=False)
 
 
 def _comment(sources: Sequence[Source]) -> str:
@@ -14,7 +21,7 @@ def _comment(sources: Sequence[Source]) -> str:
     marks = ["Assumed."] * any(source.assumed for source in sources) + ["Unsure."] * any(
         s.unsure for s in sources
     )
-    return " ".join([*marks, quotes]).strip()
+    return _wrapped(" ".join([*marks, quotes]).strip())
 
 
 def missing_payoffs(draft: Draft) -> str:
@@ -31,4 +38,6 @@ def emit(draft: Draft) -> str:
     if any(source.assumed for sources in draft.sources.values() for source in sources):
         header.append("Payoffs marked as assumed only keep the story's order of better and worse.")
     comments = {history: _comment(sources) for history, sources in draft.sources.items()}
-    return write_program(draft.game, header="\n".join([*header, *draft.doubts]), comments=comments)
+    return write_program(
+        draft.game, header="\n".join(map(_wrapped, [*header, *draft.doubts])), comments=comments
+    )

@@ -5,7 +5,7 @@ at a cost that grows as the wording supports it less, and a search finds the che
 player one payoff in every outcome. So one odd sentence is settled by the others.
 """
 
-from ludolog.formalize.guided.fitting.fit import Fit, fits
+from ludolog.formalize.guided.fitting.fit import Fit, best_fit
 from ludolog.formalize.guided.fitting.staging import Staging, stagings
 
-__all__ = ["Fit", "Staging", "fits", "stagings"]
+__all__ = ["Fit", "Staging", "best_fit", "stagings"]

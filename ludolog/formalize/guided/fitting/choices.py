@@ -110,9 +110,9 @@ class _Finder:
             acts = before[verb].text not in PAYOFF_WORDS | self._names | {"'s"} and (
                 before[verb].text.endswith("s") and before[verb].is_content
             )
-            if token.text in self._names and acts and not depth and (opener is None or opener < at):
-                if not any(t.amount for t in before[0 if opener is None else opener : at]) or opener is None:
-                    opener = verb - 1
+            later = opener is None or (opener < at and not any(t.amount for t in before[opener:at]))
+            if token.text in self._names and acts and not depth and later:
+                opener = verb - 1
         return opener
 
     def _phrases(self, before: Tokens, last: Tokens) -> list[Tokens]:
@@ -138,7 +138,12 @@ class _Finder:
             part = parts.pop()
             opens = opener is not None and not parts and before[opener].text not in CHOOSING | MODALS
             short = len(keys_of(part)) <= len(keys_of(last)) and bool(parts or opener is not None)
-            if _is_comment(part, last, self._names) or not (opens or short or self._telling(part[-2:], end)):
+            people = len(part) > 2 and part[-2].text == "and" and part[-1].capital
+            if (
+                people
+                or _is_comment(part, last, self._names)
+                or not (opens or short or self._telling(part[-2:], end))
+            ):
                 break
             found.insert(0, part)
         return [self._from_its_start(found[0], last, opened=opener is not None), *found[1:], last]

@@ -18,8 +18,8 @@ from ludolog.tasks import NEVER, CancelToken
 
 _MOST_STAGINGS = 30
 _MOST_NUMBERS = 80
-_BOUNDS = (4.0, 8.0, 12.0)
-_CLOSE = 1.0
+_BOUNDS = (4.0, 8.0)
+_BETTER = 0.001
 _STRAINED = 2.5
 """The cost above which one statement's payoffs are marked as unsure."""
 
@@ -56,18 +56,17 @@ def _reading(staging: Staging, path: Path, ask: Asker) -> Reading:
     return replace(with_inferences(script.story, reading), unused=unused)
 
 
-def fits(story: Story, stagings: Sequence[Staging], cancel: CancelToken = NEVER) -> list[Fit]:
-    """The cheapest fit and those close to it, cheapest first."""
+def best_fit(story: Story, stagings: Sequence[Staging], cancel: CancelToken = NEVER) -> Fit | None:
     if not 2 <= len(story.amounts) <= _MOST_NUMBERS or tables(story.text):
-        return []
+        return None
     searches = [(staging, cache(partial(Search, staging))) for staging in stagings[:_MOST_STAGINGS]]
-    found: list[Fit] = []
+    best = None
     for bound in _BOUNDS:  # a low bound prunes most of the search, and is mostly enough
         for staging, search in searches:
             cancel.check()
-            if staging.cost < bound and (path := search().cheapest(bound)) and path.payments:
-                found.append(Fit(staging, path))
-                bound = min(bound, path.cost + _CLOSE)
-        if found:
-            return sorted((fit for fit in found if fit.cost <= bound), key=lambda fit: fit.cost)
-    return []
+            limit = best.cost - _BETTER if best else bound
+            if staging.cost <= limit and (path := search().cheapest(limit)) and path.payments:
+                best = Fit(staging, path)
+        if best:
+            break
+    return best

@@ -25,12 +25,14 @@ _TOGETHER = word_set(
 )
 _OPPONENT = RIVALS | word_set("against alongside facing meets beside versus vs opposite")
 _ANY = re.compile(
-    r"\b(either|any event|any case|each case|irrespective|come what may|both (of those )?cases|or no)\b"
+    r"\b((for|with|from|in|on|at|against|,) either|any event|any case|each case|irrespective|come what may"
+    r"|both (of those )?cases|or no)\b"
 )
 _ELSE = re.compile(r"\b(not|n't|other|else|except|rest)\b")
 _EXCEPTION = re.compile(r"\b(except\w*|apart from|unless|save that)\b")
 _IN_ORDER = re.compile(
-    r"\b(respectively|correspond\w+|former|latter|(same|that) order|same two|(these|those) (two )?(figures|numbers|amounts|become))\b"
+    r"\b(respectively|correspond\w+|former|latter|(same|that) order|same two|(these|those) (two )?(figures"
+    r"|numbers|amounts|become))\b"
 )
 
 Reading = tuple[Pattern, float]
@@ -142,7 +144,7 @@ class OutcomeReader:
         passed = script.is_listed(mention) and (mention.first > number or not nearest)
         idle = 0.0 if elsewhere or passed else 1.5
         return [
-            *((pattern, cost + 0.6 * elsewhere + 1.5 * passed) for pattern, cost in found),
+            *((pattern, cost + 0.6 * elsewhere + 3.0 * passed) for pattern, cost in found),
             (frozenset(), idle),
         ]
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import combinations, permutations, takewhile
 
 from ludolog.english.words import DETERMINERS, word_set
 from ludolog.formalize.guided.fitting.script import Script
@@ -115,7 +115,7 @@ class PayeeReader:
             suggest(at, 1.3 if in_clause else 0.8)
         return costs
 
-    def _everyone(self, number: int) -> float:
+    def everyone(self, number: int) -> float:
         script = self._script
         if _PLURAL.intersection(map(script.text, self.behind[number])) or script.text(number + 1) == "all":
             return 0.0
@@ -124,6 +124,8 @@ class PayeeReader:
             _PLURAL.intersection(clause[-6:]) and min(self._costs[number].values(), default=1) > 0.2
         ):
             return 0.1
+        if any(script.who[at] for at in self.behind[number]) or 0 in self._costs[number].values():
+            return 2 * UNSUPPORTED
         return UNSUPPORTED if self._costs[number] else 1.2
 
     def _transfers(self, number: int) -> Iterator[Payees]:
@@ -144,6 +146,18 @@ class PayeeReader:
                     yield Payees(
                         (other, 1 - other) if gains else (1 - other, other), doubt + own, transfer=True
                     )
+
+    def _several(self, number: int) -> Iterator[Payees]:
+        """Some of three or more: "0 to both Ann and Bo", "Ann and Bo get 2 each"."""
+        script = self._script
+        stop = next((n for n in script.numbers if n > number), script.sentence_of[number].stop)
+        after = takewhile(lambda at: script.text(at) not in CLAUSE_BREAKS, range(number, stop))
+        for extent in (after, self.clause(number)) if script.size > 2 else ():
+            named = tuple(dict.fromkeys(p for at in extent if (p := script.named[at]) is not None))
+            if 1 < len(named) < script.size:
+                yield Payees(named, 0.3)
+        if script.size == 3 and "other two" in script.said(self.window(number).start, stop):
+            yield from (Payees(pair, 0.3) for pair in combinations(range(3), 2))
 
     def _listed_order(self, numbers: Sequence[int]) -> tuple[int, ...]:
         """ "Ann and Bo get 3 and 4", "3 and 4 for Bo and Ann"."""
@@ -187,7 +201,12 @@ class PayeeReader:
         everyone = tuple(range(script.size))
         if len(numbers) == 1:
             single = [Payees((p,), self._cost(first, p), carried=not self._costs[first]) for p in everyone]
-            return [*single, Payees(everyone, self._everyone(first)), *self._transfers(first)]
+            return [
+                *single,
+                Payees(everyone, self.everyone(first)),
+                *self._transfers(first),
+                *self._several(first),
+            ]
         found = [
             Payees(players, sum(map(self._cost, numbers, players)))
             for players in permutations(everyone, len(numbers))

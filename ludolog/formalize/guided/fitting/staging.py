@@ -25,7 +25,8 @@ from ludolog.formalize.guided.reader.vocabulary import CHOOSING, FEMALE, MALE, M
 from ludolog.game import History
 
 _BY_TURNS = re.compile(
-    r"\b(turns|(in|a|each|\w+(st|nd|rd)) turn|alternat(e|es|ely|ing)|rounds|(first|each) round|round (one|1)|back and forth)\b"
+    r"\b(turns|(in|a|each|\w+(st|nd|rd)) turn|alternat(e|es|ely|ing)|rounds|(first|each) round|round (one|1)"
+    r"|back and forth)\b"
 )
 _ENDING = re.compile(r"\b(ends|stops|closes|finishes)\b")
 _KINDS = word_set("same different each either any other one two opposite")
@@ -61,6 +62,7 @@ def _echoes(story: Story, listing: Listing) -> list[int]:
         for mention in action_mentions(cast, sentence)
         if (sentence[mention.first].start >= listing.end or _has_payoffs(sentence, listing))
         and text_at(sentence, mention.first - 1) not in _KINDS
+        and text_at(sentence, mention.end) not in ("that", "who")
     )
     return [counts[option] for option in range(len(listing.options))]
 

@@ -33,6 +33,7 @@ def by_preference(stagings: Sequence[Staging], ask: Asker) -> Reading | None:
     if staging is None or _merit(staging, found) < _LEAST_MERIT:
         return None
     script, facts = staging.script, []
+    ask.doubt("The order of the outcomes was pieced together from the players' preferences.")
     for player in range(script.size):
         own = [wish for wish in found if wish.player == player]
         rank = levels(len(staging.shape.leaves), own)

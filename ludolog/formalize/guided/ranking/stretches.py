@@ -13,7 +13,7 @@ from ludolog.formalize.guided.reader.mentions import ActionMention
 
 Outcomes = frozenset[int]
 
-_STEPS = word_set(", ; : . then than above over followed ahead before beats > rather but below behind")
+_STEPS = word_set(", ; : . then than above over followed ahead before beats > ~ rather but below behind")
 _PREFERS = re.compile(r"\bprefer")
 _WISHING = word_set("prefers prefer likes like rather sooner wants want finds enjoys ranks puts")
 _REASONS = word_set("because since so")
@@ -21,7 +21,9 @@ _BOTH = word_set("both mutual mutually together")
 _ONLY = re.compile(r"\b(only|without|sole|the one (in|with|who|at|on|to))\b")
 _ALIKE = re.compile(r"\b(copy|imitate|meet\w*|together|clash(es)?|catch\w*|caught|found)\b")
 _APART = re.compile(r"\b(mixed|miss(es|ing)?|avoid\w*|escap\w+|separately)\b")
-_IDIOMS = re.compile(r"(all|is|are) the same|no difference|differently|is different|tie - break|whether or not .*")
+_IDIOMS = re.compile(
+    r"(all|is|are) the same|no difference|differently|is different|tie - break|whether or not .*"
+)
 _REFLEXIVE = re.compile(r"own|\w+self")
 
 
@@ -72,7 +74,9 @@ def _outcomes(staging: Staging, extent: range, holder: int) -> Outcomes:
 
     def holds(leaf: tuple[int, ...]) -> bool:
         agreement = not script.cast.shared or not (apart or alike) or (len(set(leaf)) == 1) == bool(alike)
-        return all(leaf[decision] == option for decision, option in taken.items()) and (agreement or not two_options and bool(taken) and not apart)
+        return all(leaf[decision] == option for decision, option in taken.items()) and (
+            agreement or (not two_options and bool(taken) and not apart)
+        )
 
     return frozenset(at for at, leaf in enumerate(staging.shape.leaves) if holds(leaf))
 
@@ -80,11 +84,17 @@ def _outcomes(staging: Staging, extent: range, holder: int) -> Outcomes:
 def _ends_here(script: Script, at: int, start: int, sentence: range) -> bool:
     """ "To" parts what is preferred from the rest, and "and" two outcomes, unless they join one's parts."""
     text = script.text(at)
+    if script.said(start, at).count("(") > script.said(start, at).count(")"):
+        return False
     spoken = [m for m in script.mentions if start <= m.first < at]
     if text == "to" and _PREFERS.search(script.said(sentence.start, at)):
         said = script.said(start, at)
         following = script.text(at + 1)
-        return bool(spoken or SAME.search(said)) and not _REFLEXIVE.fullmatch(following) and (following.endswith("ing") or following in _BOTH | {"the", "a", "two"})
+        return (
+            bool(spoken or SAME.search(said))
+            and not _REFLEXIVE.fullmatch(following)
+            and (following.endswith("ing") or following in _BOTH | {"the", "a", "two"})
+        )
     if text == "and":
         one_half = len(spoken) == 1 and at + 1 < sentence.stop and script.surely_named(at + 1) is not None
         return not (one_half and not _BOTH.intersection(script.said(start, at).split()))

@@ -14,21 +14,32 @@ from ludolog.formalize.guided.reader.story import span_of
 
 _NOT_FIRST = r"(?<!second )(?<!next )(?<!third )(?<!second - )(?<!next - )(?<!from )"
 _BEST = re.compile(
-    _NOT_FIRST + r"\b(best(?! to)|ideal\w*|favou?rite|happiest|tops?|highest|dream|most(?! \w+ing)|loves?|above all"
+    _NOT_FIRST
+    + r"\b(best(?! to)|ideal\w*|favou?rite|happiest|tops?|highest|dream|most(?! \w+ing)|loves?|above all"
     r"|first (choice|concern|priority|preference)|main(ly)?|chief(ly)?|overriding|primar\w+|deciding"
     r"|everything else|only wants|delighted)\b|nothing (\w+ ){0,3}(beats|better|more)"
 )
 _WORST = re.compile(
-    _NOT_FIRST + r"\b((?<!to )worst|dreads?|hates?|least|last|nightmare|bottom|lowest|unhappiest|awful|dislikes)\b"
+    _NOT_FIRST
+    + r"\b((?<!to )worst|dreads?|hates?|least|last|nightmare|bottom|lowest|unhappiest|awful|dislikes)\b"
     r"|nothing (is )?(as bad|worse|less)|worse than (the rest|either|any)|minds .* more"
 )
 _LIKING = re.compile(r"\b(prefer\w*|rather|sooner|likes?|wants?|enjoys?|better|happier|worse)\b")
+_RISING = re.compile(r"worst to best|from the (bottom|worst)|(increasing|ascending) order")
 _LOWER = re.compile(r"\b(worse|not as good|less)\b")
-_TIES = re.compile(r"\b(equal(ly)?(?! ,)|indifferent|(just|exactly) as|tied|the same to|no difference|n't (care|mind))\b")
+_TIES = re.compile(
+    r"\b(equal(ly)?(?! ,)|indifferent|(just|exactly) as|tied|the same to|no difference|n't (care|mind))\b"
+)
 _GIVEN = re.compile(r"(, |and |but )?(if|when|failing a|of the|given a|among)\b")
 _COMPARES = re.compile(r"(than|above|over|to|ahead|before|beats|>|below|behind)\b")
-_EITHER_OF_THEM = re.compile(r"\b(either|each|both) of (you|them|us)\b(?! (at|in|on|\w+ing))|\b(each|both) (player|side)?s? ?(prefers?|ranks?|would|likes?)")
-RANKING = re.compile(r"\b(prefer\w*|rather|sooner|likes?|ranks?|best|worst|favou?rite|happiest|better|worse|ideal|cares?|wants?)\b")
+_EITHER_OF_THEM = re.compile(
+    r"\b(either|each|both) of (you|them|us)\b(?! (at|in|on|\w+ing))|\b(each|both) (player"
+    r"|side)?s? ?(prefers?|ranks?|would|likes?)"
+)
+RANKING = re.compile(
+    r"\b(prefer\w*|rather|sooner|likes?|ranks?|best|worst|favou?rite|happiest|better|worse|ideal|cares?"
+    r"|wants?)\b|>"
+)
 
 
 class Firmness(IntEnum):
@@ -88,7 +99,7 @@ def _in_sentence(staging: Staging, sentence: range, player: int, told: list[Outc
     span = span_of(staging.script.tokens[sentence.start : sentence.stop])
     everything = frozenset(range(len(staging.shape.leaves)))
     parts = _within_givens(_joined(list(stretches(staging, sentence, player))))
-    rising = "worst to best" in staging.script.said(sentence.start, sentence.stop)
+    rising = bool(_RISING.search(staging.script.said(sentence.start, sentence.stop)))
 
     def wish(better: Outcomes, worse: Outcomes, firmness: Firmness, *, tie: bool = False) -> Wish:
         return Wish(player, better, worse, firmness, span, tie)
@@ -111,7 +122,7 @@ def _in_sentence(staging: Staging, sentence: range, player: int, told: list[Outc
             upper, lower = first.outcomes, everything - first.outcomes
         if rising or second.said.startswith(("below", "behind")) or (compared and _LOWER.search(first.said)):
             upper, lower = lower, upper
-        if second.said.startswith("as ") and not _LOWER.search(first.said):
+        if second.said.startswith(("as ", "~")) and not _LOWER.search(first.said):
             yield wish(upper, lower, Firmness.STATED, tie=True)
         elif second.said.startswith("as "):
             yield wish(lower, upper, Firmness.STATED)
@@ -120,11 +131,14 @@ def _in_sentence(staging: Staging, sentence: range, player: int, told: list[Outc
             yield wish(upper, lower, Firmness.OTHER_THINGS_EQUAL if whole else Firmness.STATED)
             for a, b in ((a, b) for a in upper for b in lower if whole and _neighbours(staging, a, b)):
                 yield wish(frozenset({a}), frozenset({b}), Firmness.STATED)
-    for part, given in parts:
+    for part, given in parts[:: -1 if rising else 1]:
         if given and not any(earlier & given for earlier in told):
             yield from (wish(earlier, given, Firmness.TOLD_IN_ORDER) for earlier in told)
         if len(part.outcomes) < len(everything):
-            yield from (wish(earlier - part.outcomes, part.outcomes - earlier, Firmness.TOLD_IN_ORDER) for earlier in told[-1:])
+            yield from (
+                wish(earlier - part.outcomes, part.outcomes - earlier, Firmness.TOLD_IN_ORDER)
+                for earlier in told[-1:]
+            )
             told.append(part.outcomes)
 
 

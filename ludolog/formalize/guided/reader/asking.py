@@ -7,6 +7,8 @@ from typing import Protocol
 class Asker(Protocol):
     """Each answer is an index into the candidates."""
 
+    doubts: list[str]
+
     def option_meant(self, phrase: str, options: Sequence[str]) -> int: ...
 
     def player_meant(self, phrase: str, players: Sequence[str]) -> int: ...
@@ -33,6 +35,7 @@ class Guesser:
 
     def __init__(self) -> None:
         self.guesses = 0
+        self.doubts: list[str] = []
 
     def _first(self) -> int:
         self.guesses += 1

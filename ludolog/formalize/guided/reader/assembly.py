@@ -72,10 +72,12 @@ def _next_decision(
 
 
 def shape_of(cast: Cast, facts: Sequence[Fact], *, sequential: bool, first: int | None = None) -> Shape:
+    in_any_order = first is not None and len(cast.decisions) == len(cast.players)
+    in_any_order = in_any_order and not any(decision.after for decision in cast.decisions)
     order = sorted(
         range(len(cast.decisions)),
         key=lambda d: (
-            cast.decisions[d].player if not sequential else cast.shared and cast.decisions[d].player != first
+            cast.decisions[d].player if not sequential else in_any_order and cast.decisions[d].player != first
         ),
     )
     inner: dict[History, int] = {}

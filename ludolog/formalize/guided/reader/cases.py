@@ -18,13 +18,15 @@ from ludolog.formalize.guided.reader.story import Story, Tokens, joined, text_at
 from ludolog.formalize.guided.reader.vocabulary import CONDITION_OPENERS, PAYOFF_WORDS
 
 SAME = re.compile(
-    r"\b(same(?! (time|instant|moment|as|payoff|amount|way))|match(es|ed|ing)?|coincides?|identical|alike|tie|draw|agree(s|ment)?(?! (to|on|that|upon))|coordinate|align\w*)\b"
+    r"\b(same(?! (time|instant|moment|as|payoff|amount|way))|match(es|ed|ing)?|coincides?|identical|alike"
+    r"|tie|draw|agree(s|ment)?(?! (to|on|that|upon))|coordinate|align\w*)\b"
 )
 DIFFERENT = re.compile(
-    r"\b(differ(s|ent|ing)?|(?<!it )(?<!things )differently|mismatch\w*|disagree\w*|split|apart|separate \w+s|miscoordinat\w+|opposite (?!case|way)\w+|separate ways|diverge\w*|part ways"
+    r"\b(differ(s|ent|ing)?|(?<!it )(?<!things )differently|mismatch\w*|disagree\w*|split|apart"
+    r"|separate \w+s|miscoordinat\w+|opposite (?!case|way)\w+|separate ways|diverge\w*|part ways"
     r"|(not|n't|fail to) (\w+ )?(the )?(match|agree|coincide|coordinate|same))\b"
 )
-_REMAINING = {("same",): "different", ("different",): "same"}
+_REMAINING: dict[tuple[str, ...], str] = {("same",): "different", ("different",): "same"}
 """After these cases, the kind of the one other that a story tells."""
 _RESULT_STARTS = word_set(
     "the they both each it neither a an no their there then we you he she i one nobody everyone"
@@ -46,7 +48,7 @@ class Case:
 
 def condition_end(tokens: Tokens, opener: int) -> int:
     """Where the clause that `opener` begins gives way to its consequence."""
-    commas = []
+    commas: list[int] = []
     for index in range(opener + 2, len(tokens)):
         token = tokens[index]
         if token.text in ("then", ":", ";", ".", "=", "->", "→") or (token.amount and commas):

@@ -16,7 +16,7 @@ from ludolog.formalize.guided.reader.phrases import crowd
 from ludolog.formalize.guided.reader.players import candidates
 from ludolog.formalize.guided.reader.story import Story, Tokens
 from ludolog.formalize.guided.reader.timing import first_mover
-from ludolog.formalize.guided.reader.vocabulary import ORDINALS
+from ludolog.formalize.guided.reader.vocabulary import ORDINALS, PAYOFF_WORDS
 
 _MOST_GROUPS = 8
 _THOROUGH_GROUPS = 3
@@ -91,6 +91,14 @@ def acts_by_name(story: Story, people: Sequence[Player]) -> bool:
     """ "If Mia hikes and Leo swims" tells of one outcome. It must not be mirrored as "if one hikes" is."""
     cast = Cast(tuple(player for player in people if player.name[0].isupper() and player.salience > 0), ())
     for sentence in story.sentences:
+        for name, verb, number in zip(sentence, sentence[1:], sentence[2:], strict=False):
+            if (
+                name.capital
+                and player_at(cast, name) is not None
+                and verb.text in PAYOFF_WORDS
+                and number.amount
+            ):
+                return True
         for at in (at for at, token in enumerate(sentence) if token.text in ("if", "when")):
             clause = sentence[at + 1 : condition_end(sentence, at)]
             opens = any(player_at(cast, token) is not None for token in clause[:2])

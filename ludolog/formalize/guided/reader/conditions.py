@@ -14,16 +14,22 @@ from ludolog.formalize.guided.reader.story import Tokens, joined, text_at
 from ludolog.formalize.guided.reader.vocabulary import COUNTS
 
 OTHERWISE = re.compile(
-    r"\b(otherwise|(every|any|all) (the )?(other|remaining)|anything else|everything else|elsewhere|if (it does |they do )?(not|n't)(?= ,)|failing that)\b"
+    r"\b(otherwise|(every|any|all) (the )?(other|remaining)|anything else|everything else|elsewhere"
+    r"|if (it does |they do )?(not|n't)(?= ,)|failing that)\b"
 )
 REVERSED = re.compile(
-    r"(?<!not the )(?<!not )\b((opposite|reverse|mirror) (case|situation)|other way a?round|(flip|turn|switch|swap) (that|it|this|them)|vice versa|the (opposite|converse)(?= [,;.])|reverse[sd]?|(swap|switch|flip|exchang)\w* (the |those |these |their )?(roles|choices|places)|(roles|choices) (are )?(swapped|switched|flipped)|symmetric(ally)?)\b"
+    r"(?<!not the )(?<!not )\b((opposite|reverse|mirror) (case|situation)|other way a?round|(flip|turn"
+    r"|switch|swap) (that|it|this|them)|vice versa|the (opposite|converse)(?= [,;.])|reverse[sd]?|(swap"
+    r"|switch|flip|exchang)\w* (the |those |these |their )?(roles|choices|places)|(roles"
+    r"|choices) (are )?(swapped|switched|flipped)|symmetric(ally)?)\b"
 )
 REGARDLESS = re.compile(
-    r"\b(either way|regardless|whatever|whichever|whoever|no matter|however many|in (either|any|every) case|however the|always|for sure|guarantee\w*)\b"
+    r"\b(either way|regardless|whatever|whichever|whoever|no matter|however many|in (either|any|every) case"
+    r"|however the|always|for sure|guarantee\w*)\b"
 )
 ALONE = re.compile(
-    r"\b(alone|lone|sole|solo|unilateral\w*|(only|be the) one|(by|to) (it|her|him|them)sel(f|ves)|on (its|her|his) own)\b"
+    r"\b(alone|lone|sole|solo|unilateral\w*|(only|be the) one|(by|to) (it|her|him|them)sel(f|ves)|on (its"
+    r"|her|his) own)\b"
 )
 _ALL = word_set("both mutual mutually all everyone everybody together jointly pair")
 _NONE = word_set("neither nobody none")

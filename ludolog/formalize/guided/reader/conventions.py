@@ -9,14 +9,18 @@ from ludolog.formalize.guided.reader.story import Story, joined, text_at
 from ludolog.formalize.guided.reader.vocabulary import PAYOFF_NOUNS
 
 _ORDER_CUE = re.compile(
-    r"\b(order|first|then|lists?|listed|written|shows?|given as|respectively|format|read as)\b|\( \w[\w ']* , |/"
+    r"\b(order|first|then|lists?|listed|written|shows?|given as|respectively|format|read as)\b"
+    r"|\( \w[\w ']* , |/"
 )
 _ZERO_SUM = re.compile(
-    r"zero - sum|(loses?|pays?) (exactly )?(the same|that (amount|much)|what)|the (negative|opposite) of|'s (gain|win) is \w+( \w+)? 's loss|whatever .{0,40} (loses|pays)|minus (that|this|it)"
+    r"(?<!not )(?<!non - )(?<!not a )zero - sum|(loses?|pays?) (exactly )?(the same|that (amount|much)|what)"
+    r"|the (negative|opposite) of|'s (gain|win) is \w+( \w+)? 's loss|whatever .{0,40} (loses|pays)"
+    r"|minus (that|this|it)"
 )
 _CHANCE_AS_PAYOFF = re.compile(r"\b(chance|probability) of \w+ing")
 _COMPLEMENT = re.compile(
-    r"\b(one|1|100) (% )?minus\b|\b(the (rest|remainder|complement|remaining)|all the other)\b"
+    r"\b(one|1|100) (% )?minus\b|\b(the (rest|remainder|complement|remaining)|all the other"
+    r"|whatever .{0,30} not get)\b"
 )
 
 
@@ -32,6 +36,8 @@ def payoff_order(story: Story, cast: Cast) -> tuple[int, ...] | None:
         plain = not {"first", "second", "last"}.intersection(token.text for token in sentence)
         if len(listed) == len(everyone) and plain and (stop == len(sentence) or "cell" in said):
             return tuple(listed)
+        if "column" in said and "row" in said and "before" in said and len(everyone) == 2:
+            return (1, 0) if said.index("column") < said.index("row") else (0, 1)
         if not nouns or not _ORDER_CUE.search(said):
             continue
         start = max(0, nouns[0] - 4)

@@ -70,7 +70,7 @@ def _chooser(cast: Cast, lead: Tokens, earlier: Tokens, pronoun: int | None) -> 
 
 
 def _trigger(known: Cast, lead: Tokens) -> Pattern:
-    """The last earlier choice that the words before a listing speak of, unless they speak of its rival too."""
+    """The last choice that the words before a listing speak of, unless they speak of its rival too."""
     targets = [mention.targets[-1] for mention in action_mentions(known, lead)]
     clear = [t for t in targets if all(other[0] != t[0] or other == t for other in targets)]
     return frozenset(clear[-1:])

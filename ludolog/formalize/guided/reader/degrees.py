@@ -11,16 +11,16 @@ _SIZES = {
         "high higher large larger big bigger great greater huge massive major substantial significant "
         "enormous heavy heavier severe serious harsh long longer steep handsome generous hefty immense vast "
         "disastrous catastrophic devastating ruinous terrible excellent outstanding greatly significantly "
-        "heavily severely full abundant record exceptional ample"
+        "heavily severely full abundant record exceptional ample very strong deep"
     ),
     1.5: word_set(
         "moderate moderately modest medium middling decent reasonable intermediate partial respectable "
-        "acceptable somewhat mildly"
+        "acceptable somewhat mildly fairly"
     ),
     0.7: word_set(
         "low lower small smaller minor minimal minimum slight slightly little limited lesser less meagre "
         "meager tiny marginal light lighter short shorter brief mild mediocre average lowest smallest "
-        "least scant barely basic faint adequate incremental"
+        "least scant barely basic faint adequate incremental weak"
     ),
 }
 _SIZE_OF = {word: size for size, words in _SIZES.items() for word in words}
@@ -31,10 +31,12 @@ _GOODS = word_set(
     "applause progress achievement improvement result"
 )
 _ILLS = word_set(
-    "sentence loss fine penalty cost punishment damage delay injury term bill fee harm setback confinement "
+    "sentence loss fine penalty cost punishment damage delay injury prison jail bill fee harm setback "
+    "confinement "
     "imprisonment detention suspension ban sanction"
 )
 _EARNING = word_set("earn earns earning gain gains gaining win wins enjoy enjoys")
+_VERDICTS = word_set("outcome result possible")
 _EDGE = word_set("advantage edge dominate dominates dominance free upper wins win prevails more extra better")
 
 
@@ -61,11 +63,18 @@ def _graded(tokens: Tokens) -> tuple[float | None, int]:
     grades = [
         (
             1.5 if "second" in map(_text, tokens[max(0, index - 2) : index]) else _SIZE_OF[token.text],
-            1 if _EARNING.intersection(map(_text, tokens[max(0, index - 3) : index])) else _sign(tokens[index + 1 : index + 4]),
+            1
+            if _EARNING.intersection(map(_text, tokens[max(0, index - 3) : index]))
+            else _sign(tokens[index + 1 : index + 4]),
         )
         for index, token in enumerate(tokens)
         if token.text in _SIZE_OF and text_at(tokens, index - 1) not in NEGATIONS
     ]
+    for index, token in enumerate(tokens):  # a verdict on the whole outweighs any detail
+        size, noun = _SIZE_OF.get(token.text), text_at(tokens, index + 1)
+        judges = noun in ("reward", "payoff") or (noun in _VERDICTS and size == _SIZE_OF["best"])
+        if size and judges and text_at(tokens, index - 1) != "-":
+            return size, -1 if token.text == "worst" else 1
     return next((grade for grade in reversed(grades) if grade[1]), grades[-1] if grades else (None, 0))
 
 

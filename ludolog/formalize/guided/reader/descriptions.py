@@ -26,7 +26,8 @@ from ludolog.formalize.guided.reader.story import Tokens, joined, span_of, text_
 from ludolog.formalize.guided.reader.vocabulary import EVERYONE, RIVALS
 
 _RESULT_WORDS = word_set(
-    "resulting results result leading leads lead earning yielding giving bringing means would could producing creating"
+    "resulting results result leading leads lead earning yielding giving bringing means would could "
+    "producing creating"
 )
 _IMPLIED = -0.5
 """The standing of a player who goes unmentioned where the other gains."""
@@ -46,8 +47,14 @@ class Description:
 
 
 def _named(scene: Scene, number: int, clause: range, phrase: Tokens) -> int | None:
+    participle = scene.story.sentences[number][clause.start].text.endswith("ing")
     return next(
-        (p for at in clause[: len(phrase) + 2] if (p := scene.referents.player(number, at)) is not None), None
+        (
+            p
+            for at in clause[: max(len(phrase) + 2, 4 * participle)]
+            if (p := scene.referents.player(number, at)) is not None
+        ),
+        None,
     )
 
 
@@ -93,6 +100,8 @@ def _describe(scene: Scene, number: int, extent: range, condition: Condition) ->
     if not parts or (len(parts) == 1 and condition.lead is not None and condition.even):
         yield Description(condition, ALL, tokens[extent.start : extent.stop], contrasted=False)
         return
+    if len(parts) == 2 and len(parts[1][1]) == 1 and parts[1][1][0].text.endswith("ing"):
+        parts.pop()  # "..., hurting the other" is what the first one's success implies
     phrases = [phrase for _, phrase in parts]
     named = [_named(scene, number, part, phrase) for part, phrase in parts]
     found = [
@@ -120,6 +129,9 @@ def _told_in_passing(scene: Scene, told: Sequence[Description], framed: set[int]
     ]
     for number, tokens in enumerate(scene.story.sentences):
         result = next((at for at, token in enumerate(tokens) if token.text in _RESULT_WORDS), None)
+        if result is None and number:
+            tails = (at for at, token in enumerate(tokens) if token.text.endswith("ing"))
+            result = next((at for at in tails if text_at(tokens, at - 1) == ","), None)
         if len(open_cases) == 1 and number not in framed and result is not None:
             stop = next((at for at in range(result, len(tokens)) if tokens[at].text == "or"), len(tokens))
             yield Description(open_cases[0], ALL, tokens[result:stop], contrasted=False)
@@ -130,6 +142,10 @@ def _trimmed(tokens: Tokens) -> Tokens:
     content = [at for at, token in enumerate(tokens) if token.is_content]
     start = next((at for at, token in enumerate(tokens) if token.text.isalpha()), 0)
     return tokens[start : content[-1] + 1] if content else tokens
+
+
+def _sentence_of(scene: Scene, words: Tokens) -> Tokens:
+    return next(sentence for sentence in scene.story.sentences if words[0] in sentence)
 
 
 def _say_the_same(first: Tokens, second: Tokens) -> bool:
@@ -194,9 +210,12 @@ def described_facts(scene: Scene, settled: Settled) -> list[Fact]:
                         pattern,
                         player,
                         Fraction(round(score * 1000)),
-                        span_of(description.words),
+                        span_of(_sentence_of(scene, description.words)),
                         None,
                         breadth,
+                        unsure=any(
+                            scene.story.quote(_trimmed(description.words)) in d for d in scene.ask.doubts
+                        ),
                     )
                 )
     return facts

@@ -24,7 +24,8 @@ _WEAK_OPENERS = (
     | word_set(": who then — – ( simultaneously independently secretly privately separately each")
 )
 _ENDERS = CLAUSE_BREAKS | word_set(
-    "without which who that as because since so simultaneously before after when if knowing unaware respectively then"
+    "without which who that as because since so simultaneously before after when if knowing unaware "
+    "respectively then"
 )
 _FILLERS = (
     ASIDES
@@ -36,6 +37,7 @@ _ARTICLES = word_set("a an the")
 _BEFORE_TO = word_set("has have free able gets needs")
 _COMMENTS = word_set("which in who and so without having not if once after when")
 _SUBJECTS = word_set("to i we you he she it they")
+_RESULTS = word_set("gain gains loss losses win wins lose loses profit won lost")
 _MOST_LISTINGS = 10
 
 
@@ -130,7 +132,8 @@ def _is_list_item(part: Tokens, last: Tokens) -> bool:
         and not last[0].text.endswith("s")
         and part[1].text in DETERMINERS
     )
-    opens_the_list = part[0].text in _SUBJECTS or verb_first
+    people = len(part) > 2 and part[-2].text == "and" and part[-1].capital
+    opens_the_list = part[0].text in _SUBJECTS or verb_first or people
     return size <= longest and not opens_the_list and not _is_comment(part, last)
 
 
@@ -204,9 +207,9 @@ def _listings_in(story: Story, number: int) -> Iterator[Listing]:
         if index <= floor or not _is_a_disjunction(sentence, floor, index):
             continue
         phrases = without_strays(story, _with_further_options(sentence, _conjuncts(sentence, floor, index)))
-        numbered = {bool(phrase[0].amount and not phrase[0].amount.spelled) for phrase in phrases}
-        options = options_from(story, phrases) if len(numbered) == 1 else ()
-        if options:
+        of_payoffs = sum(phrase[-1].text in _RESULTS for phrase in phrases) > 1  # "a gain or a loss"
+        options = options_from(story, phrases) if phrases and not of_payoffs else ()
+        if len({option.name.lstrip("-+$£€")[:1].isdigit() for option in options}) == 1:
             yield Listing(
                 options,
                 tuple(map(tuple, phrases)),

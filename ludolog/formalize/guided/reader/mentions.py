@@ -84,7 +84,7 @@ def _targets(cast: Cast, tokens: Tokens, index: int, denied: bool) -> set[Target
 
 
 def _narrowed(cast: Cast, found: set[Target], said: Tokens, following: str) -> set[Target]:
-    """Tell "stay in" from "stay out" by the particle, and "spray" from "skip spraying" by nothing being left over."""
+    """Tell "stay in" from "stay out" by the particle, and "spray" from "skip spraying" by its fullness."""
     options = {(d, o): cast.decisions[d].options[o] for d, o in found}
     by_particle = {
         target for target, option in options.items() if option.name.lower().split()[-1:] == [following]

@@ -81,7 +81,7 @@ def role_of(scene: Scene, phrase: Tokens, condition: Condition) -> Owner | None:
         return Owner("doer", option)
     if any(token.text in RIVALS | NEGATIONS | {"second", "loser"} for token in phrase):
         return REST
-    return Owner("doer", condition.lead) if phrase[0].text in _LEAD_WORDS else None
+    return Owner("doer", condition.lead or 0) if phrase[0].text in _LEAD_WORDS else None
 
 
 def _everyone(condition: Condition, count: int) -> Owner:
@@ -152,11 +152,12 @@ class _Statement:
             texts = [self.tokens[at].text for at in clause]
             named = [player for at in clause if (player := self.player(at)) is not None]
             alone = len(self.numbers) == 1
-            if role := role_of(self.scene, phrase, self.condition):
-                if not named or (
-                    self.tokens[clause.start].text in DETERMINERS and self.player(clause.start + 1) is None
-                ):
-                    return role, phrase
+            role = role_of(self.scene, phrase, self.condition)
+            described = (
+                self.tokens[clause.start].text in DETERMINERS and self.player(clause.start + 1) is None
+            )
+            if role and (described or not named):
+                return role, phrase
             if "each" in texts or (
                 alone and len(set(named)) != 1 and set(texts) & (EVERYONE | {"they", "them"})
             ):
@@ -244,7 +245,8 @@ def complete(
         lead = Owner("doer", condition.lead or 0)
         if owners == [None, None] and phrases[0] and not condition.private:
             names = [option.name for option in scene.cast.decisions[0].options]
-            rest = next(o for pattern in condition.patterns for _, o in pattern if o != lead.index)
+            others = (o for pattern in condition.patterns for _, o in pattern if o != lead.index)
+            rest = next(others, lead.index)
             quotes = [scene.story.quote(phrase) for phrase in phrases]
             owners[0] = (lead, REST)[scene.ask.role_meant(quotes, (names[lead.index], names[rest]))]
         first = owners[0] or (REST if owners[1] == lead else lead)

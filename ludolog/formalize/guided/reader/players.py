@@ -149,7 +149,9 @@ def _entities(story: Story, found: Sequence[Listing]) -> list[_Entity]:
             if len(known) == 1:
                 known[0].mentions.append(phrase)
                 _weigh(known[0], sentence, start, start + len(phrase), listed_at)
-                known[0].score += 3 * (number < 2 and _is_in_opening_pair(sentence, start, start + len(phrase)))
+                known[0].score += 3 * (
+                    number < 2 and _is_in_opening_pair(sentence, start, start + len(phrase))
+                )
     return entities
 
 

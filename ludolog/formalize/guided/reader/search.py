@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ludolog.english import Amount
+from ludolog.english import Amount, tables
 from ludolog.errors import TooLargeError
 from ludolog.formalize.guided.reader.asking import Asker, Guesser
 from ludolog.formalize.guided.reader.assembly import Reading, lay_out
@@ -56,6 +56,13 @@ def _assembled(story: Story, cast: Cast, facts: Sequence[Fact], ask: Asker) -> R
     return replace(reading, unused=_unused(story, cast, reading))
 
 
+def _from_table(story: Story, cast: Cast, facts: Sequence[Fact], ask: Asker) -> Reading:
+    """Numbers around a table only explain it."""
+    reading, drawn = _assembled(story, cast, facts, ask), [table.span for table in tables(story.text)]
+    inside = (a for a in reading.unused if any(span.start <= a.span.start < span.end for span in drawn))
+    return replace(reading, unused=tuple(inside))
+
+
 def _names_a_player(story: Story, case: Case, referents: Referents) -> bool:
     """ "If they open early while we open late" only looks like "if they both ..."."""
     clause = range(case.first, case.end)
@@ -97,8 +104,8 @@ def _read(story: Story, cast: Cast, cases: Sequence[Case], find: FactFinder, ask
 
 def _attempts(story: Story, more_casts: Sequence[Cast]) -> Iterator[Attempt]:
     for cast, facts in tabulated(story):
-        yield partial(_assembled, story, cast, facts)
-        if _assembled(story, cast, facts, Guesser()).coverage >= 0.75:
+        yield partial(_from_table, story, cast, facts)
+        if _from_table(story, cast, facts, Guesser()).coverage >= 0.75:
             return
     finders: list[FactFinder] = [partial(stated_facts, carry_over=carry) for carry in (False, True)]
     if sum(not amount.is_idiom for amount in story.amounts) < 2:
@@ -117,10 +124,9 @@ class Proposal:
     """Reads again, putting those questions to an asker."""
 
 
-def ranked_proposals(
+def best_proposal(
     story: Story, *, more_casts: Sequence[Cast] = (), cancel: CancelToken = NEVER
-) -> list[Proposal]:
-    """Best first."""
+) -> Proposal | None:
     proposals = []
     for attempt in _attempts(story, more_casts):
         cancel.check()
@@ -134,10 +140,4 @@ def ranked_proposals(
         as_counted = count > 2 and len(proposal.guess.cast.players) == count
         return proposal.guess.fit + 0.2 * as_counted
 
-    return sorted(proposals, key=merit, reverse=True)
-
-
-def best_proposal(
-    story: Story, *, more_casts: Sequence[Cast] = (), cancel: CancelToken = NEVER
-) -> Proposal | None:
-    return next(iter(ranked_proposals(story, more_casts=more_casts, cancel=cancel)), None)
+    return max(proposals, key=merit, default=None)

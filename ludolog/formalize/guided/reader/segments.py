@@ -20,7 +20,8 @@ from ludolog.formalize.guided.reader.vocabulary import COUNTS, ORDINALS
 
 _SEPARATORS = {";": 6, "whereas": 5, "but": 5, "while": 4, "or": 4, ",": 2, "and": 1}
 _LINKS = word_set(
-    "against with when if from for whenever on in at facing versus vs by after provided should however whatever whichever regardless either no"
+    "against with when if from for whenever on in at facing versus vs by after provided should however "
+    "whatever whichever regardless either no"
 )
 _QUANTIFIERS = word_set("alone lone neither otherwise")
 

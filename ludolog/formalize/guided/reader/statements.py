@@ -167,7 +167,7 @@ class _Walk:
         return condition
 
     def _turn(self, said: str, mentions: Sequence[ActionMention]) -> Condition | None:
-        """Each turn is told in order: the same move again is the next turn, and its rival is the last one's."""
+        """Turns are told in order: the same move again is the next turn, and its rival the last one's."""
         last_turn, last_option = next(iter(self._last.patterns[0])) if self._last else (-1, None)
         option = mentions[-1].targets[0][1] if mentions else last_option
         counted = [ORDINALS[word] for word in said.split() if word in ORDINALS]

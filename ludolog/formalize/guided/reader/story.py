@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ludolog.diagnostics import Span
-from ludolog.english import Amount, amounts, sentences, words
+from ludolog.english import Amount, amounts, sentences, with_bars, words
 from ludolog.english.words import FUNCTION_WORDS
+from ludolog.formalize.guided.reader.vocabulary import CHOOSING
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,18 @@ def _is_a_letter_label(token: Token, position: int) -> bool:
     return token.text == "a" and token.capital and position > 0
 
 
+def _slashes_as_or(tokens: Sequence[Token]) -> tuple[Token, ...]:
+    """ "Picks left/right"."""
+    return tuple(
+        replace(token, text="or")
+        if token.text == "/" and at > 1 and tokens[at - 2].text in CHOOSING | {"either", "between"}
+        else token
+        for at, token in enumerate(tokens)
+    )
+
+
 def read_story(text: str, *, with_amounts: bool = True) -> Story:
+    text = with_bars(text)
     starts = {amount.span.start: amount for amount in _payoff_candidates(text) if with_amounts}
     result = []
     for sentence in sentences(text):
@@ -77,5 +89,5 @@ def read_story(text: str, *, with_amounts: bool = True) -> Story:
                 token = Token(_ROUND.get(word.text, word.text), word.start, word.end, word.capital)
                 is_word = word.text[0].isalnum() and word.text not in FUNCTION_WORDS
                 tokens.append(replace(token, is_content=is_word or _is_a_letter_label(token, len(tokens))))
-        result.append(tuple(tokens))
+        result.append(_slashes_as_or(tokens))
     return Story(text, tuple(result))

@@ -17,6 +17,7 @@ from ludolog.formalize.guided.reader.story import Story, Token, Tokens
 from ludolog.formalize.guided.reader.vocabulary import PAYOFF_NOUNS
 
 _ANY = re.compile(r"(either|any|whichever|whatever|n/a)\b|[-–—*]?$")
+_LONGEST_CAPTION = 9
 _BARE_NUMBERS = re.compile(r"[\d\s,./;()+\-−–$£€%kKmM]*")
 
 
@@ -46,7 +47,7 @@ def _axis(story: Story, cells: Sequence[Span]) -> tuple[Tokens, tuple[Option, ..
 def _player_for(
     story: Story, people: Cast, heading: Tokens, side: str, options: Sequence[Option]
 ) -> Player | None:
-    """Who owns the rows or the columns: by the heading, by the words "rows" and "columns", or by a listing."""
+    """Who owns the rows or the columns: by the heading, the words "rows" and "columns", or a listing."""
     for token in heading:
         if (found := player_at(people, token)) is not None:
             return people.players[found]
@@ -111,7 +112,10 @@ def _cell_owners(story: Story, cast: Cast, cell: Span, count: int, order: Sequen
 
 def _caption_owner(story: Story, cast: Cast, table: Table) -> int:
     """Whose payoffs a table of single numbers holds: the player named last beside a word for payoffs."""
-    before = [sentence for sentence in story.sentences if sentence and sentence[0].start < table.span.start]
+    before = [sentence for sentence in story.sentences if sentence and sentence[-1].end <= table.span.start]
+    in_caption = {player_at(cast, token) for sentence in before[-1:] for token in sentence} - {None}
+    if len(in_caption) == 1 and len(before[-1]) < _LONGEST_CAPTION:
+        return in_caption.pop() or 0
     for sentence in [*reversed(before), *story.sentences[len(before) :]]:
         nouns = [at for at, token in enumerate(sentence) if token.text in PAYOFF_NOUNS | {"table"}]
         named = [
@@ -124,6 +128,22 @@ def _caption_owner(story: Story, cast: Cast, table: Table) -> int:
     return 0
 
 
+def _with_a_third(story: Story, cast: Cast, found: Sequence[Table]) -> Cast:
+    """With three numbers a cell, a third player chooses the table, and each caption names that choice."""
+    captions = [[s for s in story.sentences if s and s[-1].end <= each.span.start][-1:] for each in found]
+    labels = [[t for t in caption[0] if t.text not in ":."] for caption in captions if caption]
+    if len(labels) < max(2, len(found)) or not all(labels):
+        return cast
+    shared = _common_start(labels)
+    options = tuple(option_from(story, label[shared:], whole=True) for label in labels)
+    words = [token for token in labels[0][:shared] if token.is_content and player_at(cast, token) is None]
+    name = [token for token in words if token.capital] or words[:1]
+    if len({option.name for option in options}) < len(found):
+        return cast
+    third = Player(story.quote(name) or "player 3", tuple(token.text for token in name))
+    return Cast((*cast.players, third), (*cast.decisions, Decision(2, options, 2)))
+
+
 def _grid(story: Story, found: Sequence[Table]) -> tuple[Cast, list[Fact]] | None:
     table = found[0]
     (row_heading, rows), (column_heading, columns) = (
@@ -134,8 +154,11 @@ def _grid(story: Story, found: Sequence[Table]) -> tuple[Cast, list[Fact]] | Non
         return None
     players = _grid_players(story, table, (row_heading, column_heading), (rows, columns))
     cast = Cast(tuple(players), (Decision(0, rows), Decision(1, columns, 1)))
-    numbers, order, facts = amounts(story.text), payoff_order(story, cast) or (0, 1), []
-    for index, each in enumerate(found[:2]):
+    numbers, facts = amounts(story.text), list[Fact]()
+    if len(_in_cell(numbers, table.rows[0][1])) == 3:
+        cast = _with_a_third(story, cast, found)
+    order = payoff_order(story, cast) or range(len(cast.players))
+    for index, each in enumerate(found if len(cast.players) == 3 else found[:2]):
         single = [_caption_owner(story, cast, each)] if not index else [1 - facts[0].player if facts else 1]
         for r, row in enumerate(each.rows):
             for c, cell in enumerate(row[1:]):
@@ -146,7 +169,7 @@ def _grid(story: Story, found: Sequence[Table]) -> tuple[Cast, list[Fact]] | Non
                     if re.search(r"\b(each|both)\b", cell.of(story.text))
                     else (owners, inside)
                 )
-                pattern = frozenset({(0, r), (1, c)})
+                pattern = frozenset([(0, r), (1, c), (2, index)][: len(cast.players)])
                 facts += [
                     Fact(pattern, p, amount.payoff, Span(row[0].start, row[-1].end), amount)
                     for p, amount in zip(owners, inside, strict=False)

@@ -9,6 +9,7 @@ from ludolog.formalize.guided.reader.cast import Cast
 from ludolog.formalize.guided.reader.facts import Fact
 from ludolog.formalize.guided.reader.mentions import player_at
 from ludolog.formalize.guided.reader.story import Story, joined, text_at
+from ludolog.formalize.guided.reader.vocabulary import PAYOFF_NOUNS
 
 _KNOWING = (
     r"(see|sees|seeing|seen|know|knows|knowing|observ\w+|learn\w*|hear\w*|talk\w*|consult\w*|communicat\w+"
@@ -27,7 +28,8 @@ _SEQUENTIAL = re.compile(
 )
 _HINT_OF_TURNS = re.compile(
     r"\b(sees?|seeing|seen|observ\w+|watch(es|ing)|hears?|hearing|learns?|learning|having \w+|responds?"
-    r"|replies|take turns|alternate|in turn|afterwards|in (plain|full) (view|sight)|then (either|must|can|may)"
+    r"|replies|take turns|alternate|in turn|afterwards|in (plain|full) (view|sight)|then (either|must|can"
+    r"|may)"
     r"|then \w+s [\w ]{1,30} or|leader|follower|followed by|public(ly)?|knowing)\b"
 )
 _JOINTLY = re.compile(r"\b((if|when) (they|one|neither|their)|both \w+)\b")
@@ -47,7 +49,11 @@ def timing_cues(story: Story, *, alike: bool = False) -> tuple[bool, bool]:
 def first_mover(story: Story, cast: Cast) -> int | None:
     for sentence in story.sentences:
         for index, token in enumerate(sentence):
-            if token.text in ("first", "leads", "starts", "starting", "begins", "leader"):
+            about_payoffs = PAYOFF_NOUNS.intersection(t.text for t in sentence[:index])
+            if (
+                token.text in ("first", "leads", "starts", "starting", "begins", "leader")
+                and not about_payoffs
+            ):
                 before = () if text_at(sentence, index + 1) == "with" else sentence[max(0, index - 5) : index]
                 near = [*reversed(before), *sentence[index : index + 4]]
                 return next((player for t in near if (player := player_at(cast, t)) is not None), None)
@@ -69,4 +75,4 @@ def _is_sequential(story: Story, cast: Cast, facts: Sequence[Fact], ask: Asker) 
 
 def timed_shape(story: Story, cast: Cast, facts: Sequence[Fact], ask: Asker) -> Shape:
     sequential = _is_sequential(story, cast, facts, ask)
-    return shape_of(cast, facts, sequential=sequential, first=first_mover(story, cast) or 0)
+    return shape_of(cast, facts, sequential=sequential, first=first_mover(story, cast))

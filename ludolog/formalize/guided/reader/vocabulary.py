@@ -4,7 +4,8 @@ from ludolog.english.signs import GAIN_WORDS, LOSS_WORDS
 from ludolog.english.words import word_set
 
 CHOOSING = word_set(
-    "choose chooses choosing chose chosen decide decides deciding pick picks picking select selects selecting "
+    "choose chooses choosing chose chosen decide decides deciding pick picks picking select selects "
+    "selecting "
     "opt opts opting option options choice choices weigh weighs weighing consider considers considering "
     "contemplate contemplates contemplating"
 )

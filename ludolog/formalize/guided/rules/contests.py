@@ -13,7 +13,7 @@ from ludolog.formalize.guided.reader.assembly import lay_out
 from ludolog.formalize.guided.reader.facts import Fact
 from ludolog.formalize.guided.reader.story import span_of
 
-_BEATS = re.compile(r"(always )?(?!is|was|vs|versus|plus|meets|faces)\w+s( over| against)?")
+_BEATS = re.compile(r"(always )?(?!vs|versus|plus|meet|face)[a-z]+( over| against)?")
 _LOSES = re.compile(r"loses (to|against)|is (beaten|defeated) by")
 _RESULTS = {
     1: re.compile(r"\b(win\w*|victor\w*)\b"),
@@ -30,7 +30,7 @@ def _wins(script: Script) -> dict[tuple[int, int], int]:
         options = one.targets[0][1], two.targets[0][1]
         if _LOSES.fullmatch(said):
             found[options[1], options[0]] = one.first
-        elif _BEATS.fullmatch(said):
+        elif _BEATS.fullmatch(said) and script.tokens[one.end].is_content:
             found[options] = one.first
     return found
 

@@ -8,6 +8,7 @@ from ludolog.english import Amount, amounts
 from ludolog.formalize.guided.fitting.payees import PayeeReader
 from ludolog.formalize.guided.fitting.script import Script
 from ludolog.formalize.guided.fitting.staging import Staging
+from ludolog.formalize.guided.fitting.troupes import main_clause
 from ludolog.formalize.guided.reader import Reading, Story
 from ludolog.formalize.guided.reader.assembly import lay_out, shape_of
 from ludolog.formalize.guided.reader.cast import Cast, Decision, Option
@@ -60,7 +61,9 @@ def offer(staging: Staging) -> Reading | None:
     if len(answers[0].options) != 2 or len(sums) != 1 or _OTHER_SUMS.search(story.text.lower()):
         return None
     named = (player_at(staging.script.cast, token) for token in (*lead, *story.sentences[0]))
+    answering = (player_at(staging.script.cast, token) for token in main_clause(story, answers[0]))
     proposer = next((player for player in named if player is not None), 0)
+    proposer = next((1 - player for player in answering if player is not None), proposer)
     options = tuple(Option(show(amount.value), ()) for amount in offers)
     cast = Cast(
         players,

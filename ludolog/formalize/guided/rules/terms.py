@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 from typing import Literal
@@ -31,6 +31,7 @@ _ALL = re.compile(r"\b(if|when|with) (you |they |we )?(both|all|everyone|everybo
 _SHORT_OF = re.compile(r"\b(without|otherwise|however many|no matter|whatever|regardless|always)\b")
 _EXTRA = re.compile(r"\b(also|extra|additional|surcharge|on top|in addition|as well)\b")
 _CHARGE = re.compile(r"\b(costs?|fees?|fare|price|pays?|spends?|bears?)\b")
+_COSTS = re.compile(r"\bcosts?\b(?! nothing)")
 _PER_TAKER = re.compile(r"\b(adds?|raises?|increases?|per (person|player|\w+[eo]r))\b")
 _BREAKS = word_set(", ; and while whereas but though")
 _PARTS = {"half": 2, "third": 3, "thirds": 3, "quarter": 4, "quarters": 4, "fifth": 5, "fifths": 5}
@@ -77,7 +78,7 @@ def _takers(said: str, size: int) -> frozenset[int] | None:
 def _part_at(script: Script, at: int) -> Fraction | None:
     """ "Sixty percent of", "three quarters of"."""
     amount = script.tokens[at].amount
-    if amount and amount.unit in ("%", "percent") and script.text(at + 1) == "of":
+    if amount and amount.unit in ("%", "percent") and script.text(at + 2) == "of":
         return amount.value / 100
     count = COUNTS.get(script.text(at), script.text(at) == "a")
     step = 2 if script.text(at + 1) == "-" else 1
@@ -148,7 +149,11 @@ def terms_of(script: Script) -> list[Term]:
             option = terms[-1].option if terms else _option_in(script, sentence)
         named = frozenset(p for at in extent if (p := script.named[at]) is not None)
         named = named if len(named) < script.size and script.cast.third_party is None else frozenset()
-        if amount.loss and ((gains and _CHARGE.search(said)) or (terms and _EXTRA.search(said))):
+        goes_on = terms and terms[-1].kind == "extra" and terms[-1].amount.sentence == amount.sentence
+        priced = _COSTS.search(said) or (goes_on and named)
+        if gains and priced and not amount.signed:
+            amount = replace(amount, loss=True)
+        if amount.loss and ((gains and (priced or _CHARGE.search(said))) or (terms and _EXTRA.search(said))):
             terms.append(Term(amount, "extra", option, None, named, split=False))
         else:
             per_taker = _PER_TAKER.search(said) and takers is None
