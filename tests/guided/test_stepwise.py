@@ -54,8 +54,9 @@ TELLINGS = {
     "and Ann two.",
     "table": "Ann picks the row and Bo the column, at the same time.\n\n| | left | right |\n|---|---|---|\n"
     "| up | 4, 3 | 1, 0 |\n| down | 2, 6 | 5, 7 |",
-    "two tables": "Ann picks up or down while Bo simultaneously picks left or right.\n\nBo:\n| | left | right |\n"
-    "| up | 3 | 0 |\n| down | 6 | 7 |\n\nAnn:\n| | left | right |\n| up | 4 | 1 |\n| down | 2 | 5 |",
+    "two tables": "Ann picks up or down while Bo simultaneously picks left or right.\n\nBo:\n"
+    "| | left | right |\n| up | 3 | 0 |\n| down | 6 | 7 |\n\nAnn:\n| | left | right |\n| up | 4 | 1 |\n| "
+    "down | 2 | 5 |",
     "csv": "They choose at once.\n\nAnn,Bo,Bo_payoff,Ann_payoff\nup,left,3,4\nup,right,0,1\ndown,left,6,2\n"
     "down,right,7,5\n",
     "latex": "Ann picks the row and Bo the column, at the same time.\n\\begin{tabular}{c|cc}\n"

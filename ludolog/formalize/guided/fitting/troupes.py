@@ -125,6 +125,8 @@ def troupes(story: Story, ask: Asker) -> Iterator[tuple[tuple[Player, ...], floa
     for group in sorted(groups, key=cost)[:_MOST_TROUPES]:
         extra = cost(group) - 0.7 * cheapest
         yield from ((players, extra + doubt) for players, doubt in _with_genders(story, group))
+    if acts_by_name(story, people):
+        return
     nameless = nameless_players(story)
     for players in dict.fromkeys([nameless, *(players for players, _ in _with_genders(story, nameless))]):
-        yield players, 1.0 + 1.0 * (cheapest < 0.5) + 3.0 * acts_by_name(story, people)
+        yield players, 1.0 + 1.0 * (cheapest < 0.5)

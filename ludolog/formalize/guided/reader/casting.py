@@ -138,10 +138,8 @@ def proposed_casts(story: Story, cases: Sequence[Case]) -> list[Cast]:
     groups = [group for size in (2, 3, 4) for group in combinations(people, size)]
     groups.sort(key=lambda group: -sum(player.salience for player in group))
     from_cases = listings_from_cases(story, cases)
-    casts = [
-        replace(shared_by(nameless_players(story), listing), strained=acts_by_name(story, people))
-        for listing in (*listings(story)[:2], *from_cases)
-    ]
+    for_all = () if acts_by_name(story, people) else (*listings(story)[:2], *from_cases)
+    casts = [shared_by(nameless_players(story), listing) for listing in for_all]
     for rank, group in enumerate(groups[:_MOST_GROUPS]):
         casts += casts_for(story, group, thorough=rank < _THOROUGH_GROUPS)
         casts += [shared_by(group, listing) for listing in from_cases]
