@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ludolog.analysis.story import check_story
 from ludolog.backends import Backend, Choices, Reply, Request, Usage, open_backend
 from ludolog.evaluate.scoring import score
 from ludolog.formalize import formalize
@@ -46,7 +47,7 @@ class NoOpinion:
 class Trial:
     right: bool
     unflagged: bool
-    """It gave a game and no doubt."""
+    """It gave a game, with no doubt and no warning from the check against the story."""
     handed_on: bool
     asked: bool
     seconds: float
@@ -59,7 +60,9 @@ def run(story: Story, backend: Backend, solver: Solver) -> Trial:
     if result is None:
         return Trial(right=False, unflagged=False, handed_on=True, asked=True, seconds=seconds)
     right = score(story, result.game, result.refusal is not None).correct
-    unflagged = result.playable and result.draft is not None and not result.draft.unsure
+    unflagged = bool(result.game and result.draft and not result.draft.unsure)
+    if unflagged and result.game:
+        unflagged = not check_story(story["text"], result.game).findings
     return Trial(right, unflagged, False, bool(result.attempts[0].messages), seconds)
 
 

@@ -42,7 +42,9 @@ def read_stepwise(text: str, conversation: Conversation) -> Draft | Undrafted:
         return Undrafted.OUTSIDE_THE_FORMS
     story = read_story(text)
     ask = ModelAsker(conversation, story)
-    if sum(not amount.is_idiom for amount in story.amounts) < 2:
+    numbers = [amount for amount in story.amounts if not amount.is_idiom]
+    only_counts = all(amount.spelled and amount.value == 2 for amount in numbers)  # "two salads"
+    if len(numbers) < 2 or only_counts:
         reading = read_words(story, ask, conversation.cancel)
     else:
         reading = read_numbers(story, ask, conversation.cancel)

@@ -162,6 +162,7 @@ class _Finder:
         rivals = [token for at, phrase in enumerate(phrases) if at != index for token in phrase]
         own = [t for t in phrases[index] if t.is_content and not any(related(t.text, r.text) for r in rivals)]
         own = [t for t in own if t.text not in self._names]
+        own = own[1:] if len(own) > 1 and own[0].text.endswith("ly") else own
         telling = self._telling(own, end)
         anchors = [
             (words[-1] if at == 0 else words[0]).text

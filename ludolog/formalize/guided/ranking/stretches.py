@@ -13,7 +13,7 @@ from ludolog.formalize.guided.reader.mentions import ActionMention
 
 Outcomes = frozenset[int]
 
-_STEPS = word_set(", ; : . then than above over followed ahead before beats > ~ rather but below behind")
+_STEPS = word_set(", ; : . then than above over followed ahead before beats > ~ but below behind")
 _PREFERS = re.compile(r"\bprefer")
 _WISHING = word_set("prefers prefer likes like rather sooner wants want finds enjoys ranks puts")
 _REASONS = word_set("because since so")
@@ -55,8 +55,6 @@ def _doer(script: Script, mention: ActionMention, floor: int, holder: int) -> tu
 
 def _outcomes(staging: Staging, extent: range, holder: int) -> Outcomes:
     script = staging.script
-    reasons = (at for at in extent if script.text(at) in _REASONS and script.text(at - 1) != "less")
-    extent = range(extent.start, next(reasons, extent.stop))
     said = _IDIOMS.sub(" ", script.said(extent.start, extent.stop))
     taken: dict[int, int] = {}
     floor = extent.start
@@ -64,6 +62,8 @@ def _outcomes(staging: Staging, extent: range, holder: int) -> Outcomes:
         doers = _doer(script, mention, floor, holder)
         for doer in [1 - doers[0]] if len(doers) == 1 and doers[0] in taken else doers:
             taken.setdefault(doer, mention.targets[0][1])
+        if script.text(mention.first - 1) in ("nobody", "neither") and mention.targets[0][1] < 2:
+            taken = dict.fromkeys((0, 1), 1 - mention.targets[0][1])
         floor = mention.end
     two_options = script.cast.shared and len(script.cast.decisions[0].options) == 2
     apart = DIFFERENT.search(said) or (_APART.search(said) and len(taken) < 2)
@@ -95,6 +95,8 @@ def _ends_here(script: Script, at: int, start: int, sentence: range) -> bool:
             and not _REFLEXIVE.fullmatch(following)
             and (following.endswith("ing") or following in _BOTH | {"the", "a", "two"})
         )
+    if text == "rather":
+        return script.text(at + 1) == "than"
     if text == "and":
         one_half = len(spoken) == 1 and at + 1 < sentence.stop and script.surely_named(at + 1) is not None
         return not (one_half and not _BOTH.intersection(script.said(start, at).split()))
@@ -106,7 +108,11 @@ def stretches(staging: Staging, sentence: range, holder: int) -> Iterator[Stretc
     leaves, last = list(staging.shape.leaves), frozenset[int]()
     for at in range(sentence.start + 1, sentence.stop + 1):
         if at == sentence.stop or _ends_here(script, at, start, sentence):
-            said, outcomes = script.said(start, at), _outcomes(staging, range(start, at), holder)
+            reasons = (
+                i for i in range(start, at) if script.text(i) in _REASONS and script.text(i - 1) != "less"
+            )
+            stop = next(reasons, at)
+            said, outcomes = script.said(start, stop), _outcomes(staging, range(start, stop), holder)
             if not outcomes and REVERSED.search(said) and script.cast.shared:
                 outcomes = frozenset(leaves.index(leaves[outcome][::-1]) for outcome in last)
             yield Stretch(said, outcomes)

@@ -25,16 +25,17 @@ _WORST = re.compile(
     r"|nothing (is )?(as bad|worse|less)|worse than (the rest|either|any)|minds .* more"
 )
 _LIKING = re.compile(r"\b(prefer\w*|rather|sooner|likes?|wants?|enjoys?|better|happier|worse)\b")
+_JUDGING = re.compile(r"best|worst|better|worse|good|bad|all")
 _RISING = re.compile(r"worst to best|from the (bottom|worst)|(increasing|ascending) order")
 _LOWER = re.compile(r"\b(worse|not as good|less)\b")
 _TIES = re.compile(
     r"\b(equal(ly)?(?! ,)|indifferent|(just|exactly) as|tied|the same to|no difference|n't (care|mind))\b"
 )
-_GIVEN = re.compile(r"(, |and |but )?(if|when|failing a|of the|given a|among)\b")
+_GIVEN = re.compile(r"([,;] )?(and |but )?(if|when|with an?|failing a|of the|given a|among)\b")
 _COMPARES = re.compile(r"(than|above|over|to|ahead|before|beats|>|below|behind)\b")
 _EITHER_OF_THEM = re.compile(
-    r"\b(either|each|both) of (you|them|us)\b(?! (at|in|on|\w+ing))|\b(each|both) (player"
-    r"|side)?s? ?(prefers?|ranks?|would|likes?)"
+    r"\bfor (either|each|both)\b|\beach (of \w+ |player |side )?(prefers|ranks|would|likes|thinks)"
+    r"|^both (prefer|rank|would|like)"
 )
 RANKING = re.compile(
     r"\b(prefer\w*|rather|sooner|likes?|ranks?|best|worst|favou?rite|happiest|better|worse|ideal|cares?"
@@ -65,6 +66,10 @@ def _holders(script: Script, sentence: range, last: Sequence[int]) -> Sequence[i
         return range(script.size)
     first = next((m.first for m in script.mentions if m.first in sentence), sentence.stop)
     named = [p for at in range(sentence.start, first) if (p := script.surely_named(at)) is not None]
+    for at in sentence[1:]:  # "... is the worst for me"
+        judges = script.text(at - 1) == "for" and _JUDGING.match(script.text(at - 2))
+        if judges and (player := script.surely_named(at)) is not None:
+            return [player]
     continues = script.text(sentence.start) in ("if", "when", "next", "then", "failing") and len(last) == 1
     return last if continues or not named else named[:1]
 
@@ -115,12 +120,17 @@ def _in_sentence(staging: Staging, sentence: range, player: int, told: list[Outc
             yield wish(*liked, Firmness.OTHER_THINGS_EQUAL)
         firmness = Firmness.STATED if _TIES.search(part.said) else Firmness.GUESSED
         yield wish(part.outcomes, part.outcomes, firmness, tie=True)
-    for (first, _), (second, _) in pairwise(parts):
+    for (before, _), (second, _) in pairwise(parts):
+        first = parts[0][0] if re.search(r"\bit (beats|is better)", second.said) else before
         upper, lower = first.outcomes - second.outcomes, second.outcomes - first.outcomes
-        compared = _COMPARES.match(second.said)
+        compared = _COMPARES.match(second.said) or first is not before
         if compared and upper and 2 * len(first.outcomes) == 2 * len(second.outcomes) == len(everything):
             upper, lower = first.outcomes, everything - first.outcomes
-        if rising or second.said.startswith(("below", "behind")) or (compared and _LOWER.search(first.said)):
+        if (
+            rising
+            or second.said.startswith(("below", "behind"))
+            or (compared and first is before and _LOWER.search(first.said))
+        ):
             upper, lower = lower, upper
         if second.said.startswith(("as ", "~")) and not _LOWER.search(first.said):
             yield wish(upper, lower, Firmness.STATED, tie=True)

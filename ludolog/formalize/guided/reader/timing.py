@@ -42,8 +42,9 @@ def timing_cues(story: Story, *, alike: bool = False) -> tuple[bool, bool]:
     """
     said = " ".join(joined(sentence) for sentence in story.sentences)
     rest = _SIMULTANEOUS.sub(" ", said)
-    seen = _SEQUENTIAL.search(rest) or (_HINT_OF_TURNS.search(rest) and not (alike and _JOINTLY.search(said)))
-    return bool(_SIMULTANEOUS.search(said)), bool(seen)
+    unseen = bool(_SIMULTANEOUS.search(said))
+    hinted = _HINT_OF_TURNS.search(rest) and not (alike and (unseen or _JOINTLY.search(said)))
+    return unseen, bool(_SEQUENTIAL.search(rest) or hinted)
 
 
 def first_mover(story: Story, cast: Cast) -> int | None:
