@@ -58,7 +58,7 @@ def _problems(shift: int) -> tuple[_Shown, ...]:
     )
     return (
         (Problem(three, (0,)), (0,)),
-        (Problem(pooling, (0, 0), Objective.payoff_of(1, 2)), (0,)),
+        (Problem(pooling, (0, 0), Objective.welfare(2)), (0,)),
         (Problem(separating, (0, 0), Objective((1, -1), "lead")), (0,)),
         (Problem(sequential), (0, 1)),
         (Problem(lie, level=3, announcement=Announcement(1, "tree")), (2, 0)),

@@ -120,7 +120,8 @@ class Frame:
             entries.setdefault(self.cases[row], {})[key] = row
 
         def label(case: str, name: str) -> str:
-            return name if not case else f"{name} if {case}" if len(self.shown) > 1 else case
+            # With the name first, a small model often copies the other player's line.
+            return name if not case else f"{case} for {name}" if len(self.shown) > 1 else case
 
         return tuple(
             Line(label(case, self.names[player]), case, player, rows)
