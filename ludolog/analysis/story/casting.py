@@ -32,7 +32,7 @@ _DENYING = word_set("neither not n't nobody none")
 _NOT_A_NAME = (
     GAIN_WORDS
     | LOSS_WORDS
-    | word_set("former latter first second winner loser lover fan game result outcome payoff payoffs")
+    | word_set("mutual former latter first second winner loser lover fan game result outcome payoff payoffs")
 )
 
 

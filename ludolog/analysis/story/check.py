@@ -9,7 +9,6 @@ from ludolog.analysis.story.evidence import Evidence, weigh
 from ludolog.analysis.story.findings import breach_findings
 from ludolog.analysis.story.matching import Matcher
 from ludolog.analysis.story.names import Cast
-from ludolog.analysis.story.orphans import orphan_findings
 from ludolog.analysis.story.patterns import pattern_findings
 from ludolog.analysis.story.reading import Reading, Story, read_story
 from ludolog.analysis.story.results import Finding, StoryCheck, Verdict
@@ -17,6 +16,7 @@ from ludolog.analysis.story.rules import (
     chooses_numbers,
     constant_sum_findings,
     gives_a_rule,
+    hints_at_a_rule,
     lists_outcomes,
     loss_findings,
     unstated,
@@ -25,7 +25,7 @@ from ludolog.analysis.story.rules import (
 from ludolog.analysis.story.scene import Scene
 from ludolog.analysis.story.strays import stray_findings
 from ludolog.analysis.story.symmetry import symmetry_findings
-from ludolog.analysis.story.trust import is_believed, mendable_breaches
+from ludolog.analysis.story.trust import fits_in_reverse, is_believed, mendable_breaches
 from ludolog.analysis.wording import counted
 from ludolog.errors import TooLargeError
 from ludolog.game import Game
@@ -64,7 +64,7 @@ def _check(story: Story, scene: Scene, budget: Budget) -> StoryCheck:
     by_rule = numeric and gives_a_rule(story, reading, matcher)
     if numeric:
         findings = next(filter(None, _doubts(story, reading, evidence, matcher, by_rule)), [])
-        findings += unstated_findings(story, matcher, by_rule, findings)
+        findings += [] if by_rule else unstated_findings(story, matcher, findings)
     else:
         findings = symmetry_findings(scene, reading, numeric=False)
     verdict, summary = _verdict(scene, evidence, findings, numeric, by_rule)
@@ -75,21 +75,20 @@ def _doubts(
     story: Story, reading: Reading, evidence: Evidence, matcher: Matcher, by_rule: bool
 ) -> Iterator[list[Finding]]:
     """The most telling test first. One fault often fails several, and only the first is reported."""
-    scene, is_all_told = matcher.scene, not (evidence.breaches or story.compares)
-    breaches, statements = evidence.breaches, reading.statements
+    scene, breaches, statements = matcher.scene, evidence.breaches, reading.statements
+    if breaches and reading.order_is_unclear and fits_in_reverse(statements, matcher):
+        return
     if breaches and not by_rule and (unstated(story, matcher) or is_believed(breaches, statements, matcher)):
         yield breach_findings(breaches, statements, matcher)
     yield breach_findings(mendable_breaches(breaches, statements, matcher), statements, matcher)
-    if is_all_told and not by_rule:
+    if not (breaches or by_rule or hints_at_a_rule(story)):
         yield stray_findings(story, reading, matcher)
     yield symmetry_findings(scene, reading, numeric=True)
     yield constant_sum_findings(story, matcher)
     if not lists_outcomes(reading, matcher):
         yield pattern_findings(story, reading, evidence, matcher)
     if by_rule:
-        yield loss_findings(story, reading, matcher)
-    elif is_all_told:
-        yield orphan_findings(story, reading, matcher)
+        yield loss_findings(story, matcher)
 
 
 def _best_reading(story: Story, matcher: Matcher, budget: Budget) -> tuple[Reading, Evidence]:

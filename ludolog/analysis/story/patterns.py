@@ -57,6 +57,9 @@ def pattern_findings(story: Story, reading: Reading, evidence: Evidence, matcher
 def _patterns(story: Story, scene: Scene, reading: Reading) -> Iterator[tuple[Code, str, _Pattern]]:
     if len(scene.payoffs) >= _MIN_OUTCOMES_FOR_A_FORMULA and (formula := _formula(story, scene)):
         yield "story-broken-pattern", "The payoffs seem to follow from the numbers chosen", formula
+    if sum(map(any, scene.payoffs)) >= _MIN_OUTCOMES_FOR_A_FORMULA:
+        claim = "One player's gain seems to be another's loss"
+        yield "story-broken-pattern", claim, lambda table: not any(map(sum, table.values()))
     mirrors = {
         pair: images for pair in combinations(range(scene.size), 2) if (images := scene.mirrors(*pair))
     }
@@ -101,7 +104,8 @@ def _formula(story: Story, scene: Scene) -> _Pattern | None:
         totals = {x + y for x, y in points}
         limits = sorted(totals.intersection(amount.value for amount in story.amounts))[-_MAX_THRESHOLDS:]
         cases = [[(x > y) - (x < y) for x, y in points], [(x + y) % 2 for x, y in points]]
-        cases += [[None] * len(points), *([x + y <= limit for x, y in points] for limit in limits)]
+        cases += [[x + y <= limit for x, y in points] for limit in limits]
+        cases.append([None] * len(points))
     divisions = [_divided(list(zip(case, others, strict=True))) for case in cases]
     return lambda table: any(
         all(

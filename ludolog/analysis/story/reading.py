@@ -27,6 +27,7 @@ _COMPARING = re.compile(
     r"|as (?:much|many)|the same (?:as|amount)|likewise|(?:more|less) than)\b",
     re.IGNORECASE,
 )
+_ORDERING = word_set("first second last before after left right order reversed precedes follows then")
 _LARGEST_COUNT = 6
 _MOVING = word_set("move moves go goes choose chooses act acts decide decides pick picks play plays")
 
@@ -73,6 +74,8 @@ class Reading:
     cast: Cast
     prose: Sequence[Passage]
     statements: Sequence[Statement]
+    order_is_unclear: bool = False
+    """The story seems to say whose number comes first, in words that were not understood."""
 
     def named_players(self) -> list[int]:
         """In the order in which the story first names them."""
@@ -107,7 +110,11 @@ def read_story(story: Story, scene: Scene, cast: Cast, budget: Budget) -> Readin
             heading = ()
     for table in story.tables:
         statements += table_statements(scene, table, read, prose, order, bool(declared))
-    return Reading(cast, prose, statements)
+    speaks_of_order = any(
+        text.find(_NUMBER_NOUNS, text.whole) and text.find(_ORDERING, text.whole) and not text.numbers
+        for text in prose
+    )
+    return Reading(cast, prose, statements, speaks_of_order and not declared)
 
 
 def _declared_order(scene: Scene, prose: Sequence[Passage]) -> list[int]:

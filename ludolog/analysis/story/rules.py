@@ -47,7 +47,6 @@ _TAKING_AWAY = (
         "paid minus less net negative subtract subtracted deduct deducted down back stake stakes bet bets"
     )
 )
-_UNSTATED_COSTS = PAYING | word_set("paid minus less negative subtract subtracted deduct deducted")
 _SHARES = {"third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
 _MAX_TERMS = 40
 _MAX_FACTORS = 8
@@ -89,11 +88,15 @@ def _shares_a_whole(story: Story, matcher: Matcher) -> bool:
     )
 
 
+def hints_at_a_rule(story: Story) -> bool:
+    return story.compares or bool(_RULE.search(" ".join(story.text.split())))
+
+
 def gives_a_rule(story: Story, reading: Reading, matcher: Matcher) -> bool:
     """Whether the story's numbers are ingredients of the payoffs, and not the payoffs themselves."""
     scene, missing = matcher.scene, unstated(story, matcher)
     if lists_outcomes(reading, matcher):
-        return False
+        return hints_at_a_rule(story) and missing.total() > 1 and missing.keys() <= _derivable(story, matcher)
     if chooses_numbers(story, scene) or (missing and scene.has_chance) or _shares_a_whole(story, matcher):
         return True
     placed = {
@@ -113,28 +116,19 @@ def gives_a_rule(story: Story, reading: Reading, matcher: Matcher) -> bool:
     return sum(count for size, count in missing.items() if size in nets) > 1
 
 
-def loss_findings(story: Story, reading: Reading, matcher: Matcher) -> list[Finding]:
-    """A payoff below zero that the story's costs cannot bring about."""
+def loss_findings(story: Story, matcher: Matcher) -> list[Finding]:
+    """A payoff below zero, where no wording in the story can take anything away."""
     scene = matcher.scene
+    losing = [outcome for outcome, paid in enumerate(scene.payoffs) if min(paid) < 0]
     said = {word.text for before, word in pairwise(story.words) if before.text != "no"}
-    costs = {abs(matcher.value(amount)) for amount in story.amounts if amount.payoff < 0}
-    costs.update(abs(matcher.value(c.amount)) for s in reading.statements for c in s.claims if c.amount.loss)
-    losses = [(outcome, value) for outcome, paid in enumerate(scene.payoffs) for value in paid if value < 0]
-    if _CONSTANT_SUM.search(story.text) or (said & _TAKING_AWAY and not costs):
+    takes_away = said & _TAKING_AWAY or any(amount.payoff < 0 for amount in story.amounts)
+    if takes_away or len(losing) != 1 or _CONSTANT_SUM.search(story.text):
         return []
-    worst = sum(sorted(costs)[-3:]) * max([1, *scene.sizes.values()])
-    if costs and (scene.sizes or said & _UNSTATED_COSTS):
-        worst = max(worst, *(abs(matcher.value(amount)) for amount in story.amounts))
-    odd = [(outcome, value) for outcome, value in losses if -value > worst]
-    if len(odd) != 1:
-        return []
-    outcome, value = odd[0]
-    history, paid = scene.histories[outcome], scene.payoffs[outcome]
+    history, paid = scene.histories[losing[0]], scene.payoffs[losing[0]]
     message = (
-        f"The story seems to speak of no loss as large as the {show(value)} "
-        f"that the game pays {where(scene, [outcome])}."
+        f"The story seems to speak of no loss, but the game pays {show(min(paid))} {where(scene, losing)}."
     )
-    fix = Fix("Change the sign", {history: tuple(-own if own == value else own for own in paid)})
+    fix = Fix("Change the sign", {history: tuple(map(abs, paid))})
     return [Finding("story-sign", message, outcomes=(history,), fix=fix)]
 
 
@@ -170,30 +164,14 @@ def _derivable(story: Story, matcher: Matcher) -> set[Fraction]:
     return {abs(a + sign * b) for a, b in product(parts, terms) for sign in (1, -1)}
 
 
-def _follows_from_others(size: Fraction, story: Story, matcher: Matcher) -> bool:
-    """Whether it is another payoff less one of the story's costs, or a number doubled or tripled."""
-    others = matcher.scene.magnitudes - {size}
-    factors = [n for word, n in (("doubl", 2), ("twice", 2), ("tripl", 3)) if word in story.text.lower()]
-    return any(
-        (amount.payoff < 0 and size - matcher.value(amount) in others)
-        or any(n * matcher.value(amount) == size for n in factors)
-        for amount in story.amounts
-    )
-
-
-def unstated_findings(
-    story: Story, matcher: Matcher, by_rule: bool, known: Sequence[Finding]
-) -> list[Finding]:
-    """Under a rule, only a lone payoff is doubted, where sums and differences give all the others."""
-    scene, missing = matcher.scene, unstated(story, matcher)
-    if story.compares and not by_rule:
-        derivable = _derivable(story, matcher)
-        missing = Counter({size: count for size, count in missing.items() if size not in derivable})
-    if by_rule:
-        strays = missing.keys() - _derivable(story, matcher)
-        strays -= {size for size in strays if len(strays) == 1 and _follows_from_others(size, story, matcher)}
-        lone = len(strays) == 1 and missing[min(strays)] == 1 and missing.total() > 3
-        missing = Counter(strays if lone else ())
+def unstated_findings(story: Story, matcher: Matcher, known: Sequence[Finding]) -> list[Finding]:
+    """For a story without a rule. It may still give one payoff by way of another."""
+    scene = matcher.scene
+    missing = [
+        size
+        for size in unstated(story, matcher)
+        if not (story.compares and size in _derivable(story, matcher))
+    ]
     reported = {history for finding in known for history in finding.outcomes}
     findings: list[Finding] = []
     for size in missing:

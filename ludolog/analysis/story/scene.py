@@ -95,9 +95,9 @@ class Scene:
         return set.intersection(*each) if each else set()
 
     def mirror(self, outcome: int, first: int, second: int) -> int | None:
-        """The outcome of a one-stage game in which these two players exchange their actions."""
+        """Where each player moves once: the outcome in which these two exchange their actions."""
         profile = list(self._profiles[outcome])
-        if not self.simultaneous or len(profile) != self.size:
+        if len(profile) != self.size or len({move.player for move in self.moves[outcome]}) != self.size:
             return None
         profile[first], profile[second] = profile[second], profile[first]
         return self._outcome_of.get(tuple(profile))

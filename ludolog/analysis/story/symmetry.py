@@ -105,6 +105,9 @@ def _singled_out(scene: Scene, text: Passage) -> set[int]:
 
 def unmarked_players(scene: Scene, reading: Reading) -> set[int]:
     """The players who have no number of their own, and whose names never stand apart from the others'."""
+    has_names = any(word.capital for text in reading.prose for word in text.tokens[1:] if word.text != "i")
+    if has_names and len(reading.named_players()) < scene.size:  # the program calls them otherwise
+        return set()
     marked = {claim.owner.player for s in reading.statements for claim in s.claims if claim.amount.value}
     for text in reading.prose:
         named = {who.player for who in text.players if text.text(who.first) not in reading.cast.players}

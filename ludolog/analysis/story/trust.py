@@ -77,6 +77,12 @@ def _payoffs_told(statement: Statement, players: int) -> int:
     return players if statement.pays_all(players) else len(statement.claims)
 
 
+def fits_in_reverse(statements: Sequence[Statement], matcher: Matcher) -> bool:
+    """Whether all would hold if each list of payoffs ran the other way."""
+    reverse = {outcome: paid[::-1] for outcome, paid in enumerate(matcher.scene.payoffs)}
+    return not weigh(statements, matcher.after(reverse)).breaches
+
+
 def _is_settled(evidence: Evidence) -> bool:
     return not evidence.breaches and evidence.explained >= _LEAST_EXPLAINED
 
