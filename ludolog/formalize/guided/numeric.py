@@ -5,15 +5,14 @@ reading is trusted.
 """
 
 from collections import Counter
-from dataclasses import replace
 
 from ludolog.english import tables
-from ludolog.formalize.guided.fitting import best_fit, stagings
-from ludolog.formalize.guided.reader import Asker, Reading, Story, best_proposal
+from ludolog.formalize.guided.fitting import Fit, best_fit, likeliest_casts, stagings
+from ludolog.formalize.guided.reader import Asker, Proposal, Reading, Story, best_proposal
 from ludolog.formalize.guided.reader.asking import Guesser
 from ludolog.formalize.guided.reader.outlines import outlined
 from ludolog.formalize.guided.reader.vocabulary import CONDITION_OPENERS
-from ludolog.formalize.guided.rules import by_rule
+from ludolog.formalize.guided.rules import BY_RULE, by_rule
 from ludolog.formalize.guided.rules.offers import numbers_to_choose_from
 from ludolog.tasks import CancelToken
 
@@ -22,7 +21,6 @@ _EASY = 2.0
 _FAIR = 3.0
 _PLAUSIBLE = 4.5
 _FORCED = 8.0
-_MORE_CASTS = 6
 _AMBIGUOUS = "The story could be read in more than one way."
 
 
@@ -35,10 +33,6 @@ def _agree(first: Reading, second: Reading) -> bool:
     return first.shape.sequential == second.shape.sequential and outcomes(first) == outcomes(second)
 
 
-def _is_whole(reading: Reading) -> bool:
-    return reading.is_consistent and not reading.gaps
-
-
 def _is_plainly_told(story: Story) -> bool:
     """In a table, or with an if-clause to each sentence that has a number."""
     paying = [sentence for sentence in story.sentences if any(token.amount for token in sentence)]
@@ -46,45 +40,43 @@ def _is_plainly_told(story: Story) -> bool:
     return framed or bool(tables(story.text))
 
 
-def read_numbers(story: Story, ask: Asker, cancel: CancelToken) -> Reading | None:
+def _tells_of_options(fit: Fit) -> bool:
+    script = fit.staging.script
+    return not (script.cast.shared and all(map(script.is_listed, script.mentions)))
+
+
+def _chosen(story: Story, proposal: Proposal | None, fit: Fit | None, ask: Asker) -> Reading | None:
+    """Between two readings that differ. A gap that only a costly fit can fill is taken for a real one."""
+    cost, whole = fit.cost if fit else _FORCED, bool(proposal and proposal.guess.is_whole)
     offered = numbers_to_choose_from(story)
+    if offered and cost > _EASY and not (whole and len(story.amounts) > 2 * len(offered) + 2):
+        return None  # the payoffs are a formula of the chosen numbers
+    if proposal and whole and cost >= _FAIR:
+        if cost < _PLAUSIBLE or not _is_plainly_told(story):
+            ask.doubt(_AMBIGUOUS)
+        return proposal.read(ask)
+    if proposal and proposal.guess.lacks_one_outcome and cost > _EASY:
+        ask.doubt(_AMBIGUOUS)
+        return proposal.read(ask)
+    if fit and (whole or cost > _EASY or not _tells_of_options(fit)):
+        ask.doubt(_AMBIGUOUS)
+    return fit.read(ask) if fit else None
+
+
+def read_numbers(story: Story, ask: Asker, cancel: CancelToken) -> Reading | None:
     if drawn := outlined(story):
         return drawn
     proposal, staged = best_proposal(story, cancel=cancel), stagings(story, Guesser())
-    fit, ruled = best_fit(story, staged, cancel), by_rule(staged)
-    if (
-        proposal
-        and fit
-        and not ruled
-        and fit.cost < _PLAUSIBLE
-        and _agree(proposal.guess, fit.read(Guesser()))
-    ):
+    whole = bool(proposal and proposal.guess.is_whole)
+    ruled = None if whole and _is_plainly_told(story) else by_rule(staged)
+    fit = None if ruled else best_fit(story, staged, cancel)
+    if proposal and fit and fit.cost < _PLAUSIBLE and _agree(proposal.guess, fit.read(Guesser())):
         return proposal.read(ask) if proposal.guess.is_consistent else fit.read(ask)
-    if not (ruled or (proposal and _is_whole(proposal.guess)) or (fit and fit.cost <= _EASY)):
+    if not (ruled or whole or (fit and fit.cost <= _EASY)):
         staged = stagings(story, ask)  # the model says which of the nouns could be players
-        casts = [each.script.cast for each in staged if not each.shape.sequential][:_MORE_CASTS]
         fit, ruled = best_fit(story, staged, cancel), by_rule(staged)
-        proposal = best_proposal(story, more_casts=casts, cancel=cancel)
-    listed = bool(proposal and _is_whole(proposal.guess)) and _is_plainly_told(story)
-    if ruled and not listed and (len(ruled.cast.decisions[0].options) == len(offered) or not offered):
-        ask.doubt("The payoffs were worked out from a rule in the story.")
+        proposal = best_proposal(story, more_casts=likeliest_casts(staged), cancel=cancel)
+    if ruled:
+        ask.doubt(BY_RULE)
         return ruled
-    cost, whole = fit.cost if fit else _FORCED, bool(proposal and _is_whole(proposal.guess))
-    if offered and cost > _EASY and not (whole and len(story.amounts) > 2 * len(offered) + 2):
-        return None
-    gaps = len(proposal.guess.gaps) if proposal and proposal.guess.is_consistent else 0
-    if proposal and (
-        (whole and cost >= _FAIR) or (0 < gaps <= len(proposal.guess.cast.players) and cost > _EASY)
-    ):
-        if (fit and cost < _PLAUSIBLE) or gaps or not _is_plainly_told(story):
-            ask.doubt(_AMBIGUOUS)
-        return replace(
-            proposal.read(ask), strained=(len(story.amounts) < 4 and proposal.guess.guesses > 0) or bool(gaps)
-        )
-    if fit is None or cost >= _FORCED:
-        return None
-    if whole or cost > _EASY:
-        ask.doubt(_AMBIGUOUS)
-    script = fit.staging.script
-    silent = script.cast.shared and all(map(script.is_listed, script.mentions))
-    return replace(fit.read(ask), strained=cost > _FAIR or silent)
+    return _chosen(story, proposal, fit, ask)

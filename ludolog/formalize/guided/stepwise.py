@@ -8,6 +8,8 @@ from ludolog.formalize.guided.drafting import draft_from
 from ludolog.formalize.guided.numeric import read_numbers
 from ludolog.formalize.guided.questions import ModelAsker
 from ludolog.formalize.guided.reader import Reading, read_story
+from ludolog.formalize.guided.reader.cases import find_cases
+from ludolog.formalize.guided.reader.timing import timing_cues
 from ludolog.formalize.guided.verbal import read_words
 
 LONGEST_STORY = 6000
@@ -50,7 +52,8 @@ def read_stepwise(text: str, conversation: Conversation) -> Draft | Undrafted:
         reading = read_numbers(story, ask, conversation.cancel)
     if reading is None:
         return Undrafted.OUTSIDE_THE_FORMS if ask.is_game() else Undrafted.NO_GAME
-    if reading.strained and not ask.is_game():
-        return Undrafted.NO_GAME
     _note_misfits(text, reading, ask)
+    looks_like_a_game = timing_cues(story)[0] or len(find_cases(story)) > 1
+    if ask.doubts and not looks_like_a_game and not ask.is_game():
+        return Undrafted.NO_GAME
     return draft_from(text, reading, ask.doubts)

@@ -6,6 +6,6 @@ player one payoff in every outcome. So one odd sentence is settled by the others
 """
 
 from ludolog.formalize.guided.fitting.fit import Fit, best_fit
-from ludolog.formalize.guided.fitting.staging import Staging, stagings
+from ludolog.formalize.guided.fitting.staging import Staging, likeliest_casts, stagings
 
-__all__ = ["Fit", "Staging", "best_fit", "stagings"]
+__all__ = ["Fit", "Staging", "best_fit", "likeliest_casts", "stagings"]

@@ -30,6 +30,7 @@ _BY_TURNS = re.compile(
 )
 _ENDING = re.compile(r"\b(ends|stops|closes|finishes)\b")
 _KINDS = word_set("same different each either any other one two opposite")
+_MOST_CASTS = 6
 _MOST_DECISIONS = 6
 _MOST_LEAVES = 64
 
@@ -259,3 +260,8 @@ def stagings(story: Story, ask: Asker) -> list[Staging]:
         for staging in _with_options(story, players)
     )
     return sorted(found, key=lambda staging: staging.cost)
+
+
+def likeliest_casts(staged: Sequence[Staging]) -> list[Cast]:
+    """For the step-by-step reader, which finds a tree's shape by itself."""
+    return [each.script.cast for each in staged if not each.shape.sequential][:_MOST_CASTS]

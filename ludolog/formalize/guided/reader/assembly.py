@@ -31,8 +31,6 @@ class Reading:
     unused: tuple[Amount, ...] = ()
     """Numbers that look like payoffs and found no place."""
     guesses: int = 0
-    strained: bool = False
-    """It took such liberties with the wording that the text may be no game at all."""
 
     @property
     def gaps(self) -> list[tuple[History, int]]:
@@ -47,6 +45,14 @@ class Reading:
     def is_consistent(self) -> bool:
         """Every number has its place, and none contradicts another. Some payoffs may still be missing."""
         return self.coverage >= 0.5 and not self.clashes and not self.unused
+
+    @property
+    def is_whole(self) -> bool:
+        return self.is_consistent and not self.gaps
+
+    @property
+    def lacks_one_outcome(self) -> bool:
+        return self.is_consistent and 0 < len(self.gaps) <= len(self.cast.players)
 
     @property
     def fit(self) -> float:

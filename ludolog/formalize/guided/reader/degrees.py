@@ -1,6 +1,7 @@
 """How good a described outcome is. The model says good or bad; words of degree say how much."""
 
 from ludolog.english import related
+from ludolog.english.tone import misfortunes
 from ludolog.english.words import NEGATIONS, word_set
 from ludolog.formalize.guided.reader.asking import Asker
 from ludolog.formalize.guided.reader.story import Token, Tokens, text_at
@@ -24,6 +25,8 @@ _SIZES = {
     ),
 }
 _SIZE_OF = {word: size for size, words in _SIZES.items() for word in words}
+_SCARCE = word_set("low limited meagre meager scant mediocre")
+"""These are said of something wanted."""
 _NOTHING = word_set("nothing zero none empty neutral")
 _GOODS = word_set(
     "payoff reward gain benefit profit bonus return success recognition income revenue prize utility "
@@ -102,6 +105,8 @@ def standing(tokens: Tokens, ask: Asker, quote: str, *, contrasted: bool) -> flo
         return sign * size + (0.6 if contrasted and sign > 0 and size >= 3 else 0)
     if _is_nothing(tokens):
         return 0.0
+    if size is not None and size < 1 and _SCARCE.intersection(map(_text, tokens)) and not misfortunes(quote):
+        return size
     pleasantness = ask.pleasantness(quote)
     if size is not None and size < 2:
         return size if pleasantness > -0.5 or (size > 1 and pleasantness > -0.9) else -size

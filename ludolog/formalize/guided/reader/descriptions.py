@@ -119,6 +119,12 @@ def _describe(scene: Scene, number: int, extent: range, condition: Condition) ->
         )
 
 
+def _opens_a_result(tokens: Tokens, at: int) -> bool:
+    return tokens[at].text in _RESULT_WORDS and (
+        tokens[at].text[:4] != "lead" or text_at(tokens, at + 1) == "to"
+    )
+
+
 def _told_in_passing(scene: Scene, told: Sequence[Description], framed: set[int]) -> Iterator[Description]:
     """ "Working together would lead to ..." tells of an outcome that gets no if-clause of its own."""
     size = len(scene.cast.players)
@@ -128,7 +134,7 @@ def _told_in_passing(scene: Scene, told: Sequence[Description], framed: set[int]
         c for option in options if (c := headcount(scene.cast, option, size)).patterns[0] not in covered
     ]
     for number, tokens in enumerate(scene.story.sentences):
-        result = next((at for at, token in enumerate(tokens) if token.text in _RESULT_WORDS), None)
+        result = next((at for at in range(len(tokens)) if _opens_a_result(tokens, at)), None)
         if result is None and number:
             tails = (at for at, token in enumerate(tokens) if token.text.endswith("ing"))
             result = next((at for at in tails if text_at(tokens, at - 1) == ","), None)
@@ -150,7 +156,7 @@ def _sentence_of(scene: Scene, words: Tokens) -> Tokens:
 
 def _say_the_same(first: Tokens, second: Tokens) -> bool:
     one, two = ({stem(token.text) for token in tokens if token.is_content} for tokens in (first, second))
-    return one - {"same"} == two - {"same"} or ("same" in two and len(one & two) > 1)
+    return one == two or (stem("same") in two and len(one & two) > 1)
 
 
 def _standings(scene: Scene, told: Sequence[Description]) -> list[float]:

@@ -112,7 +112,7 @@ def _attempts(story: Story, more_casts: Sequence[Cast]) -> Iterator[Attempt]:
         story, finders = read_story(story.text, with_amounts=False), [described_facts]
     cases = find_cases(story)
     for cast in [*proposed_casts(story, cases), *more_casts]:
-        for find in finders:
+        for find in finders if story.amounts or len(cast.players) == crowd(story)[0] else ():
             yield partial(_read, story, cast, cases, find)
 
 

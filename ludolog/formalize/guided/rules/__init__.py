@@ -4,9 +4,11 @@ from ludolog.formalize.guided.fitting.staging import Staging
 from ludolog.formalize.guided.reader import Reading
 from ludolog.formalize.guided.rules.contests import contest
 from ludolog.formalize.guided.rules.headcounts import by_headcount
-from ludolog.formalize.guided.rules.offers import offer
+from ludolog.formalize.guided.rules.offers import numbers_to_choose_from, offer
 
-__all__ = ["by_rule"]
+__all__ = ["BY_RULE", "by_rule"]
+
+BY_RULE = "The payoffs were worked out from a rule in the story."
 
 _MOST_STAGINGS = 6
 _CLOSE = 1.0
@@ -17,5 +19,6 @@ def by_rule(stagings: list[Staging]) -> Reading | None:
     if any(each.script.verdict for each in likely):  # a vote is fitted like any list of payoffs
         return None
     likely = [each for each in likely if each.script.size == likely[0].script.size]
-    readings = (rule(each) for each in likely for rule in (offer, contest, by_headcount))
+    rules = [offer] if likely and numbers_to_choose_from(likely[0].script.story) else [contest, by_headcount]
+    readings = (rule(each) for each in likely for rule in rules)
     return next(filter(None, readings), None)
