@@ -71,12 +71,12 @@ def read_numbers(story: Story, ask: Asker, cancel: CancelToken) -> Reading | Non
     ruled = None if whole and _is_plainly_told(story) else by_rule(staged)
     fit = None if ruled else best_fit(story, staged, cancel)
     if proposal and fit and fit.cost < _PLAUSIBLE and _agree(proposal.guess, fit.read(Guesser())):
-        return proposal.read(ask) if proposal.guess.is_consistent else fit.read(ask)
-    if not (ruled or whole or (fit and fit.cost <= _EASY)):
+        return (proposal if proposal.guess.is_consistent and not proposal.guess.guesses else fit).read(ask)
+    if ruled or not (whole or (fit and fit.cost <= _EASY)):
         staged = stagings(story, ask)  # the model says which of the nouns could be players
-        fit, ruled = best_fit(story, staged, cancel), by_rule(staged)
+        if ruled := by_rule(staged):
+            ask.doubt(BY_RULE)
+            return ruled
+        fit = best_fit(story, staged, cancel)
         proposal = best_proposal(story, more_casts=likeliest_casts(staged), cancel=cancel)
-    if ruled:
-        ask.doubt(BY_RULE)
-        return ruled
     return _chosen(story, proposal, fit, ask)

@@ -154,6 +154,14 @@ def _matched(phrase: Tokens, bags: list[list[Key]]) -> int | None:
     return best_match(keys, bags) if keys else None
 
 
+def _asked(story: Story, slot: tuple[Case, int], names: Sequence[str], ask: Asker) -> int:
+    """Two contrasted phrases are judged together, which is surer than either alone."""
+    case, index = slot
+    if case.kind == "lopsided" and len(names) == 2 and all(map(keys_of, case.phrases)):
+        return index ^ ask.role_meant([story.quote(phrase) for phrase in case.phrases], names)
+    return ask.option_meant(story.quote(case.phrases[index]), names)
+
+
 def settle(
     story: Story, cases: Sequence[Case], options: Sequence[Option], ask: Asker
 ) -> tuple[dict[Case, tuple[int, ...]], list[list[Key]]]:
@@ -176,7 +184,7 @@ def settle(
             iter([f for f in forced if f[0][0].kind == "lopsided"] + found + forced), (open_slots[0], None)
         )
         if option is None:
-            option = ask.option_meant(story.quote(slot[0].phrases[slot[1]]), [o.name for o in options])
+            option = _asked(story, slot, [each.name for each in options], ask)
         learn(slot, option)
     return {case: tuple(meaning[case, index] for index in range(len(case.phrases))) for case in cases}, bags
 

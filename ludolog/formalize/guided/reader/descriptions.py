@@ -47,7 +47,8 @@ class Description:
 
 
 def _named(scene: Scene, number: int, clause: range, phrase: Tokens) -> int | None:
-    participle = scene.story.sentences[number][clause.start].text.endswith("ing")
+    opening = scene.story.sentences[number][clause.start].text
+    participle = opening.endswith("ing") and opening not in _RESULT_WORDS
     return next(
         (
             p

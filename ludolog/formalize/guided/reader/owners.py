@@ -196,7 +196,7 @@ class _Statement:
         ):
             return [Owner("player", player) for player in named]
         if self.condition.by_role and not self.condition.private:
-            return [Owner("doer", self.condition.lead), REST] if self.size == 2 else None
+            return [Owner("doer", self.condition.lead or 0), REST] if self.size == 2 else None
         return [Owner("player", player) for player in self.scene.order]
 
     def owners(self, default: Owner | None) -> list[Owner]:

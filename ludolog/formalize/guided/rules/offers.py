@@ -21,7 +21,7 @@ _KEPT = re.compile(
     r"\b(price|ask\w*|demand\w*|keep|claim\w*|charg\w+|quot\w+|fee|rent|for (him|her|it)self)\b"
 )
 _OTHER_SUMS = re.compile(r"\b(doubl\w+|tripl\w+|times|twice|multipl\w+|half|counter\w*)\b")
-_SEPARATOR = re.compile(r"([a-z%]+ ?)?(,|(, )?or) ")
+_SEPARATOR = re.compile(r"([a-z%]+ |[a-z%]*, )?or |[a-z%]*, ")
 
 
 def numbers_to_choose_from(story: Story) -> list[Amount]:
