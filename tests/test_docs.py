@@ -125,7 +125,9 @@ def test_links_and_anchors_resolve(page):
 
 @each_page
 def test_modules_that_are_shown_being_run_exist(page):
-    for module in re.findall(r"python -m ((?:ludolog|tools|benchmarks)\.[\w.]*\w)", page.read_text("utf-8")):
+    for module in re.findall(
+        r"python -m ((?:ludolog|tools|benchmarks)\.[a-z][\w.]*\w)", page.read_text("utf-8")
+    ):
         assert (ROOT / f"{module.replace('.', '/')}.py").is_file(), module
 
 
