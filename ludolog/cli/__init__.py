@@ -81,6 +81,8 @@ def cli(ctx: click.Context) -> None:
 
 
 def main() -> None:
+    if sys.stdin is None:  # started with it closed
+        sys.stdin = io.TextIOWrapper(io.BytesIO())
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a name with accents must survive any locale
             stream.reconfigure(encoding="utf-8", errors="replace")

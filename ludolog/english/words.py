@@ -7,11 +7,12 @@ from functools import lru_cache
 
 from ludolog.diagnostics import Span
 
+SOFT_HYPHEN = "\xad"
 _PLAIN = str.maketrans("‘’‚′“”„″\u00a0\u202f\u2009\u2007−‐‑‒", "''''\"\"\"\"    ----")
 _DASH_AS_MINUS = re.compile(r"(?<![\w%)])[–—](?=[$£€¥]?\d)")
 _TOKEN = re.compile(
     r"\d+(?:[.,:]\d+)*(?:st|nd|rd|th)?|n't|'s\b|[^\W\d_]+?(?=n't)|\b(?:do|does|did|is|ca|wo)(?=nt\b)"
-    r"|[^\W\d_]+\d*|->|=>|\S"
+    r"|[^\W\d_]+(?:\xad[^\W\d_]+)*\d*|->|=>|\S"
 )
 
 
@@ -77,7 +78,7 @@ def words(text: str, span: Span | None = None) -> list[Word]:
     piece = plain(span.of(text) if span else text)
     return [
         Word(
-            "n't" if found[0] == "nt" else found[0].lower(),
+            "n't" if found[0] == "nt" else found[0].lower().replace(SOFT_HYPHEN, ""),
             start + found.start(),
             start + found.end(),
             found[0][0].isupper(),

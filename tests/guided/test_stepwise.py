@@ -207,6 +207,12 @@ def test_background_numbers_are_no_payoffs():
     assert payoffs(f"Ticket 4471. {TELLINGS['if-clauses']} The lake is 3 km wide.") == ASYMMETRIC
 
 
+def test_soft_hyphens_in_pasted_text_change_nothing():
+    story = TELLINGS["prose"]
+    broken = story.replace("sail", "sa\xadil", 1).replace("rowing", "row\xading")
+    assert label_from_game(read(broken).game) == label_from_game(read(story).game)
+
+
 def test_the_model_can_refuse_a_text():
     text = "Whisk 3 eggs with 200 grams of sugar. Add either milk or cream, and bake for 25 minutes."
     assert read(text, Judge(lambda _, answer: answer == "no")) is Undrafted.NO_GAME

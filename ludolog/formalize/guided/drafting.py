@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
+from ludolog.english.words import SOFT_HYPHEN
 from ludolog.formalize.guided.draft import Draft, Source
 from ludolog.formalize.guided.reader import Reading
 from ludolog.formalize.guided.reader.facts import Fact
@@ -23,6 +24,10 @@ def _valuer(facts: Sequence[Fact]) -> Callable[[Fact], Fraction]:
     return lambda fact: fact.value * (fact.amount.scale if fact.amount and len(scales) > 1 else 1)
 
 
+def _whole(name: str) -> str:
+    return name.replace(SOFT_HYPHEN, "")
+
+
 def draft_from(story: str, reading: Reading, doubts: Sequence[str] = ()) -> Draft:
     cast, shape = reading.cast, reading.shape
     value, players = _valuer(list(reading.payoffs.values())), range(len(cast.players))
@@ -34,7 +39,9 @@ def draft_from(story: str, reading: Reading, doubts: Sequence[str] = ()) -> Draf
         decision = cast.decisions[shape.inner[history]]
         children = tuple(build((*history, index)) for index in range(len(decision.options)))
         unseen = "stage" if history and not shape.sequential else None
-        return Decision(decision.player, tuple(option.name for option in decision.options), children, unseen)
+        return Decision(
+            decision.player, tuple(_whole(option.name) for option in decision.options), children, unseen
+        )
 
     def source(fact: Fact | None) -> Source:
         if fact is None:
@@ -44,7 +51,7 @@ def draft_from(story: str, reading: Reading, doubts: Sequence[str] = ()) -> Draf
         )
 
     return Draft(
-        Game(tuple(player.name for player in cast.players), build(())),
+        Game(tuple(_whole(player.name) for player in cast.players), build(())),
         {
             leaf: tuple(source(reading.payoffs.get((leaf, player))) for player in players)
             for leaf in shape.leaves
