@@ -46,7 +46,7 @@ class GamePane(Card):
         self.words, self.play = Lazy(self._build_words), Lazy(self._build_play)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Views of the game")
-        pages = self.matrix, self.tree, self.equilibria, self.words, self.play
+        pages: list[QWidget] = [self.matrix, self.tree, self.equilibria, self.words, self.play]
         for page, name in zip(pages, ("Matrix", "Tree", "Equilibria", "In words", "Play"), strict=True):
             self.tabs.addTab(page, name)
         self._veils = [Veil(page) for page in pages if page is not self.play]
