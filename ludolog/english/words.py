@@ -78,7 +78,7 @@ def words(text: str, span: Span | None = None) -> list[Word]:
     piece = plain(span.of(text) if span else text)
     return [
         Word(
-            "n't" if found[0] == "nt" else found[0].lower().replace(SOFT_HYPHEN, ""),
+            "n't" if found[0] == "nt" else found[0].lower().replace(SOFT_HYPHEN, "") or SOFT_HYPHEN,
             start + found.start(),
             start + found.end(),
             found[0][0].isupper(),
