@@ -8,7 +8,7 @@ from fractions import Fraction
 from ludolog.diagnostics import Span
 from ludolog.english.sentences import sentences
 from ludolog.english.signs import GAIN_WORDS, LOSS_WORDS, less_is_better, reads_as_loss, time_is_unwanted
-from ludolog.english.words import FUNCTION_WORDS, NEGATIONS, Word, word_set, words
+from ludolog.english.words import FUNCTION_WORDS, NEGATIONS, Word, text_at, word_set, words
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 _TEENS = "sixteen seventeen eighteen nineteen"
@@ -80,18 +80,14 @@ class Amount:
         return -self.value if self.loss else self.value
 
 
-def _text(tokens: Sequence[Word], index: int) -> str:
-    return tokens[index].text if 0 <= index < len(tokens) else ""
-
-
 def _digits(tokens: Sequence[Word], index: int) -> tuple[Fraction, int] | None:
     text = tokens[index].text
     if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text):
         text = text.replace(",", "")
     if len(text) > _MAX_DIGITS or not re.fullmatch(r"[0-9]+(\.[0-9]+)?", text):
         return None
-    below = _text(tokens, index + 2)
-    if _text(tokens, index + 1) == "/" and re.fullmatch(r"[1-9]\d?", below) and text.isdigit():
+    below = text_at(tokens, index + 2)
+    if text_at(tokens, index + 1) == "/" and re.fullmatch(r"[1-9]\d?", below) and text.isdigit():
         tight = tokens[index].end + 1 == tokens[index + 2].start
         in_a_cell = any(token.text == "|" for token in tokens)
         if tight and not in_a_cell and 0 < int(text) < int(below):
@@ -103,7 +99,7 @@ def _spelled(tokens: Sequence[Word], index: int) -> tuple[Fraction, int] | None:
     text = tokens[index].text
     if text in ("nothing", "none", "anything", "unaffected", "untouched", "unscathed", "nil"):
         return Fraction(0), index + 1
-    if _IDIOM_FOR_ZERO.fullmatch(f"{text} {_text(tokens, index + 1)}"):
+    if _IDIOM_FOR_ZERO.fullmatch(f"{text} {text_at(tokens, index + 1)}"):
         return Fraction(0), index + 2
     three_words = " ".join(token.text for token in tokens[index : index + 3])
     if three_words == "half a dozen":
@@ -114,10 +110,10 @@ def _spelled(tokens: Sequence[Word], index: int) -> tuple[Fraction, int] | None:
         return None
     value, end = _SPELLED[text], index + 1
     for _ in range(4):
-        step = 2 if _text(tokens, end) == "-" or (_text(tokens, end) == "and" and value >= 100) else 1
-        following = _SPELLED.get(_text(tokens, end + step - 1), 0)
+        step = 2 if text_at(tokens, end) == "-" or (text_at(tokens, end) == "and" and value >= 100) else 1
+        following = _SPELLED.get(text_at(tokens, end + step - 1), 0)
         room = 100 if value % 100 == 0 else 10 if value % 10 == 0 and value % 100 > 10 else 0
-        if _text(tokens, end) == "hundred":
+        if text_at(tokens, end) == "hundred":
             value, end = value * 100, end + 1
         elif value and 0 < following < room:
             value, end = value + following, end + step
@@ -144,52 +140,61 @@ def _describes(tokens: Sequence[Word], index: int) -> bool:
 
 
 def _figure_is_incidental(tokens: Sequence[Word], first: int, end: int) -> bool:
-    text, before, after = tokens[first].text, _text(tokens, first - 1), _text(tokens, end)
+    text, before, after = tokens[first].text, text_at(tokens, first - 1), text_at(tokens, end)
     is_year = re.fullmatch(r"(1[5-9]|20)\d\d", text) and before in _BEFORE_A_YEAR
     is_label = before in _LABELS and re.fullmatch(r"\d{1,3}(\.\d+)?", text) and after not in _UNITS
-    is_label = is_label and _text(tokens, first - 2) not in ("each", "either", "the", "other", "every")
+    is_label = is_label and text_at(tokens, first - 2) not in ("each", "either", "the", "other", "every")
     is_date = after in _MONTHS | {"am", "pm", "marks", "x", "×"} or before in _MONTHS | {"x", "×"}
     is_date = is_date or any(t.text == "may" and t.capital for t in tokens[max(1, first - 1) : end + 1])
-    is_time = (_text(tokens, end + 1), _text(tokens, end + 2)) == (".", "m")
-    is_measure = after in _MEASURES and _text(tokens, end + 1) in ("away", "long", "wide", "old", "apart")
+    is_time = (text_at(tokens, end + 1), text_at(tokens, end + 2)) == (".", "m")
+    is_measure = after in _MEASURES and text_at(tokens, end + 1) in ("away", "long", "wide", "old", "apart")
     is_measure = is_measure or before == "aged" or (after == "-" and _describes(tokens, end + 1))
-    is_scale = (_text(tokens, first - 2), before) == ("out", "of")
-    in_brackets = before == "(" and after.endswith("s") and _text(tokens, end + 1) == ")"
+    is_scale = (text_at(tokens, first - 2), before) == ("out", "of")
+    in_brackets = before == "(" and after.endswith("s") and text_at(tokens, end + 1) == ")"
     is_aside = in_brackets and text != "0" and (after not in _UNITS or first < 2 or tokens[0].text in _LABELS)
     return bool(is_year or is_label or is_date or is_time or is_measure or is_scale or is_aside)
 
 
 def _is_incidental(tokens: Sequence[Word], first: int, end: int) -> bool:
     """For a number with no sign and no currency."""
-    text, before, after = tokens[first].text, _text(tokens, first - 1), _text(tokens, end)
-    led = before in _VALUE_LEADS or (before == "of" and _text(tokens, first - 2) in _VALUE_LEADS)
+    text, before, after = tokens[first].text, text_at(tokens, first - 1), text_at(tokens, end)
+    led = before in _VALUE_LEADS or (before == "of" and text_at(tokens, first - 2) in _VALUE_LEADS)
     follows_word = first > 1 and tokens[first - 1].is_content and not before.endswith(("ly", "ing"))
     follows_word = follows_word or before in ("him", "her", "me", "us", "you", "them")
     led = led or (
-        before == "with" and first > 2 and (tokens[first - 2].capital or _text(tokens, first - 3) in _LEAVES)
+        before == "with"
+        and first > 2
+        and (tokens[first - 2].capital or text_at(tokens, first - 3) in _LEAVES)
     )
     if text[0].isdigit():
         return not led and _figure_is_incidental(tokens, first, end)
     if (
         (text, after) == ("zero", "-")
-        or (text == "one" and _text(tokens, first - 2) == "the")
-        or (_text(tokens, first - 2), before) == ("count", "of")
+        or (text == "one" and text_at(tokens, first - 2) == "the")
+        or (text_at(tokens, first - 2), before) == ("count", "of")
     ):
         return True
     if text in ("nothing", "none"):
-        owned = after == "of" and _text(tokens, end + 1) in ("his", "hers", "mine", "yours", "theirs", "ours")
+        owned = after == "of" and text_at(tokens, end + 1) in (
+            "his",
+            "hers",
+            "mine",
+            "yours",
+            "theirs",
+            "ours",
+        )
         return first == 0 or (after in _AFTER_A_PRONOUN and not owned) or before in _BEFORE_A_PRONOUN
     if text == "anything":
         return not led or not any(token.text in NEGATIONS | {"nobody"} for token in tokens[:first])
     if text in _SPELLED and (
-        before in _BOUNDS or (after, _text(tokens, end + 1)) in (("or", "more"), ("or", "fewer"))
+        before in _BOUNDS or (after, text_at(tokens, end + 1)) in (("or", "more"), ("or", "fewer"))
     ):
         return after not in _UNITS
     if text == "one" and after in _UNITS and not led and before in ("down", "up", "on", "pick", "picks"):
         return True
     if text not in _SPELLED or after in _UNITS or after in _SCALES:
         return False
-    ends_phrase = not after.isalpha() or after in _AFTER_A_VALUE or _text(tokens, end + 1) == "apiece"
+    ends_phrase = not after.isalpha() or after in _AFTER_A_VALUE or text_at(tokens, end + 1) == "apiece"
     if text == "one":
         named = first > 1 and (tokens[first - 1].capital or before in ("at", "him", "her", "them"))
         in_a_list = after in ("for", "to") and before in (",", "and")
@@ -208,7 +213,7 @@ def _amounts_in(story: str, sentence: Span, minimising: bool, bad_time: bool) ->
             continue
         (value, end), first, unit, sign = number, index, "", ""
         for _ in range(2):
-            mark = _text(tokens, first - 1)
+            mark = text_at(tokens, first - 1)
             touches = first > 0 and tokens[first - 1].end == tokens[first].start
             joins_words = (
                 first > 1
@@ -222,10 +227,10 @@ def _amounts_in(story: str, sentence: Span, minimising: bool, bad_time: bool) ->
             ):
                 sign, first = mark, first - 1
         incidental = not (unit or sign) and _is_incidental(tokens, first, end)
-        scale = _SCALES.get(_text(tokens, end), 1)
+        scale = _SCALES.get(text_at(tokens, end), 1)
         end += scale > 1
-        if _text(tokens, end) in _UNITS | _CURRENCIES and not _text(tokens, end + 1)[:1].isdigit():
-            unit = unit or _text(tokens, end)
+        if text_at(tokens, end) in _UNITS | _CURRENCIES and not text_at(tokens, end + 1)[:1].isdigit():
+            unit = unit or text_at(tokens, end)
         cell = max((at + 1 for at in range(max(0, first - 60), first) if tokens[at].text == "|"), default=0)
         context = tokens[max(cell, first - 60) : first], tokens[end : end + 4]
         found.append(
@@ -270,9 +275,9 @@ def _sets_the_scene(story: str, sentence: Span, found: Sequence[Amount]) -> bool
     )
     cues = _PAYOFF_CUES.intersection(near if opening else (word.text for word in said))
     others = {
-        _text(words(story, Span(a.span.end, a.sentence.end)), 0) for a in found if a.sentence != sentence
+        text_at(words(story, Span(a.span.end, a.sentence.end)), 0) for a in found if a.sentence != sentence
     }
-    counted = {_text(words(story, Span(a.span.end, a.sentence.end)), 0) for a in inside}
+    counted = {text_at(words(story, Span(a.span.end, a.sentence.end)), 0) for a in inside}
     same_unit = any(word.isalpha() and word not in FUNCTION_WORDS for word in others & counted)
     pairs = len(inside) == 2 and not opening and not any(a.spelled for a in inside)
     return not (cues or same_unit or pairs or any(a.is_idiom for a in inside))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from ludolog.english.words import DETERMINERS, PREPOSITIONS, Word, plain, word_set
+from ludolog.english.words import DETERMINERS, PREPOSITIONS, Word, plain, text_at, word_set
 
 LOSS_NOUNS = word_set(
     "loss losses cost costs fine fines penalty penalties debt deficit damage damages bill bills fee fees "
@@ -25,7 +25,7 @@ GAIN_WORDS = word_set(
 )
 _PLAIN_GAINS = word_set("gain gains gaining save saves saving win wins winning earn earns earning")
 _LEAVING = word_set("leave leaves leaving worth earnings")
-_PAYING = word_set("pay pays paying")
+PAYING = word_set("pay pays paying")
 _PADDING = word_set("only just of total about out up flat further full")
 _LOSS_AFTER = word_set("lost wasted worse poorer down")
 _TIME_UNITS = word_set("year years month months week weeks day days hour hours minute minutes min seconds")
@@ -56,10 +56,6 @@ def less_is_better(story: str) -> bool:
 
 def time_is_unwanted(story: str) -> bool:
     return bool(_UNWANTED_TIME.search(story))
-
-
-def _text(words: Sequence[Word], index: int) -> str:
-    return words[index].text if index >= 0 else ""
 
 
 def _pays_out(before: Sequence[Word], verb: int) -> bool:
@@ -110,10 +106,10 @@ def reads_as_loss(before: Sequence[Word], after: Sequence[Word], *, minimising: 
             and _is_state(before, index)
         ):
             return True
-        if text in _PAYING:
+        if text in PAYING:
             to_all = " ".join(word.text for word in after).startswith(("to each", "to both", "to every"))
             return minimising or (_pays_out(before, index) and not to_all)
-        if text in GAIN_WORDS or (text in _LEAVING and _text(before, index - 1) not in LOSS_NOUNS):
+        if text in GAIN_WORDS or (text in _LEAVING and text_at(before, index - 1) not in LOSS_NOUNS):
             return minimising
         if text in LOSS_WORDS:
             # "Ann loses the sale, ending with 3": a loss in an earlier clause does not reach the number.

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Protocol
 
 from ludolog.diagnostics import Span
 
@@ -71,6 +73,16 @@ class Word:
     @property
     def is_content(self) -> bool:
         return self.text[0].isalnum() and self.text not in FUNCTION_WORDS
+
+
+class _Said(Protocol):
+    @property
+    def text(self) -> str: ...
+
+
+def text_at(tokens: Sequence[_Said], index: int) -> str:
+    """Empty before the first token and after the last."""
+    return tokens[index].text if 0 <= index < len(tokens) else ""
 
 
 def words(text: str, span: Span | None = None) -> list[Word]:

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from ludolog.analysis.story.claims import Claim
 from ludolog.analysis.story.owners import Owner, owner_of
-from ludolog.analysis.story.passages import CONDITIONALS, GETTING, PAYING, Number, Passage
+from ludolog.analysis.story.passages import CONDITIONALS, GETTING, Number, Passage
 from ludolog.analysis.story.polarity import payer, read_sign
 from ludolog.analysis.story.scene import Scene
-from ludolog.english.signs import LOSS_WORDS
+from ludolog.english.signs import LOSS_WORDS, PAYING
 from ludolog.english.words import word_set
 
 _TRAILING = word_set("with against after from for in by at under on")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from ludolog.analysis.story.scene import Names, Scene
 from ludolog.english import Word, related
-from ludolog.english.words import FUNCTION_WORDS, word_set
+from ludolog.english.words import FUNCTION_WORDS, text_at, word_set
 
 _NAME_WORD = re.compile(r"[A-Z]+(?![^\W\d_A-Z])|[^\W\d_][^\W\d_A-Z]*|\d+")
 _NEGATING_NAMES = word_set("not no non dont don doesnt never without")
@@ -46,10 +46,6 @@ class What:
 
 def name_words(name: str) -> list[str]:
     return [word.lower() for word in _NAME_WORD.findall(name)]
-
-
-def text_at(tokens: Sequence[Word], index: int) -> str:
-    return tokens[index].text if 0 <= index < len(tokens) else ""
 
 
 def is_negated(tokens: Sequence[Word], index: int) -> bool:

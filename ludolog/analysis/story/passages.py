@@ -5,17 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ludolog.analysis.story.names import Lexicon, What, Who, name_words, text_at
+from ludolog.analysis.story.names import Lexicon, What, Who, name_words
 from ludolog.analysis.story.scene import Scene
 from ludolog.diagnostics import Span
 from ludolog.english import Amount, Word, words
-from ludolog.english.signs import GAIN_WORDS, LOSS_WORDS
-from ludolog.english.words import word_set
+from ludolog.english.signs import GAIN_WORDS, LOSS_WORDS, PAYING
+from ludolog.english.words import text_at, word_set
 
 CONDITIONALS = word_set("if when whenever should once suppose provided unless")
 AT_A_TIME = word_set("on at in during")
 _TURNS = word_set("turn round move step stage")
-PAYING = word_set("pay pays paying")
 GETTING = (
     GAIN_WORDS
     | PAYING

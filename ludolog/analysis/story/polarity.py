@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from ludolog.analysis.story.names import What, Who
-from ludolog.analysis.story.passages import GETTING, PAYING, Number, Passage
+from ludolog.analysis.story.passages import GETTING, Number, Passage
 from ludolog.english import Amount
-from ludolog.english.signs import LOSS_WORDS
+from ludolog.english.signs import LOSS_WORDS, PAYING
 from ludolog.english.words import word_set
 
 _LOSING = LOSS_WORDS | word_set("down back")

@@ -8,13 +8,12 @@ from itertools import combinations, pairwise, product
 
 from ludolog.analysis.story.findings import where
 from ludolog.analysis.story.matching import Matcher
-from ludolog.analysis.story.passages import PAYING
 from ludolog.analysis.story.reading import Reading, Story
 from ludolog.analysis.story.results import Finding, Fix
 from ludolog.analysis.story.scene import Scene
 from ludolog.analysis.wording import player_name
 from ludolog.diagnostics import Span
-from ludolog.english.signs import LOSS_WORDS
+from ludolog.english.signs import LOSS_WORDS, PAYING
 from ludolog.english.words import word_set
 from ludolog.game import show
 

@@ -5,10 +5,18 @@ from functools import lru_cache
 from itertools import islice
 
 from ludolog.english import related
-from ludolog.english.words import AUXILIARIES, DETERMINERS, NEGATIONS, PREPOSITIONS, PRONOUNS, word_set
+from ludolog.english.words import (
+    AUXILIARIES,
+    DETERMINERS,
+    NEGATIONS,
+    PREPOSITIONS,
+    PRONOUNS,
+    text_at,
+    word_set,
+)
 from ludolog.formalize.guided.reader.cast import Listing, Option, keys_of
 from ludolog.formalize.guided.reader.options import denial
-from ludolog.formalize.guided.reader.story import Story, Token, Tokens, text_at
+from ludolog.formalize.guided.reader.story import Story, Token, Tokens
 from ludolog.formalize.guided.reader.vocabulary import (
     ASIDES,
     CHOOSING,

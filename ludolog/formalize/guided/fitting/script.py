@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ludolog.english.words import word_set
+from ludolog.english.words import text_at, word_set
 from ludolog.formalize.guided.reader.cast import Cast, Listing
 from ludolog.formalize.guided.reader.mentions import ActionMention, action_mentions, player_at
-from ludolog.formalize.guided.reader.story import Story, Token, joined, text_at
+from ludolog.formalize.guided.reader.story import Story, Token, joined
 from ludolog.formalize.guided.reader.vocabulary import FEMALE, MALE
 
 _NEUTER = word_set("it its itself they them their theirs themselves")

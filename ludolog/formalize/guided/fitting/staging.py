@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations, permutations, product
 
 from ludolog.english import related
-from ludolog.english.words import word_set
+from ludolog.english.words import text_at, word_set
 from ludolog.formalize.guided.fitting.choices import choices
 from ludolog.formalize.guided.fitting.script import Script
 from ludolog.formalize.guided.fitting.troupes import main_clause, subject, troupes
@@ -19,7 +19,7 @@ from ludolog.formalize.guided.reader.cast import Cast, Decision, Listing, Patter
 from ludolog.formalize.guided.reader.casting import without_players
 from ludolog.formalize.guided.reader.listings import listings
 from ludolog.formalize.guided.reader.mentions import Target, action_mentions, player_at
-from ludolog.formalize.guided.reader.story import Story, Tokens, joined, text_at
+from ludolog.formalize.guided.reader.story import Story, Tokens, joined
 from ludolog.formalize.guided.reader.timing import first_mover, timing_cues
 from ludolog.formalize.guided.reader.vocabulary import CHOOSING, FEMALE, MALE, MODALS
 from ludolog.game import History

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations, permutations
 
 from ludolog.english import related
-from ludolog.english.words import word_set
+from ludolog.english.words import text_at, word_set
 from ludolog.formalize.guided.fitting.choices import choices
 from ludolog.formalize.guided.reader.asking import Asker
 from ludolog.formalize.guided.reader.cast import Cast, Listing, Player
@@ -14,7 +14,7 @@ from ludolog.formalize.guided.reader.listings import listings
 from ludolog.formalize.guided.reader.phrases import crowd, noun_phrase
 from ludolog.formalize.guided.reader.players import candidates
 from ludolog.formalize.guided.reader.referents import votes_for_he
-from ludolog.formalize.guided.reader.story import Story, Tokens, text_at
+from ludolog.formalize.guided.reader.story import Story, Tokens
 from ludolog.formalize.guided.reader.vocabulary import (
     CHOOSING,
     FEMALE,

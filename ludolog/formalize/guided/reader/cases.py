@@ -8,13 +8,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ludolog.english.words import word_set
+from ludolog.english.words import text_at, word_set
 from ludolog.formalize.guided.reader.asking import Asker
 from ludolog.formalize.guided.reader.cast import Key, Listing, Option, best_match, keys_of
 from ludolog.formalize.guided.reader.listings import conjunct
 from ludolog.formalize.guided.reader.options import denial, option_from
 from ludolog.formalize.guided.reader.phrases import crowd
-from ludolog.formalize.guided.reader.story import Story, Tokens, joined, text_at
+from ludolog.formalize.guided.reader.story import Story, Tokens, joined
 from ludolog.formalize.guided.reader.vocabulary import CONDITION_OPENERS, PAYOFF_WORDS
 
 SAME = re.compile(

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ludolog.english import related
-from ludolog.english.words import NEGATIONS
-from ludolog.formalize.guided.reader.story import Tokens, text_at
+from ludolog.english.words import NEGATIONS, text_at
+from ludolog.formalize.guided.reader.story import Tokens
 from ludolog.formalize.guided.reader.vocabulary import FIRST_PERSON, LIGHT_VERBS, SECOND_PERSON
 
 Pattern = frozenset[tuple[int, int]]

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import combinations, product
 from types import MappingProxyType
 
-from ludolog.english.words import DETERMINERS, word_set
+from ludolog.english.words import DETERMINERS, text_at, word_set
 from ludolog.formalize.guided.reader.cases import DIFFERENT, SAME, Case
 from ludolog.formalize.guided.reader.cast import Cast, Pattern
 from ludolog.formalize.guided.reader.mentions import ActionMention, Target
-from ludolog.formalize.guided.reader.story import Tokens, joined, text_at
+from ludolog.formalize.guided.reader.story import Tokens, joined
 from ludolog.formalize.guided.reader.vocabulary import COUNTS
 
 OTHERWISE = re.compile(

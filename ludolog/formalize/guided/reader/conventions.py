@@ -3,9 +3,10 @@
 import re
 from fractions import Fraction
 
+from ludolog.english.words import text_at
 from ludolog.formalize.guided.reader.cast import Cast
 from ludolog.formalize.guided.reader.mentions import player_at
-from ludolog.formalize.guided.reader.story import Story, joined, text_at
+from ludolog.formalize.guided.reader.story import Story, joined
 from ludolog.formalize.guided.reader.vocabulary import PAYOFF_NOUNS
 
 _ORDER_CUE = re.compile(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ludolog.english import stem
-from ludolog.english.words import word_set
+from ludolog.english.words import text_at, word_set
 from ludolog.formalize.guided.reader.asking import Guesser
 from ludolog.formalize.guided.reader.cases import condition_end
 from ludolog.formalize.guided.reader.cast import (
@@ -22,7 +22,7 @@ from ludolog.formalize.guided.reader.mentions import action_mentions, player_at
 from ludolog.formalize.guided.reader.options import option_from
 from ludolog.formalize.guided.reader.phrases import is_verb_like
 from ludolog.formalize.guided.reader.referents import Referents
-from ludolog.formalize.guided.reader.story import Story, Tokens, text_at
+from ludolog.formalize.guided.reader.story import Story, Tokens
 from ludolog.formalize.guided.reader.vocabulary import CONDITION_OPENERS, SUBORDINATORS
 
 _COLLECTIVE = word_set("each both they everyone everybody all two three four simultaneously")

@@ -2,9 +2,9 @@
 
 from ludolog.english import related
 from ludolog.english.tone import misfortunes
-from ludolog.english.words import NEGATIONS, word_set
+from ludolog.english.words import NEGATIONS, text_at, word_set
 from ludolog.formalize.guided.reader.asking import Asker
-from ludolog.formalize.guided.reader.story import Token, Tokens, text_at
+from ludolog.formalize.guided.reader.story import Token, Tokens
 
 _SIZES = {
     4.0: word_set("best highest greatest largest biggest maximum maximal ideal worst favorite favourite top"),

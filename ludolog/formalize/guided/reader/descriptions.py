@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import combinations
 
 from ludolog.english import related, stem
-from ludolog.english.words import word_set
+from ludolog.english.words import text_at, word_set
 from ludolog.formalize.guided.reader.conditions import REVERSED, Condition, headcount
 from ludolog.formalize.guided.reader.degrees import is_graded, standing
 from ludolog.formalize.guided.reader.facts import Fact, paid
@@ -22,7 +22,7 @@ from ludolog.formalize.guided.reader.owners import (
 )
 from ludolog.formalize.guided.reader.phrases import crowd, is_verb_like
 from ludolog.formalize.guided.reader.scene import Scene
-from ludolog.formalize.guided.reader.story import Tokens, joined, span_of, text_at
+from ludolog.formalize.guided.reader.story import Tokens, joined, span_of
 from ludolog.formalize.guided.reader.vocabulary import EVERYONE, RIVALS
 
 _RESULT_WORDS = word_set(

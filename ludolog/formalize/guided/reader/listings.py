@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
-from ludolog.english.words import AUXILIARIES, DETERMINERS, PREPOSITIONS, word_set
+from ludolog.english.words import AUXILIARIES, DETERMINERS, PREPOSITIONS, text_at, word_set
 from ludolog.formalize.guided.reader.cast import Listing, keys_of
 from ludolog.formalize.guided.reader.options import denial, option_from, options_from, without_strays
 from ludolog.formalize.guided.reader.phrases import is_verb_like
-from ludolog.formalize.guided.reader.story import Story, Token, Tokens, text_at
+from ludolog.formalize.guided.reader.story import Story, Token, Tokens
 from ludolog.formalize.guided.reader.vocabulary import (
     ASIDES,
     CHOOSING,

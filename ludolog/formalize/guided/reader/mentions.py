@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ludolog.english import related, stem
-from ludolog.english.words import AUXILIARIES, DETERMINERS, NEGATIONS, PRONOUNS, word_set
+from ludolog.english.words import AUXILIARIES, DETERMINERS, NEGATIONS, PRONOUNS, text_at, word_set
 from ludolog.formalize.guided.reader.cast import Cast, Key, agreement
-from ludolog.formalize.guided.reader.story import Token, Tokens, text_at
+from ludolog.formalize.guided.reader.story import Token, Tokens
 from ludolog.formalize.guided.reader.vocabulary import CLAUSE_BREAKS, LIGHT_VERBS, PAYOFF_WORDS
 
 Target = tuple[int, int]

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ludolog.english.words import DETERMINERS, NEGATIONS, word_set
+from ludolog.english.words import DETERMINERS, NEGATIONS, text_at, word_set
 from ludolog.formalize.guided.reader.cast import best_match, keys_of
 from ludolog.formalize.guided.reader.conditions import Condition
 from ludolog.formalize.guided.reader.phrases import is_verb_like, noun_phrase
 from ludolog.formalize.guided.reader.scene import Scene
-from ludolog.formalize.guided.reader.story import Tokens, text_at
+from ludolog.formalize.guided.reader.story import Tokens
 from ludolog.formalize.guided.reader.vocabulary import (
     CLAUSE_BREAKS,
     EVERYONE,

@@ -5,13 +5,13 @@ from fractions import Fraction
 
 from ludolog.english import Amount, less_is_better
 from ludolog.english.signs import LOSS_WORDS
-from ludolog.english.words import word_set
+from ludolog.english.words import text_at, word_set
 from ludolog.formalize.guided.reader.conditions import Condition
 from ludolog.formalize.guided.reader.facts import Fact, paid
 from ludolog.formalize.guided.reader.owners import ALL, Owner, owners_of, role_of
 from ludolog.formalize.guided.reader.phrases import crowd
 from ludolog.formalize.guided.reader.scene import Scene
-from ludolog.formalize.guided.reader.story import span_of, text_at
+from ludolog.formalize.guided.reader.story import span_of
 from ludolog.formalize.guided.reader.vocabulary import EVERYONE, RIVALS
 
 _PAYS = word_set("pays pay owes owe hands loses lose")

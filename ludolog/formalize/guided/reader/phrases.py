@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from ludolog.english.signs import LOSS_NOUNS
-from ludolog.english.words import AUXILIARIES, word_set
-from ludolog.formalize.guided.reader.story import Story, Token, Tokens, text_at
+from ludolog.english.words import AUXILIARIES, text_at, word_set
+from ludolog.formalize.guided.reader.story import Story, Token, Tokens
 from ludolog.formalize.guided.reader.vocabulary import (
     ASIDES,
     CHOOSING,

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ludolog.english import stem
-from ludolog.english.words import PREPOSITIONS, word_set
+from ludolog.english.words import PREPOSITIONS, text_at, word_set
 from ludolog.formalize.guided.reader.cast import Listing, Player
 from ludolog.formalize.guided.reader.phrases import ARTICLES, is_verb_like, referring_phrases
-from ludolog.formalize.guided.reader.story import Story, Tokens, text_at
+from ludolog.formalize.guided.reader.story import Story, Tokens
 from ludolog.formalize.guided.reader.vocabulary import (
     ASIDES,
     CHOOSING,

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from ludolog.english import related
-from ludolog.english.words import word_set
+from ludolog.english.words import text_at, word_set
 from ludolog.formalize.guided.reader.asking import Asker
 from ludolog.formalize.guided.reader.cast import Cast
 from ludolog.formalize.guided.reader.mentions import player_at
 from ludolog.formalize.guided.reader.phrases import crowd
-from ludolog.formalize.guided.reader.story import Story, Tokens, text_at
+from ludolog.formalize.guided.reader.story import Story, Tokens
 from ludolog.formalize.guided.reader.vocabulary import (
     FEMALE,
     MALE,

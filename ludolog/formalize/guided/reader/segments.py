@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
 
-from ludolog.english.words import word_set
+from ludolog.english.words import text_at, word_set
 from ludolog.formalize.guided.reader.cases import DIFFERENT, SAME
 from ludolog.formalize.guided.reader.conditions import (
     OTHERWISE,
@@ -15,7 +15,7 @@ from ludolog.formalize.guided.reader.conditions import (
 )
 from ludolog.formalize.guided.reader.mentions import ActionMention, action_mentions, within
 from ludolog.formalize.guided.reader.scene import Scene
-from ludolog.formalize.guided.reader.story import joined, text_at
+from ludolog.formalize.guided.reader.story import joined
 from ludolog.formalize.guided.reader.vocabulary import COUNTS, ORDINALS
 
 _SEPARATORS = {";": 6, "whereas": 5, "but": 5, "while": 4, "or": 4, ",": 2, "and": 1}

@@ -41,10 +41,6 @@ def span_of(tokens: Tokens) -> Span:
     return Span(tokens[0].start, tokens[-1].end)
 
 
-def text_at(tokens: Tokens, index: int) -> str:
-    return tokens[index].text if 0 <= index < len(tokens) else ""
-
-
 def joined(tokens: Tokens) -> str:
     """The tokens in lower case with a space between them, for matching set phrases."""
     return " ".join(token.text for token in tokens)

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 
+from ludolog.english.words import text_at
 from ludolog.formalize.guided.reader.asking import Asker
 from ludolog.formalize.guided.reader.assembly import Shape, shape_of
 from ludolog.formalize.guided.reader.cast import Cast
 from ludolog.formalize.guided.reader.facts import Fact
 from ludolog.formalize.guided.reader.mentions import player_at
-from ludolog.formalize.guided.reader.story import Story, joined, text_at
+from ludolog.formalize.guided.reader.story import Story, joined
 from ludolog.formalize.guided.reader.vocabulary import PAYOFF_NOUNS
 
 _KNOWING = (
