@@ -287,16 +287,9 @@ def amounts(story: str) -> list[Amount]:
     """Every number in the story, in digits or in words, in order. "Nothing" counts as zero."""
     minimising, bad_time = less_is_better(story), time_is_unwanted(story)
     found = [a for sentence in sentences(story) for a in _amounts_in(story, sentence, minimising, bad_time)]
-    for scenery in (
-        {
-            sentence
-            for sentence in (found[0].sentence, found[-1].sentence)
-            if _sets_the_scene(story, sentence, found)
-        }
-        if found
-        else ()
-    ):
-        found = [replace(a, incidental=True) if a.sentence == scenery else a for a in found]
+    outermost = {amount.sentence for amount in (*found[:1], *found[-1:])}
+    scenery = {sentence for sentence in outermost if _sets_the_scene(story, sentence, found)}
+    found = [replace(a, incidental=True) if a.sentence in scenery else a for a in found]
     return [
         amount
         for amount, following in zip(found, [*found[1:], None], strict=False)

@@ -1,10 +1,9 @@
-"""Searches each staging of a story, and turns the cheapest paths into readings."""
+"""Searches each staging of a story, and turns the cheapest path into a reading."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
-from ludolog.diagnostics import Span
 from ludolog.english import tables
 from ludolog.formalize.guided.fitting.search import Path, Search
 from ludolog.formalize.guided.fitting.staging import Staging
@@ -45,8 +44,9 @@ def _reading(staging: Staging, path: Path, ask: Asker) -> Reading:
         value = payment.sign * amount.value if payment.sign else amount.payoff
         for at, (leaf, pattern) in enumerate(staging.shape.leaves.items()):
             if payment.outcomes >> at & 1:
-                span = Span(amount.sentence.start, amount.sentence.end)
-                fact = Fact(pattern, payment.player, value, span, amount, unsure=payment.cost > _STRAINED)
+                fact = Fact(
+                    pattern, payment.player, value, amount.sentence, amount, unsure=payment.cost > _STRAINED
+                )
                 payoffs[leaf, payment.player] = fact
     unused = tuple(amount for at in path.skipped if (amount := script.tokens[at].amount))
     reading = Reading(script.cast, staging.shape, payoffs)

@@ -164,12 +164,13 @@ def _trees(
     some: Sequence[Listing], likely: Sequence[Target | None] | None
 ) -> Iterator[tuple[Sequence[Target | None], float]]:
     """The likely tree, and those in which one decision follows another option of the same list."""
-    if likely:
-        yield likely, 0.0
-        for at, parent in enumerate(likely):
-            for option in range(len(some[parent[0]].options)) if parent else ():
-                if parent and (parent[0], option) not in likely:
-                    yield [*likely[:at], (parent[0], option), *likely[at + 1 :]], 1.0
+    if not likely:
+        return
+    yield likely, 0.0
+    for at, decision in ((at, parent[0]) for at, parent in enumerate(likely) if parent):
+        for option in range(len(some[decision].options)):
+            if (decision, option) not in likely:
+                yield [*likely[:at], (decision, option), *likely[at + 1 :]], 1.0
 
 
 def _cast(players: tuple[Player, ...], some: Sequence[Listing], movers: Sequence[int]) -> Cast:

@@ -28,7 +28,7 @@ from ludolog.formalize.guided.reader.vocabulary import (
 _MOST_ASKED = 9
 _MOST_PEOPLE = 6
 _MOST_TROUPES = 6
-_LEADS_IN = word_set(", and but then first next finally , meanwhile simultaneously")
+_LEADS_IN = word_set(", and but then first next finally meanwhile simultaneously")
 
 
 def main_clause(story: Story, listing: Listing) -> Tokens:
@@ -44,17 +44,11 @@ def main_clause(story: Story, listing: Listing) -> Tokens:
 
 def subject(story: Story, listing: Listing) -> Tokens:
     """ "The gift shop" in "the gift shop must order ...", if the clause has such a subject."""
-    lead = main_clause(story, listing)
+    lead, sentence = main_clause(story, listing), story.sentences[listing.sentence]
     for at, token in enumerate(lead[:-1]):
         if token.text in ("the", "a", "an"):
             phrase, opens = noun_phrase(lead, at + 1), at == 0 or lead[at - 1].text in _LEADS_IN
-            verb = (
-                text_at(
-                    story.sentences[listing.sentence], story.sentences[listing.sentence].index(phrase[-1]) + 1
-                )
-                if phrase
-                else ""
-            )
+            verb = text_at(sentence, sentence.index(phrase[-1]) + 1) if phrase else ""
             if verb in MODALS | CHOOSING | {"either", "then"} or (opens and verb.endswith(("s", ","))):
                 return phrase
     return []
@@ -78,11 +72,12 @@ def _people(story: Story, ask: Asker) -> list[Player]:
         known = next((player for player in best.values() if phrase[-1].text in player.keys), new)
         best[known.name] = replace(known, salience=max(known.salience, 1.5))
     options = [option for listing in listings(story) for option in listing.options]
+    despite_options = candidates(story, listings(story))
     people = [
         player
         for player in best.values()
         if not any(all(any(related(word, key) for key in player.keys) for word, _ in o.keys) for o in options)
-        or player in candidates(story, listings(story))
+        or player in despite_options
     ]
     likely = sorted(people, key=lambda player: -player.salience)[:_MOST_ASKED]
     likely = sorted((_judged(player, ask) for player in likely), key=lambda p: -p.salience)[:_MOST_PEOPLE]
@@ -112,8 +107,8 @@ def _with_genders(story: Story, players: tuple[Player, ...]) -> Iterator[tuple[t
 
 def troupes(story: Story, ask: Asker) -> Iterator[tuple[tuple[Player, ...], float]]:
     """The likeliest sets of players, each at a cost."""
-    people, count = _people(story, ask), crowd(story)[0]
-    stated = crowd(story)[1] != "player"
+    people, (count, noun) = _people(story, ask), crowd(story)
+    stated = noun != "player"
     groups = [group for size in (2, 3, 4) for group in combinations(people, size)]
 
     def cost(group: tuple[Player, ...]) -> float:

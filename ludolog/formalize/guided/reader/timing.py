@@ -51,11 +51,9 @@ def timing_cues(story: Story, *, alike: bool = False) -> tuple[bool, bool]:
 def first_mover(story: Story, cast: Cast) -> int | None:
     for sentence in story.sentences:
         for index, token in enumerate(sentence):
-            about_payoffs = PAYOFF_NOUNS.intersection(t.text for t in sentence[:index])
-            if (
-                token.text in ("first", "leads", "starts", "starting", "begins", "leader")
-                and not about_payoffs
-            ):
+            if token.text in PAYOFF_NOUNS:  # "Ann's payoff comes first"
+                break
+            if token.text in ("first", "leads", "starts", "starting", "begins", "leader"):
                 before = () if text_at(sentence, index + 1) == "with" else sentence[max(0, index - 5) : index]
                 near = [*reversed(before), *sentence[index : index + 4]]
                 return next((player for t in near if (player := player_at(cast, t)) is not None), None)

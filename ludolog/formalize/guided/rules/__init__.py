@@ -19,6 +19,8 @@ def by_rule(stagings: list[Staging]) -> Reading | None:
     if any(each.script.verdict for each in likely):  # a vote is fitted like any list of payoffs
         return None
     likely = [each for each in likely if each.script.size == likely[0].script.size]
-    rules = [offer] if likely and numbers_to_choose_from(likely[0].script.story) else [contest, by_headcount]
-    readings = (rule(each) for each in likely for rule in rules)
+    if likely and (offers := numbers_to_choose_from(likely[0].script.story)):
+        readings = (offer(offers, each) for each in likely)
+    else:
+        readings = (rule(each) for each in likely for rule in (contest, by_headcount))
     return next(filter(None, readings), None)

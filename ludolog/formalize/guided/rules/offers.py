@@ -1,7 +1,7 @@
 """One player names a number, and the other takes it or leaves it. Taken, it divides a given sum."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ludolog.english import Amount, amounts
@@ -47,10 +47,9 @@ def _on_refusal(script: Script, refusal: int, since: int) -> Iterator[Fact]:
                 yield Fact(frozenset({(1, refusal)}), player, amount.payoff, amount.sentence, amount)
 
 
-def offer(staging: Staging) -> Reading | None:
+def offer(offers: Sequence[Amount], staging: Staging) -> Reading | None:
     story, players = staging.script.story, staging.script.cast.players
-    offers = numbers_to_choose_from(story)
-    answers = [each for each in staging.script.listings if offers and each.position > offers[-1].span.end]
+    answers = [each for each in staging.script.listings if each.position > offers[-1].span.end]
     if len(players) != 2 or not answers or len({each.position for each in answers}) > 1:
         return None
     sentence = next(s for s in story.sentences if s[0].start <= offers[0].span.start < s[-1].end)
