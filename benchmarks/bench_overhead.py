@@ -17,10 +17,10 @@ from ludolog.backends import open_backend
 from ludolog.evaluate.answers import Contender
 from ludolog.evaluate.bench import Plan, run_bench
 from ludolog.evaluate.bench_report import bench_report
-from ludolog.evaluate.exports import write_reports
-from ludolog.evaluate.story_sets import StorySet, load_story_set
-from ludolog.evaluate.trials import Limits
+from ludolog.files.story_sets.sets import StorySet, load_story_set
 from ludolog.game.nested import game_from_label
+from ludolog.reports.exports import write_reports
+from ludolog.runs.trials import Limits
 from ludolog.solver import Solver, write_program
 from ludolog.tasks import Event, Listener, Progress, ignore
 

@@ -15,12 +15,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ludolog.analysis.story import check_story
 from ludolog.backends import Backend, Choices, Reply, Request, Usage, open_backend
 from ludolog.evaluate.scoring import score
 from ludolog.formalize import formalize
 from ludolog.formalize.guided import formalize_guided
 from ludolog.solver import Solver
+from ludolog.storycheck import check_story
 from ludolog.tasks import NEVER, CancelToken, Listener, ignore
 
 Story = dict[str, Any]

@@ -18,11 +18,11 @@ from typing import Any
 
 import click
 
-from ludolog.analysis.story import check_story
 from ludolog.cli.output import print_table
 from ludolog.english import amounts
 from ludolog.game import Decision, Game, History, Node, Outcome, Payoffs, as_matrix
 from ludolog.game.nested import game_from_label
+from ludolog.storycheck import check_story
 
 Row = dict[str, Any]
 Cells = dict[History, Payoffs]

@@ -88,9 +88,9 @@ def test_the_manual_names_all_of_it():
 
 
 def test_type_checkers_are_told_of_every_name_and_every_word():
-    from ludolog.analysis.compare import Relation
-    from ludolog.analysis.story.results import Verdict
+    from ludolog.analysis.compare.games import Relation
     from ludolog.formalize import METHODS
+    from ludolog.storycheck.results import Verdict
 
     for_checkers = inspect.getsource(ludolog).partition("if TYPE_CHECKING:")[2].partition("else:")[0]
     assert set(ludolog.__all__) <= set(re.findall(r"\w+", for_checkers))

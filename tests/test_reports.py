@@ -14,7 +14,7 @@ from ludolog.cli import cli
 from ludolog.evaluate.answers import Contender
 from ludolog.evaluate.bench import Plan, run_bench
 from ludolog.evaluate.bench_report import bench_report
-from ludolog.evaluate.story_sets import load_story_set
+from ludolog.files.story_sets.sets import load_story_set
 from ludolog.solver import runtime
 from tests.helpers import SHARED, needs_shared
 from tests.loopback import Loopback

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import psutil
 
-from ludolog.backends.library.fetch import get_model
+from ludolog.backends.model_store.fetch import get_model
 from ludolog.game import Matrix, exact
 from ludolog.solver import write_program
 from tests.loopback import Loopback

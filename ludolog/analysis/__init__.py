@@ -5,13 +5,7 @@
 `compare_games` compares it with another game, and `story.check_story` with the story that it came from.
 """
 
-from ludolog.analysis.compare import Comparison, Difference, compare_games
-from ludolog.analysis.dominance import Dominance, Elimination, iterated_dominance
-from ludolog.analysis.equilibrium import Choice, Equilibria, Equilibrium
-from ludolog.analysis.families import Family, family
-from ludolog.analysis.pareto import Pareto, pareto_optimal
-from ludolog.analysis.readback import Line, outcome_sentence, read_back
-from ludolog.analysis.replies import (
+from ludolog.analysis.best_responses import (
     BestReply,
     Level,
     Mix,
@@ -24,6 +18,12 @@ from ludolog.analysis.replies import (
     pure_nash,
     regret,
 )
+from ludolog.analysis.compare.games import Comparison, Difference, compare_games
+from ludolog.analysis.dominance import Dominance, Elimination, iterated_dominance
+from ludolog.analysis.equilibrium import Choice, Equilibria, Equilibrium
+from ludolog.analysis.families import Family, family
+from ludolog.analysis.pareto import Pareto, pareto_optimal
+from ludolog.analysis.readback import Line, outcome_sentence, read_back
 from ludolog.analysis.solution import Solution, solve
 from ludolog.analysis.strategic import StrategicForm, strategic_form
 from ludolog.analysis.subgames import InductionStep, SubgamePerfect, subgame_perfect

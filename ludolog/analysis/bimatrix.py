@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from ludolog.analysis.best_responses import Mix
 from ludolog.analysis.budget import Budget
-from ludolog.analysis.replies import Mix
 from ludolog.analysis.tableau import Tableau, integers
 
 Table = Sequence[Sequence[Fraction]]

@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import product
 from operator import ge, gt
 
+from ludolog.analysis.best_responses import Mix
 from ludolog.analysis.budget import Budget
-from ludolog.analysis.replies import Mix
 from ludolog.analysis.tableau import integers, maximize_sum
 from ludolog.errors import TooLargeError
 from ludolog.game import Matrix, Profile, with_action

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ludolog.analysis.replies import Mix
+from ludolog.analysis.best_responses import Mix
 from ludolog.game import History, Payoffs
 
 

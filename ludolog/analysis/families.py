@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from ludolog.analysis.replies import best_replies, pure_nash
+from ludolog.analysis.best_responses import best_replies, pure_nash
 from ludolog.game import Matrix, Profile
 
 

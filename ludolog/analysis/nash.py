@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
 
+from ludolog.analysis.best_responses import Mix, even_mix, pure_nash
 from ludolog.analysis.bimatrix import extreme_equilibria
 from ludolog.analysis.budget import Budget
 from ludolog.analysis.dominance import iterated_dominance
 from ludolog.analysis.equilibrium import Choice, Equilibria, Equilibrium
-from ludolog.analysis.replies import Mix, even_mix, pure_nash
+from ludolog.analysis.phrases import listed, player_name
 from ludolog.analysis.sequence import sequence_equilibrium
 from ludolog.analysis.strategic import StrategicForm, form_of
 from ludolog.analysis.unfolding import Behaviour, Unfolded, average
-from ludolog.analysis.wording import listed, player_name
 from ludolog.errors import TooLargeError
 from ludolog.game import History, Matrix, Payoffs, with_action
 from ludolog.tasks import CancelToken

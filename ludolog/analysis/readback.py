@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import islice
 
-from ludolog.analysis.wording import (
+from ludolog.analysis.phrases import (
     action_name,
     counted,
     does,

@@ -6,14 +6,11 @@ from dataclasses import dataclass
 from itertools import islice
 from math import prod
 
+from ludolog.analysis.best_responses import Mix
 from ludolog.analysis.dominance import Dominance, Elimination
 from ludolog.analysis.equilibrium import Choice, Equilibria, Equilibrium
 from ludolog.analysis.families import Family
-from ludolog.analysis.readback import outcome_sentence
-from ludolog.analysis.replies import Mix
-from ludolog.analysis.solution import Solution
-from ludolog.analysis.threats import Threat
-from ludolog.analysis.wording import (
+from ludolog.analysis.phrases import (
     action_name,
     counted,
     does,
@@ -26,6 +23,9 @@ from ludolog.analysis.wording import (
     sentence,
     whose,
 )
+from ludolog.analysis.readback import outcome_sentence
+from ludolog.analysis.solution import Solution
+from ludolog.analysis.threats import Threat
 from ludolog.game import Decision, Game, History, Matrix, Outcome, show
 from ludolog.tasks import NEVER, CancelToken
 

@@ -7,8 +7,8 @@ from fractions import Fraction
 from itertools import product
 from math import prod
 
+from ludolog.analysis.best_responses import Mix
 from ludolog.analysis.budget import Budget
-from ludolog.analysis.replies import Mix
 from ludolog.analysis.unfolding import Behaviour, Unfolded, average, unfold
 from ludolog.errors import TooLargeError
 from ludolog.game import Game, Matrix, Payoffs, Profile, as_matrix

@@ -8,9 +8,9 @@ from fractions import Fraction
 from itertools import islice, product
 from math import prod
 
+from ludolog.analysis.best_responses import Mix, best_indices, even_mix
 from ludolog.analysis.equilibrium import Choice, Equilibria, Equilibrium
 from ludolog.analysis.nash import TOO_LARGE, choices_in, search
-from ludolog.analysis.replies import Mix, best_indices, even_mix
 from ludolog.analysis.unfolding import Behaviour, Unfolded, average, subgame_roots, unfold
 from ludolog.errors import TooLargeError
 from ludolog.game import Chance, Decision, Game, History, Node, Outcome, Payoffs

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from ludolog.analysis.best_responses import Mix, best_indices, even_mix
 from ludolog.analysis.equilibrium import Equilibrium
-from ludolog.analysis.replies import Mix, best_indices, even_mix
 from ludolog.analysis.unfolding import average, set_key, subgame_roots
 from ludolog.game import Chance, Decision, Game, History, Node, Outcome, Payoffs
 from ludolog.tasks import NEVER, CancelToken

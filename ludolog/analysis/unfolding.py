@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
 
+from ludolog.analysis.best_responses import Mix
 from ludolog.analysis.budget import Budget
-from ludolog.analysis.replies import Mix
 from ludolog.game import Chance, Decision, Game, History, Node, Outcome, Payoffs
 from ludolog.tasks import CancelToken
 

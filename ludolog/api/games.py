@@ -37,7 +37,7 @@ def query(program: str, goal: str, *, limit: int = 1000) -> Answers:
 def solve(program: str) -> Solution:
     """The equilibria of a playable program. A game too large to list them all gives some, and says so."""
     from ludolog import analysis
-    from ludolog.analysis.serial import solution_json
+    from ludolog.analysis.solution_json import solution_json
 
     found = solution_json(analysis.solve(play_out(program)))
     notes = dict.fromkeys(found["coverage"][part]["note"] for part in ("nash", "subgame_perfect"))
@@ -53,7 +53,7 @@ def solve(program: str) -> Solution:
 
 def compare(first: str, second: str) -> Comparison:
     """Whether two playable programs define one game, whatever the order of their players and actions."""
-    from ludolog.analysis.compare import compare_games
+    from ludolog.analysis.compare.games import compare_games
 
     found = compare_games(play_out(first, "The first program"), play_out(second, "The second program"))
     differences = tuple(difference.sentence() for difference in found.differences)

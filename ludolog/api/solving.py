@@ -61,7 +61,7 @@ def public_check(
     game = found.game if found else None
     findings, compared = list(findings), None
     if found and game and story:
-        from ludolog.analysis.story import check_story
+        from ludolog.storycheck import check_story
 
         compared = check_story(story, game)
         for finding in compared.findings:

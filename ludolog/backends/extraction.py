@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from ludolog.backends.replies import fenced_blocks, without_thoughts
+from ludolog.backends.reply_parsing import fenced_blocks, without_thoughts
 
 _OTHER_LANGUAGES = {"bash", "sh", "shell", "console", "python", "json", "markdown", "md", "latex"}
 _HEAD = re.compile(

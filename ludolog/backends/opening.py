@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from ludolog.backends.library.catalog import CATALOG, DEFAULTS, installed_default, size_text
+from ludolog.backends.model_store.catalog import CATALOG, DEFAULTS, installed_default, size_text
 from ludolog.backends.protocol import Backend
 from ludolog.errors import InputError
 from ludolog.settings import Settings, load_settings
@@ -49,9 +49,9 @@ def open_backend(
 
 
 def _open_local(name: str, settings: Settings, cancel: CancelToken, on_event: Listener) -> Backend | None:
-    from ludolog.backends.library.fetch import get_default, get_model
-    from ludolog.backends.library.shelf import find_model
     from ludolog.backends.llama.backend import LlamaBackend, require_llama
+    from ludolog.backends.model_store.fetch import get_default, get_model
+    from ludolog.backends.model_store.local_models import find_model
 
     if not name or name.lower() in CATALOG:
         require_llama()  # before gigabytes are fetched for it
@@ -87,7 +87,7 @@ def available_backends(*, search: bool = True) -> list[BackendChoice]:
         for name, offer in CATALOG.items()
     }
     if search:
-        from ludolog.backends.library.shelf import list_models
+        from ludolog.backends.model_store.local_models import list_models
 
         for model in list_models(settings):
             detail = f"{model.source}, {size_text(model.size)} {model.quantization}"

@@ -19,9 +19,9 @@ from ludolog.cli.runs import Command, run_options
 from ludolog.cli.seat import take_turn
 from ludolog.errors import InputError, LudologError
 from ludolog.evaluate.arena.plan import Plan, people_in, run_plan
-from ludolog.evaluate.trials import Limits, Run, TrialEvent
 from ludolog.files import list_examples, load_example, load_program
 from ludolog.game import Game
+from ludolog.runs.trials import Limits, Run, TrialEvent
 from ludolog.tasks import CancelToken, Event, Notice
 
 if TYPE_CHECKING:

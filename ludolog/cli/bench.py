@@ -10,9 +10,9 @@ from ludolog.cli.runs import finish_run, run_options
 from ludolog.evaluate.answers import Contender
 from ludolog.evaluate.bench import Plan, rescore, run_bench
 from ludolog.evaluate.bench_report import bench_report
-from ludolog.evaluate.story_sets import load_story_set
-from ludolog.evaluate.trials import Limits, new_run_folder
+from ludolog.files.story_sets.sets import load_story_set
 from ludolog.formalize import MAX_ATTEMPTS, METHODS
+from ludolog.runs.trials import Limits, new_run_folder
 from ludolog.solver import Solver
 
 

@@ -13,9 +13,9 @@ from ludolog.errors import InputError
 from ludolog.wording import counted
 
 if TYPE_CHECKING:
-    from ludolog.analysis.story import StoryCheck
     from ludolog.files import Project
     from ludolog.solver import Check, Solver
+    from ludolog.storycheck import StoryCheck
 
 
 @dataclass(frozen=True)
@@ -84,7 +84,7 @@ def _report(path: Path, project: "Project", story: str | None, solver: "Solver")
         return _Report(path, check.diagnostics, check)
     diagnostics, compared = [*check.diagnostics, *_saved_query_warnings(project, solver)], None
     if story is not None:
-        from ludolog.analysis.story import check_story
+        from ludolog.storycheck import check_story
 
         compared = check_story(story, check.game)
         for finding in compared.findings:

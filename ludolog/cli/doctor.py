@@ -12,7 +12,7 @@ import click
 
 from ludolog import __version__, paths
 from ludolog.backends import hardware, keys
-from ludolog.backends.library.shelf import list_models
+from ludolog.backends.model_store.local_models import list_models
 from ludolog.cli.output import json_option, print_json
 from ludolog.errors import LudologError
 from ludolog.gui import preflight

@@ -165,8 +165,8 @@ def _failed(source: Path, error: LudologError) -> dict[str, Any]:
 
 
 def _formalize(run: _Run, source: Path, story: str, target: Path | None) -> dict[str, Any]:
-    from ludolog.analysis.story import check_story
     from ludolog.cli.verdict import usage_line, verdict_json, verdict_lines
+    from ludolog.storycheck import check_story
 
     backend = MeteredBackend(run.backend)
     result = formalize(

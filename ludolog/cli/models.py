@@ -7,9 +7,9 @@ import click
 
 from ludolog.backends import default_model
 from ludolog.backends.hardware import fit, total_memory
-from ludolog.backends.library.catalog import size_text
-from ludolog.backends.library.fetch import get_model
-from ludolog.backends.library.shelf import LocalModel, add_models, list_models
+from ludolog.backends.model_store.catalog import size_text
+from ludolog.backends.model_store.fetch import get_model
+from ludolog.backends.model_store.local_models import LocalModel, add_models, list_models
 from ludolog.cli.output import json_option, print_json, print_table, progress_listener, say
 from ludolog.settings import load_settings
 

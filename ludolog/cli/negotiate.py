@@ -12,8 +12,8 @@ from ludolog.cli.output import say
 from ludolog.cli.runs import finish_run
 from ludolog.evaluate.arena.deals import DealRules, choose_scenarios, plan_deals, plan_meta_game
 from ludolog.evaluate.arena.plan import seats_person
-from ludolog.evaluate.trials import new_run_folder
 from ludolog.files import PROJECT_SUFFIX, Project, save_project
+from ludolog.runs.trials import new_run_folder
 
 _WEIGHT = click.FloatRange(0, 1)
 

@@ -19,8 +19,8 @@ from ludolog.cli.arena import (
 from ludolog.cli.runs import finish_run
 from ludolog.evaluate.arena.plan import seats_person
 from ludolog.evaluate.arena.plays import PlayRules, plan_plays
-from ludolog.evaluate.trials import new_run_folder
 from ludolog.files import WORKFLOW_GAMES
+from ludolog.runs.trials import new_run_folder
 
 
 @click.command("play")

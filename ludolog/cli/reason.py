@@ -10,7 +10,7 @@ from ludolog.cli.output import json_option, progress_listener, say
 from ludolog.cli.runs import finish_run, run_options
 from ludolog.evaluate.reasoning import Plan, run_reasoning, suite_names
 from ludolog.evaluate.reasoning_report import reasoning_report
-from ludolog.evaluate.trials import Limits, new_run_folder
+from ludolog.runs.trials import Limits, new_run_folder
 
 
 @click.command()

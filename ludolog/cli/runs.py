@@ -8,10 +8,10 @@ import click
 
 from ludolog.cli.output import print_json, print_table, say
 from ludolog.errors import BackendError
-from ludolog.evaluate.exports import write_reports
-from ludolog.evaluate.report import Report, cell_text
-from ludolog.evaluate.runner import MAX_CONCURRENCY
-from ludolog.evaluate.trials import Limits, Run
+from ludolog.reports.exports import write_reports
+from ludolog.reports.report import Report, cell_text
+from ludolog.runs.runner import MAX_CONCURRENCY
+from ludolog.runs.trials import Limits, Run
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

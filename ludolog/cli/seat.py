@@ -12,7 +12,7 @@ from ludolog.agents.arena.person import TurnToDeal, TurnToMove, TurnToSpeak, You
 from ludolog.agents.arena.play_model import describable, describe_rules
 from ludolog.agents.arena.play_referee import View, describe_moves
 from ludolog.agents.arena.transcript import Unreadable
-from ludolog.backends.replies import match_option
+from ludolog.backends.reply_parsing import match_option
 from ludolog.cli.output import say
 from ludolog.errors import InputError
 

@@ -22,7 +22,7 @@ def command(game: Path, as_json: bool) -> None:
     says whether it is complete.
     """
     from ludolog.analysis import solve
-    from ludolog.analysis.serial import solution_json
+    from ludolog.analysis.solution_json import solution_json
 
     solution = solve(load_game(game, read_game(game))[1])
     if as_json:

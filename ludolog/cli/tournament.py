@@ -23,12 +23,12 @@ from ludolog.cli.arena import (
 from ludolog.cli.output import progress_listener, say
 from ludolog.cli.runs import finish_run
 from ludolog.errors import LudologError
-from ludolog.evaluate.arena.sparring import spar, write_strategy
+from ludolog.evaluate.arena.strategy_check import spar, write_strategy
 from ludolog.evaluate.arena.tournaments import MatchRules, plan_tournament
-from ludolog.evaluate.trials import RECORD_NAME, new_run_folder
 from ludolog.files import DEFAULT_EXAMPLE
 from ludolog.game import Matrix
 from ludolog.records import RunRecord, digest
+from ludolog.runs.trials import RECORD_NAME, new_run_folder
 from ludolog.solver import Solver
 from ludolog.textfiles import write_atomically
 

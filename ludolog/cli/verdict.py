@@ -3,9 +3,9 @@
 from dataclasses import asdict
 from typing import Any
 
-from ludolog.analysis.story import StoryCheck
 from ludolog.backends.protocol import Reply, Usage
 from ludolog.formalize import Formalization
+from ludolog.storycheck import StoryCheck
 from ludolog.wording import counted
 
 

@@ -7,13 +7,13 @@ from typing import Any
 
 from ludolog.backends.metering import MeteredBackend
 from ludolog.backends.protocol import Reply, Request
-from ludolog.backends.replies import without_thoughts
+from ludolog.backends.reply_parsing import without_thoughts
 from ludolog.errors import InputError
-from ludolog.evaluate.trials import Trial, TrialContext
 from ludolog.formalize import Formalization, formalize
 from ludolog.game import Game
 from ludolog.game.nested import game_from_label, label_from_game
 from ludolog.records import digest
+from ludolog.runs.trials import Trial, TrialContext
 from ludolog.solver import Check, Solver
 from ludolog.tasks import NEVER, CancelToken, Listener, ignore
 

@@ -9,11 +9,11 @@ from ludolog.backends.protocol import Backend
 from ludolog.errors import InputError
 from ludolog.evaluate.answers import Contender, Question, samples
 from ludolog.evaluate.marking import Mark, Marked, mark_story
-from ludolog.evaluate.runner import run_trials
-from ludolog.evaluate.story_sets import Story, StorySet
-from ludolog.evaluate.trials import RECORD_NAME, Limits, Run, Trial
+from ludolog.files.story_sets.sets import Story, StorySet
 from ludolog.formalize import METHODS
 from ludolog.records import RecordError, RunRecord, latest_offsets, read_entries
+from ludolog.runs.runner import run_trials
+from ludolog.runs.trials import RECORD_NAME, Limits, Run, Trial
 from ludolog.solver import Solver
 from ludolog.tasks import NEVER, CancelToken, Listener, Progress, ignore
 

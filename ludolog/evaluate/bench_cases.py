@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from ludolog.analysis.compare import payoffs_in_words
-from ludolog.analysis.wording import history_phrase
+from ludolog.analysis.compare.games import payoffs_in_words
+from ludolog.analysis.phrases import history_phrase
 from ludolog.evaluate.bench import Bench
 from ludolog.evaluate.marking import Marked
-from ludolog.evaluate.report import Case, Cases, Listing, Table
 from ludolog.game import Game, History, as_matrix, history_of
+from ludolog.reports.report import Case, Cases, Listing, Table
 
 _MOST_OUTCOMES = 64
 _MOST_DIFFERENCES = 12

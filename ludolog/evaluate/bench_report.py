@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, combinations_with_replacement, product
 from typing import Any
 
-from ludolog.analysis.wording import counted
+from ludolog.analysis.phrases import counted
 from ludolog.backends.protocol import Usage
 from ludolog.evaluate.answers import Contender
 from ludolog.evaluate.bench import Bench
 from ludolog.evaluate.bench_cases import failure_cases
 from ludolog.evaluate.marking import Mark
-from ludolog.evaluate.report import BarChart, Block, Cell, Point, Report, ScatterChart, Table
-from ludolog.evaluate.stats import Rate, paired_difference
+from ludolog.reports.report import BarChart, Block, Cell, Point, Report, ScatterChart, Table
+from ludolog.reports.stats import Rate, paired_difference
 
 _FAMILIES = {
     "bs": "Battle of the sexes",

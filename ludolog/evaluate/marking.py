@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ludolog.analysis.compare import compare_games
-from ludolog.analysis.story import check_story
+from ludolog.analysis.compare.games import compare_games
 from ludolog.backends.protocol import Usage
 from ludolog.evaluate.answers import Contender, Verdict
 from ludolog.evaluate.scoring import Score, score
-from ludolog.evaluate.story_sets import Story
-from ludolog.evaluate.trials import TrialResult
+from ludolog.files.story_sets.sets import Story
 from ludolog.game import Game
+from ludolog.runs.trials import TrialResult
 from ludolog.solver import Solver
+from ludolog.storycheck import check_story
 from ludolog.tasks import CancelToken
 
 CALL_FAILED = "call failed"

@@ -15,8 +15,8 @@ from ludolog.agents.reasoning.negotiator import Variant, bargain
 from ludolog.agents.reasoning.wording import problem_text
 from ludolog.backends.protocol import Backend
 from ludolog.errors import InputError
-from ludolog.evaluate.runner import run_trials
-from ludolog.evaluate.trials import Limits, Run, Trial, TrialContext
+from ludolog.runs.runner import run_trials
+from ludolog.runs.trials import Limits, Run, Trial, TrialContext
 from ludolog.tasks import NEVER, CancelToken, Listener, ignore
 
 BROKER, NEGOTIATOR = "broker", "negotiator"

@@ -7,9 +7,9 @@ from typing import Any
 
 from ludolog.agents.reasoning import EXACT
 from ludolog.evaluate.reasoning import BROKER, NEGOTIATOR
-from ludolog.evaluate.report import BarChart, Block, Case, Cases, Cell, Listing, Measure, Report, Table
-from ludolog.evaluate.stats import Mean, Rate, paired_difference
-from ludolog.evaluate.trials import TrialResult
+from ludolog.reports.report import BarChart, Block, Case, Cases, Cell, Listing, Measure, Report, Table
+from ludolog.reports.stats import Mean, Rate, paired_difference
+from ludolog.runs.trials import TrialResult
 
 _BASELINE = "two-shot"
 _MAX_CASES = 200

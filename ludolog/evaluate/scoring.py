@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ludolog.analysis.compare import (
+from ludolog.analysis.compare.games import (
     Difference,
     Overlay,
     cell_difference,
@@ -12,9 +12,9 @@ from ludolog.analysis.compare import (
     compare_games,
     count_unequal_payoffs,
 )
-from ludolog.analysis.wording import does, history_phrase
+from ludolog.analysis.phrases import does, history_phrase
 from ludolog.errors import InputError
-from ludolog.evaluate.labels import Label, Preference, read_label
+from ludolog.files.story_sets.labels import Label, Preference, read_label
 from ludolog.game import Game, History, show
 from ludolog.tasks import NEVER, CancelToken
 

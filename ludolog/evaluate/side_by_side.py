@@ -8,18 +8,18 @@ from functools import partial
 from pathlib import Path
 
 from ludolog.analysis import solve
-from ludolog.analysis.compare import Comparison, compare_games, group_games
+from ludolog.analysis.compare.games import Comparison, compare_games, group_games
 from ludolog.analysis.report import Section, sections
-from ludolog.analysis.story import StoryCheck, check_story
 from ludolog.backends.protocol import Backend
 from ludolog.errors import InputError
 from ludolog.evaluate.answers import Contender, Question, samples
-from ludolog.evaluate.runner import run_trials
-from ludolog.evaluate.trials import Limits, TrialDone, TrialEvent
 from ludolog.files.stories import validate_story
 from ludolog.formalize import Formalization
 from ludolog.game import Game, History
+from ludolog.runs.runner import run_trials
+from ludolog.runs.trials import Limits, TrialDone, TrialEvent
 from ludolog.solver import Solver
+from ludolog.storycheck import StoryCheck, check_story
 from ludolog.tasks import NEVER, CancelToken, Event, Listener, ignore
 
 MAX_COLUMNS = 12

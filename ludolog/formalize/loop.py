@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ludolog.backends.protocol import Backend, Message, Reply, Request
-from ludolog.backends.replies import without_thoughts
+from ludolog.backends.reply_parsing import without_thoughts
 from ludolog.diagnostics import Diagnostic, Span
 from ludolog.errors import BackendError
 from ludolog.formalize.extract import extract

@@ -1,7 +1,7 @@
 """Fills the prompts of the methods in which the model writes the program."""
 
 from ludolog.backends.protocol import Message
-from ludolog.backends.replies import without_thoughts
+from ludolog.backends.reply_parsing import without_thoughts
 from ludolog.diagnostics import line_and_column
 from ludolog.formalize.result import Attempt
 from ludolog.prompts import render

@@ -9,12 +9,12 @@ _MODULES = (
     "solver.questions",
     "evaluate.side_by_side",
     "evaluate.bench_report",
-    "evaluate.exports",
+    "reports.exports",
     "agents.reasoning",
     "evaluate.arena.plays",
     "evaluate.arena.deals",
     "evaluate.arena.tournaments",
-    "evaluate.arena.sparring",
+    "evaluate.arena.strategy_check",
 )
 
 

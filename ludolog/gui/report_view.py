@@ -20,13 +20,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ludolog.evaluate.charts import ChartColors, chart_svg
-from ludolog.evaluate.exports import FORMATS, export_report
-from ludolog.evaluate.report import Block, Cases, Chart, Listing, Report, Table, cell_text
 from ludolog.gui import theme
 from ludolog.gui.jobs import Job
 from ludolog.gui.pacing import Pacer
 from ludolog.gui.widgets import button, label, show_error, tooltip
+from ludolog.reports.charts import ChartColors, chart_svg
+from ludolog.reports.exports import FORMATS, export_report
+from ludolog.reports.report import Block, Cases, Chart, Listing, Report, Table, cell_text
 
 _VISIBLE_ROWS = 14
 _FILTERS = {

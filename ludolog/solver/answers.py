@@ -1,9 +1,9 @@
 """A user's goal on its way to Prolog, and the result on its way back."""
 
+from ludolog.solver.messages import LIMIT_ERRORS, error_words
 from ludolog.solver.reading import load_diagnostics
 from ludolog.solver.results import QueryResult
 from ludolog.solver.tokens import tokens
-from ludolog.solver.wording import LIMIT_ERRORS, error_words
 from ludolog.wording import counted
 from ludolog.worker import Json
 

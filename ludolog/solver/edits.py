@@ -9,10 +9,10 @@ from fractions import Fraction
 from ludolog.diagnostics import Span
 from ludolog.errors import InputError
 from ludolog.game import History, Outcome, Payoffs
+from ludolog.solver.messages import plays
 from ludolog.solver.results import Check, MissingPayoff, PayoffSource
 from ludolog.solver.terms import NATURE, name_term, number_term
 from ludolog.solver.tokens import CLOSING, OPENING, Token, clauses, is_functor, tokens
-from ludolog.solver.wording import plays
 
 _SYMBOL_CHARACTERS = "+-*/\\^<>=~:.?@#&$"
 # An action may have one of these names, and Prolog's own use of the word must then stay.

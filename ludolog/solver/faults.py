@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from ludolog.diagnostics import Diagnostic, Span
 from ludolog.solver.graph import Graph, legal_move
 from ludolog.solver.limits import MAX_PLAY_MOVES, MAX_PLAY_STEPS, MAX_SITUATIONS
+from ludolog.solver.messages import LIMIT_ERRORS, after, error_words, plays, shortened
 from ludolog.solver.results import LegalMove, MissingPayoff
-from ludolog.solver.wording import LIMIT_ERRORS, after, error_words, plays, shortened
 from ludolog.wording import listed
 from ludolog.worker import Json
 

@@ -10,9 +10,9 @@ from functools import lru_cache
 from typing import Literal
 
 from ludolog.diagnostics import Span, line_and_column
+from ludolog.solver.messages import shortened
 from ludolog.solver.predicates import BUILT_INS, LANGUAGE, TERMS, PredicateHelp
 from ludolog.solver.tokens import Token, arguments, clauses, is_functor, tokens
-from ludolog.solver.wording import shortened
 
 __all__ = [
     "BUILT_INS",

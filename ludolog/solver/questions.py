@@ -14,10 +14,10 @@ from functools import lru_cache
 from typing import Literal
 
 from ludolog.game import History, Outcome
+from ludolog.solver.messages import after, plays
 from ludolog.solver.results import Check, LegalMove, QueryResult
 from ludolog.solver.terms import number_term
 from ludolog.solver.tokens import CLOSING, OPENING, tokens
-from ludolog.solver.wording import after, plays
 from ludolog.wording import counted, listed
 
 Comparison = Literal["more than", "less than", "exactly", "at least", "at most"]

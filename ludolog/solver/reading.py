@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from ludolog.diagnostics import Diagnostic, Severity, Span
 from ludolog.solver.limits import MAX_NESTING, MAX_PROGRAM_CHARACTERS
+from ludolog.solver.messages import shortened
 from ludolog.solver.predicates import BUILT_INS, LANGUAGE
 from ludolog.solver.syntax import syntax_diagnostics
 from ludolog.solver.tokens import tokens
-from ludolog.solver.wording import shortened
 from ludolog.worker import Json
 
 MAX_LOAD_DIAGNOSTICS = 200

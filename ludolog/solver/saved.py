@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from ludolog.solver.messages import shortened
 from ludolog.solver.results import QueryResult
 from ludolog.solver.tokens import tokens
-from ludolog.solver.wording import shortened
 
 Answer = Mapping[str, str]
 

@@ -6,9 +6,8 @@ from typing import Literal, Self
 
 from ludolog.diagnostics import Diagnostic
 from ludolog.errors import InputError
-from ludolog.solver import wording
+from ludolog.solver import messages as wording
 from ludolog.solver.answers import as_clause, query_result
-from ludolog.solver.duel import Duel, read_duel
 from ludolog.solver.engine import Engine, EngineName, Overrun
 from ludolog.solver.faults import fault_words
 from ludolog.solver.graph import Graph, legal_move
@@ -20,6 +19,7 @@ from ludolog.solver.limits import (
     PLAY_LIMITS,
     PLAY_STEPS_PER_CHARACTER,
 )
+from ludolog.solver.match import Duel, read_duel
 from ludolog.solver.reading import load_diagnostics, program_too_large
 from ludolog.solver.results import Check, QueryResult, Situation
 from ludolog.solver.verdict import judge

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from ludolog.diagnostics import Diagnostic, Span
+from ludolog.solver.messages import shortened
 from ludolog.solver.tokens import CLOSING, OPENING, Token, tokens
-from ludolog.solver.wording import shortened
 
 _MAX_TOKENS = 20_000
 _MAX_SLIPS = 20

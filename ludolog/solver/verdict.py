@@ -8,8 +8,8 @@ from ludolog.diagnostics import Diagnostic, Span
 from ludolog.solver.faults import fault_diagnostic, payoff_diagnostics
 from ludolog.solver.graph import NO_VIEW, Graph, TreeBuilder
 from ludolog.solver.limits import MAX_TREE_NODES
+from ludolog.solver.messages import after, plays
 from ludolog.solver.results import Check, MissingPayoff
-from ludolog.solver.wording import after, plays
 from ludolog.tasks import CancelToken
 from ludolog.wording import listed
 

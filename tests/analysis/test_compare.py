@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ludolog.analysis import compare_games
-from ludolog.analysis.compare import group_games
-from ludolog.analysis.compare_names import link_names
+from ludolog.analysis.compare.games import group_games
+from ludolog.analysis.compare.names import link_names
 from ludolog.game import Decision, Game, Matrix, Outcome
 from ludolog.game.nested import game_from_label
 from tests.helpers import matrix

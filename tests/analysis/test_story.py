@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.story_check import labelled_cases, rebuilt
-from ludolog.analysis.story import check_story
 from ludolog.game import Game
 from ludolog.game.nested import game_from_label
+from ludolog.storycheck import check_story
 from tests.analysis.games import end, entry_game, few, kuhn_poker, move, tic_tac_toe
 from tests.helpers import matrix
 

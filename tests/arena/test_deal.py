@@ -15,8 +15,8 @@ from ludolog.agents.arena.transcript import MAX_TRIES, Seat, Unreadable
 from ludolog.agents.deal import Offer, Scenario, valuations
 from ludolog.errors import BackendError, InputError
 from ludolog.evaluate.arena.deals import DealRules, choose_scenarios, plan_deals, plan_meta_game
-from ludolog.evaluate.trials import Limits
 from ludolog.game import as_matrix
+from ludolog.runs.trials import Limits
 from ludolog.tasks import ignore
 from tests.arena.helpers import agents, report_of, sound_reasoner
 from tests.helpers import SHARED, ScriptedBackend, needs_shared

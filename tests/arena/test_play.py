@@ -14,10 +14,10 @@ from ludolog.agents.arena.variations import VARIATIONS, vary
 from ludolog.backends.protocol import Reply, Usage
 from ludolog.errors import InputError, TooLargeError
 from ludolog.evaluate.arena.plays import PlayRules, plan_plays
-from ludolog.evaluate.report import HeatMap
 from ludolog.files import WORKFLOW_GAMES, load_example
 from ludolog.game import Chance, Decision, Game, Matrix, Outcome, as_matrix
 from ludolog.game.nested import game_from_label
+from ludolog.reports.report import HeatMap
 from tests.arena.helpers import DILEMMA, PENNIES, STAG_HUNT, agents, report_of, sound_reasoner
 from tests.helpers import ScriptedBackend, matrix
 

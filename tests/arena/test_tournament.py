@@ -7,7 +7,7 @@ from ludolog.agents.arena.spec import AgentSpec
 from ludolog.agents.arena.strategies import SHIPPED, StrategyPlayer, load_strategy
 from ludolog.backends.protocol import Reply, Usage
 from ludolog.errors import InputError, LudologError
-from ludolog.evaluate.arena.sparring import spar, write_strategy
+from ludolog.evaluate.arena.strategy_check import spar, write_strategy
 from ludolog.evaluate.arena.tournaments import MatchRules, plan_tournament
 from ludolog.files import load_example
 from tests.arena.helpers import DILEMMA, PENNIES, agents, report_of

@@ -15,7 +15,7 @@ _REAL_MODELS = paths.models_dir()  # taken before any test moves the home
 def tiny_gguf():
     """The path of the real SmolLM2 135M. It is fetched once, and kept with the user's models."""
     from ludolog.backends.hardware import llama_installed
-    from ludolog.backends.library.fetch import get_model
+    from ludolog.backends.model_store.fetch import get_model
 
     if not llama_installed():
         pytest.skip("llama-cpp-python is not installed")

@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 from ludolog import paths
-from ludolog.backends.library.catalog import CATALOG
-from ludolog.backends.library.fetch import get_default, get_model
+from ludolog.backends.model_store.catalog import CATALOG
+from ludolog.backends.model_store.fetch import get_default, get_model
 from ludolog.errors import BackendError, Cancelled
 from ludolog.tasks import CancelToken, Notice, Progress
 from tests.backends.gguf_files import write_gguf

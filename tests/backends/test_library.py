@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from ludolog import paths
 from ludolog.backends import available_backends, open_backend
 from ludolog.backends.hardware import fit
-from ludolog.backends.library.header import read_header
-from ludolog.backends.library.shelf import add_models, list_models, remove_model
+from ludolog.backends.model_store.header import read_header
+from ludolog.backends.model_store.local_models import add_models, list_models, remove_model
 from ludolog.cli import cli
 from ludolog.errors import BackendError, InputError
 from tests.backends.gguf_files import write_gguf

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from ludolog.backends.llama.chat import CHATML, ChatTemplate
 from ludolog.backends.llama.tokens import look_up_draft
-from ludolog.backends.replies import json_in, match_option, without_thoughts
+from ludolog.backends.reply_parsing import json_in, match_option, without_thoughts
 from ludolog.errors import BackendError
 
 TURNS = [{"role": "system", "content": "Rules"}, {"role": "user", "content": "Story"}]

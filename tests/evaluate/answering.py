@@ -1,6 +1,6 @@
 """Stand-in models that answer the shipped stories rightly, or wrongly in a chosen way."""
 
-from ludolog.evaluate.story_sets import load_story_set
+from ludolog.files.story_sets.sets import load_story_set
 from ludolog.game.nested import game_from_label
 from ludolog.solver import write_program
 

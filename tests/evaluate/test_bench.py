@@ -9,7 +9,6 @@ from dataclasses import replace
 import pytest
 from click.testing import CliRunner
 
-from ludolog.analysis.story import Finding, StoryCheck
 from ludolog.backends.protocol import Reply, Usage
 from ludolog.cli import cli
 from ludolog.errors import BackendError, InputError
@@ -17,11 +16,12 @@ from ludolog.evaluate import answers, marking
 from ludolog.evaluate.answers import Contender
 from ludolog.evaluate.bench import Plan, rescore, run_bench
 from ludolog.evaluate.bench_report import bench_report
-from ludolog.evaluate.exports import report_html
-from ludolog.evaluate.stats import Rate
-from ludolog.evaluate.story_sets import Story, StorySet, load_story_set
+from ludolog.files.story_sets.sets import Story, StorySet, load_story_set
 from ludolog.formalize.guided.draft import Draft
+from ludolog.reports.exports import report_html
+from ludolog.reports.stats import Rate
 from ludolog.solver import Solver
+from ludolog.storycheck import Finding, StoryCheck
 from tests.evaluate.answering import STORIES, one_cell_wrong, program_for, right, scripted, served
 from tests.helpers import ScriptedBackend
 from tests.loopback import Failure, Loopback

@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 import pytest
 
 from ludolog.errors import InputError
-from ludolog.evaluate.charts import chart_svg
-from ludolog.evaluate.exports import export_report, report_csv, report_html, report_json, report_markdown
-from ludolog.evaluate.report import (
+from ludolog.reports.charts import chart_svg
+from ludolog.reports.exports import export_report, report_csv, report_html, report_json, report_markdown
+from ludolog.reports.report import (
     BarChart,
     Case,
     Cases,
@@ -20,7 +20,7 @@ from ludolog.evaluate.report import (
     ScatterChart,
     Table,
 )
-from ludolog.evaluate.stats import Mean, Rate, paired_difference
+from ludolog.reports.stats import Mean, Rate, paired_difference
 
 NASTY = '=1+1 <script>alert("x")</script> | [a](b) ``` \x01'
 TABLE = Table(NASTY, [NASTY, "rate", "n"], [[NASTY, Rate(1, 2), Fraction(-1, 3)]], NASTY, frozenset({(0, 1)}))

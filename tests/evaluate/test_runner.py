@@ -4,10 +4,10 @@ import pytest
 
 from ludolog.backends.protocol import Message, Reply, Request, Usage
 from ludolog.errors import BackendError, Cancelled, InputError
-from ludolog.evaluate.budget import GIVE_UP_AFTER
-from ludolog.evaluate.runner import run_trials
-from ludolog.evaluate.trials import RECORD_NAME, Limits, Run, Trial
 from ludolog.records import latest_offsets
+from ludolog.runs.budget import GIVE_UP_AFTER
+from ludolog.runs.runner import run_trials
+from ludolog.runs.trials import RECORD_NAME, Limits, Run, Trial
 from ludolog.tasks import CancelToken, Notice, Progress
 from tests.helpers import ScriptedBackend
 

@@ -3,9 +3,9 @@ import copy
 import pytest
 
 from ludolog.errors import InputError
-from ludolog.evaluate.labels import read_label
 from ludolog.evaluate.scoring import score
-from ludolog.evaluate.story_sets import load_story_set
+from ludolog.files.story_sets.labels import read_label
+from ludolog.files.story_sets.sets import load_story_set
 from ludolog.formalize.extract import extract
 from ludolog.game.nested import game_from_label
 from ludolog.solver import Solver

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from ludolog.errors import InputError
 from ludolog.evaluate.scoring import score
-from ludolog.evaluate.story_sets import add_to_set, load_story_set
+from ludolog.files.story_sets.sets import add_to_set, load_story_set
 from tests.helpers import matrix
 
 STORIES = [("a", 'Zoë bids 1,200; Bo says "no".'), ("b", "Two\nlines.")]

@@ -3,11 +3,11 @@ from fractions import Fraction
 import pytest
 
 from ludolog.analysis import solve
-from ludolog.analysis.story import check_story
 from ludolog.errors import InputError
 from ludolog.files import WORKFLOW_GAMES, blank_matrix, blank_tree, list_examples, load_example
 from ludolog.game import as_matrix
 from ludolog.game.nested import game_from_label
+from ludolog.storycheck import check_story
 from tests.helpers import needs_shared, shared_rows
 
 # The number of outcomes, and what each subgame-perfect equilibrium pays.

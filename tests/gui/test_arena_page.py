@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QLineEdit, QPushButton
 
 from ludolog import paths
 from ludolog.agents.arena.transcript import Entry
-from ludolog.evaluate.trials import Trial, TrialDone, TrialEvent, TrialResult
 from ludolog.gui.arena import ArenaPage
 from ludolog.gui.arena.feed import Feed
+from ludolog.runs.trials import Trial, TrialDone, TrialEvent, TrialResult
 from tests.arena.helpers import DILEMMA, sound_reasoner
 from tests.helpers import ScriptedBackend, matrix
 

@@ -10,8 +10,8 @@ from PySide6.QtGui import Qt, QTextDocumentFragment
 from PySide6.QtWidgets import QAbstractItemView, QLabel, QMessageBox, QTextBrowser, QWidget
 
 from ludolog.evaluate.answers import Contender
-from ludolog.evaluate.trials import earlier_run_folders
 from ludolog.files import Project, load_example, open_project, save_project
+from ludolog.runs.trials import earlier_run_folders
 from ludolog.settings import load_settings, settings_path
 from tests.evaluate.answering import right, scripted
 from tests.helpers import ScriptedBackend

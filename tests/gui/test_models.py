@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QInputDialog, QMessageBox
 
 from ludolog import paths
 from ludolog.backends import Message, Request
-from ludolog.backends.library.catalog import CATALOG
+from ludolog.backends.model_store.catalog import CATALOG
 from ludolog.gui.models import BackendPicker, ModelsPage, SettingsDialog
 from ludolog.settings import LocalOptions, SavedBackend, load_settings
 from tests.backends.gguf_files import write_gguf

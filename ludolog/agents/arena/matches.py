@@ -10,7 +10,7 @@ from ludolog.agents.arena.strategies import StrategyPlayer, seated
 from ludolog.agents.arena.transcript import Entry
 from ludolog.game import Matrix, Profile
 from ludolog.solver import Solver
-from ludolog.solver.duel import LUCK_STEPS
+from ludolog.solver.match import LUCK_STEPS
 from ludolog.solver.terms import distinct_terms
 from ludolog.tasks import NEVER, CancelToken, Event, Listener, ignore
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from ludolog.agents.arena.transcript import Unreadable, one_line
 from ludolog.backends.protocol import Backend, Choices, Constraint, Message, Reply, Request
-from ludolog.backends.replies import match_option, without_thoughts
+from ludolog.backends.reply_parsing import match_option, without_thoughts
 from ludolog.errors import BackendError
 from ludolog.prompts import render
 from ludolog.tasks import NEVER, CancelToken, Listener, ignore

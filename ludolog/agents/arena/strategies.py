@@ -17,7 +17,7 @@ from ludolog.agents.arena.play_referee import View
 from ludolog.agents.arena.transcript import Unreadable
 from ludolog.errors import InputError
 from ludolog.game import Game, Matrix, Profile, as_matrix
-from ludolog.solver.duel import LUCK_STEPS, NO_CHOICE
+from ludolog.solver.match import LUCK_STEPS, NO_CHOICE
 from ludolog.solver.terms import distinct_terms, number_term
 from ludolog.tasks import NEVER, CancelToken
 from ludolog.textfiles import read_text

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ludolog.backends.protocol import Backend, Message, Request
-from ludolog.backends.replies import without_thoughts
+from ludolog.backends.reply_parsing import without_thoughts
 from ludolog.prompts import render
 from ludolog.tasks import CancelToken, Event, Listener, Text
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from ludolog.agents.reasoning.frames import Frame, Plans, root_frame
 from ludolog.agents.reasoning.problem import Problem
 from ludolog.agents.reasoning.stages import Row
-from ludolog.analysis.replies import best_reply
+from ludolog.analysis.best_responses import best_reply
 from ludolog.analysis.unfolding import average
 from ludolog.game import Matrix, Outcome, Payoffs, Profile
 from ludolog.tasks import NEVER, CancelToken

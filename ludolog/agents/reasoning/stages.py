@@ -9,8 +9,8 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from ludolog.analysis.phrases import player_name
 from ludolog.analysis.unfolding import set_key, subgame_roots, unfold
-from ludolog.analysis.wording import player_name
 from ludolog.errors import InputError
 from ludolog.game import Chance, Decision, Game, History, Node, Outcome
 from ludolog.tasks import NEVER

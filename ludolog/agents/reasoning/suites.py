@@ -10,7 +10,7 @@ from statistics import mean
 from ludolog.agents.reasoning.exact import Exact, Working
 from ludolog.agents.reasoning.games import FAMILIES, Turn, at_once, family_payoffs, game_of_turns, payoffs_of
 from ludolog.agents.reasoning.problem import Announcement, Objective, Problem
-from ludolog.analysis.replies import best_indices
+from ludolog.analysis.best_responses import best_indices
 from ludolog.errors import InputError
 from ludolog.game import Chance, Game, History, as_matrix
 

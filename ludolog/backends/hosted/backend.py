@@ -10,9 +10,10 @@ from urllib.parse import urlsplit
 
 from ludolog.backends import keys
 from ludolog.backends.background import call_cancellably, cancellable
-from ludolog.backends.hosted import client, ollama, wording
+from ludolog.backends.hosted import client, ollama
+from ludolog.backends.hosted import constraints as wording
 from ludolog.backends.hosted.failures import Failure, broken_off, explain
-from ludolog.backends.library.catalog import CATALOG
+from ludolog.backends.model_store.catalog import CATALOG
 from ludolog.backends.protocol import Choices, Message, Reply, Request, Usage
 from ludolog.errors import BackendError, InputError
 from ludolog.settings import SavedBackend

@@ -12,8 +12,8 @@ from ludolog.backends.hardware import (
     llama_installed,
     llama_worker,
 )
-from ludolog.backends.library.header import read_header
-from ludolog.backends.library.shelf import require_chat_model
+from ludolog.backends.model_store.header import read_header
+from ludolog.backends.model_store.local_models import require_chat_model
 from ludolog.backends.protocol import Choices, Grammar, JsonSchema, Reply, Request, Usage
 from ludolog.errors import BackendError
 from ludolog.settings import LocalOptions

@@ -8,12 +8,12 @@ from typing import Any
 from ludolog.agents.arena.deal_referee import SIDES
 from ludolog.agents.arena.spec import AgentSpec
 from ludolog.analysis import pure_nash
-from ludolog.analysis.wording import counted
+from ludolog.analysis.phrases import counted
 from ludolog.evaluate.arena.plan import finished_results, transcripts, unfinished_counts
-from ludolog.evaluate.report import BarChart, Block, Cell, Report, Table
-from ludolog.evaluate.stats import Mean, Rate
-from ludolog.evaluate.trials import Run, TrialResult
 from ludolog.game import Matrix, exact, show
+from ludolog.reports.report import BarChart, Block, Cell, Report, Table
+from ludolog.reports.stats import Mean, Rate
+from ludolog.runs.trials import Run, TrialResult
 from ludolog.solver import write_program
 
 WAYS = ("workflow", "raw")

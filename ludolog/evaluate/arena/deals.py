@@ -19,7 +19,7 @@ from ludolog.agents.deal import Scenario
 from ludolog.errors import InputError
 from ludolog.evaluate.arena.deal_report import deal_report, meta_report
 from ludolog.evaluate.arena.plan import Plan, Table, model_names, require_trials, seats_person
-from ludolog.evaluate.trials import Trial, TrialContext
+from ludolog.runs.trials import Trial, TrialContext
 
 
 @dataclass(frozen=True)

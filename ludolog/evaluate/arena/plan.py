@@ -12,10 +12,10 @@ from ludolog.agents.arena.spec import AgentSpec
 from ludolog.agents.arena.transcript import Entry
 from ludolog.backends.protocol import Backend, Choices, Message, Reply, Request, Usage
 from ludolog.errors import InputError, TooLargeError
-from ludolog.evaluate.report import Case, Cases, Listing, Report
-from ludolog.evaluate.runner import run_trials
-from ludolog.evaluate.trials import RECORD_NAME, Limits, Run, Trial, TrialContext, TrialResult
 from ludolog.records import read_entries
+from ludolog.reports.report import Case, Cases, Listing, Report
+from ludolog.runs.runner import run_trials
+from ludolog.runs.trials import RECORD_NAME, Limits, Run, Trial, TrialContext, TrialResult
 from ludolog.tasks import NEVER, CancelToken, Event, Listener, ignore
 
 MAX_TRIALS = 100_000

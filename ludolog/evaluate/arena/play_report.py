@@ -9,12 +9,12 @@ from typing import Any
 from ludolog.agents.arena.play_exact import Standard
 from ludolog.agents.arena.play_referee import describe_moves
 from ludolog.agents.arena.spec import AgentSpec
-from ludolog.analysis.wording import counted
+from ludolog.analysis.phrases import counted
 from ludolog.evaluate.arena.plan import finished_results, transcripts, unfinished_counts
-from ludolog.evaluate.report import BarChart, Block, Cell, HeatMap, Report, Table
-from ludolog.evaluate.stats import Mean, Rate
-from ludolog.evaluate.trials import Run, TrialResult
 from ludolog.game import Game, History, as_matrix, history_of
+from ludolog.reports.report import BarChart, Block, Cell, HeatMap, Report, Table
+from ludolog.reports.stats import Mean, Rate
+from ludolog.runs.trials import Run, TrialResult
 
 _KINDS = {"nash": "Nash", "pareto_nash": "Pareto-optimal Nash", "subgame_perfect": "Subgame-perfect"}
 _NOTE = (

@@ -15,8 +15,8 @@ from ludolog.errors import InputError
 from ludolog.evaluate.arena.plan import Plan, Table, model_names, require_trials, seats_person
 from ludolog.evaluate.arena.play_report import Board, play_report
 from ludolog.evaluate.arena.seating import admit, game_key, seat_players, with_readable_names
-from ludolog.evaluate.trials import Trial, TrialContext
 from ludolog.game import Game
+from ludolog.runs.trials import Trial, TrialContext
 from ludolog.solver import Solver
 from ludolog.tasks import NEVER, CancelToken
 

@@ -11,7 +11,7 @@ from ludolog.agents.arena.play_workflow import Workflow
 from ludolog.agents.arena.spec import AgentSpec
 from ludolog.agents.arena.strategies import StrategyPlayer, load_strategy, strategy_errors, two_player_matrix
 from ludolog.agents.arena.transcript import Seat
-from ludolog.analysis.wording import player_name
+from ludolog.analysis.phrases import player_name
 from ludolog.errors import LudologError, TooLargeError
 from ludolog.evaluate.arena.plan import Table, numbered
 from ludolog.game import Game

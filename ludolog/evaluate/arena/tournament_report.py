@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from statistics import mean
 
-from ludolog.analysis.wording import counted
+from ludolog.analysis.phrases import counted
 from ludolog.evaluate.arena.plan import finished_results, transcripts, unfinished_counts
-from ludolog.evaluate.report import BarChart, Block, Cell, Report, Table
-from ludolog.evaluate.trials import Run, TrialResult
+from ludolog.reports.report import BarChart, Block, Cell, Report, Table
+from ludolog.runs.trials import Run, TrialResult
 
 _NOTE = "A forfeited match is not scored, and whoever forfeits one ranks below all who do not."
 

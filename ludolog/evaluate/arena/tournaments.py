@@ -18,9 +18,9 @@ from ludolog.errors import InputError
 from ludolog.evaluate.arena.plan import Plan, Table, model_names, numbered, require_trials, seats_person
 from ludolog.evaluate.arena.seating import admit, game_key, seat_players, with_readable_names
 from ludolog.evaluate.arena.tournament_report import tournament_report
-from ludolog.evaluate.trials import Trial, TrialContext
 from ludolog.game import Game, Matrix, show
 from ludolog.records import digest
+from ludolog.runs.trials import Trial, TrialContext
 from ludolog.solver import Solver
 from ludolog.tasks import NEVER, CancelToken
 

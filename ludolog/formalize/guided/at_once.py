@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from ludolog.analysis.story import check_story
 from ludolog.backends.protocol import JsonSchema, Message, Request
 from ludolog.errors import InputError
 from ludolog.formalize.guided.conversation import Conversation
 from ludolog.formalize.guided.draft import Draft, Undrafted
 from ludolog.formalize.guided.form import Form, draft_from_form, parse_form
 from ludolog.prompts import render
+from ludolog.storycheck import check_story
 
 _MOST_TOKENS = 4096
 

@@ -15,7 +15,7 @@ from ludolog.agents.arena.belief import Belief, BeliefChanged
 from ludolog.agents.arena.deal_referee import SIDES
 from ludolog.agents.arena.transcript import Entry
 from ludolog.agents.deal import ITEMS, TOTAL_VALUE, Items, Offer, Values
-from ludolog.analysis.wording import counted
+from ludolog.analysis.phrases import counted
 from ludolog.gui import theme
 from ludolog.gui.widgets import label
 

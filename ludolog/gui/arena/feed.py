@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 
-from ludolog.evaluate.trials import TrialDone, TrialEvent
+from ludolog.runs.trials import TrialDone, TrialEvent
 from ludolog.tasks import Event, Notice, Progress, Text
 
 _BACKLOG = 600

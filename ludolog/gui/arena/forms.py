@@ -11,7 +11,7 @@ from ludolog.agents.arena.deal_referee import DEFAULT_ROUNDS, MAX_ROUNDS, SIDES
 from ludolog.agents.arena.play_referee import MAX_TALK
 from ludolog.agents.arena.spec import AgentSpec
 from ludolog.agents.arena.variations import VARIATIONS
-from ludolog.analysis.wording import player_name
+from ludolog.analysis.phrases import player_name
 from ludolog.evaluate.arena.deals import DealRules, choose_scenarios, plan_deals, plan_meta_game
 from ludolog.evaluate.arena.plan import MAX_TRIALS, Plan
 from ludolog.evaluate.arena.plays import PlayRules, plan_plays

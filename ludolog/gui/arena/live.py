@@ -9,13 +9,13 @@ from ludolog.agents.arena.belief import BeliefChanged
 from ludolog.agents.arena.person import YourTurn
 from ludolog.agents.arena.transcript import Entry, GameSet
 from ludolog.evaluate.arena.plan import people_in
-from ludolog.evaluate.trials import TrialEvent
 from ludolog.game import Game, History
 from ludolog.gui.arena.deal_board import DealBoard
 from ludolog.gui.arena.seat import SeatPanel
 from ludolog.gui.arena.transcript import TranscriptView
 from ludolog.gui.views import GameView
 from ludolog.gui.widgets import EmptyState, label
+from ludolog.runs.trials import TrialEvent
 
 
 class LiveView(QSplitter):

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
 )
 
 from ludolog.errors import Cancelled, LudologError
-from ludolog.evaluate.report import Report
 from ludolog.files import Project
 from ludolog.gui.arena.feed import Feed
 from ludolog.gui.arena.forms import DealForm, Form, PlayForm
@@ -24,6 +23,7 @@ from ludolog.gui.report_view import ReportView
 from ludolog.gui.run_bar import RunBar
 from ludolog.gui.sidebar import lay_out_with_sidebar, scrolling, stacked
 from ludolog.gui.widgets import Banner, EmptyState, Lazy, Tone
+from ludolog.reports.report import Report
 from ludolog.tasks import CancelToken, Listener
 
 _FORMS: dict[str, Callable[[AppContext], Form]] = {

@@ -8,10 +8,10 @@ from pathlib import Path
 from ludolog.backends.protocol import Backend
 from ludolog.errors import Cancelled
 from ludolog.evaluate.arena.plan import Plan, run_plan
-from ludolog.evaluate.exports import write_reports
-from ludolog.evaluate.report import Report
-from ludolog.evaluate.trials import RECORD_NAME, Run, new_run_folder
 from ludolog.records import digest, latest_offsets
+from ludolog.reports.exports import write_reports
+from ludolog.reports.report import Report
+from ludolog.runs.trials import RECORD_NAME, Run, new_run_folder
 from ludolog.tasks import CancelToken, Listener
 
 

@@ -10,7 +10,7 @@ from ludolog.agents.arena.person import TurnToDeal, TurnToMove, TurnToSpeak, You
 from ludolog.agents.arena.play_referee import describe_moves
 from ludolog.agents.arena.transcript import MAX_MESSAGE
 from ludolog.agents.deal import ITEMS, describe, worth
-from ludolog.analysis.wording import counted
+from ludolog.analysis.phrases import counted
 from ludolog.gui.controls import DropDown, text_field
 from ludolog.gui.widgets import button, caption, label, set_role
 

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from ludolog.agents.arena.spec import AgentSpec
 from ludolog.agents.arena.strategies import two_player_matrix
 from ludolog.errors import Cancelled, LudologError
-from ludolog.evaluate.arena.sparring import Sparring, spar, write_strategy
+from ludolog.evaluate.arena.strategy_check import Sparring, spar, write_strategy
 from ludolog.game import Matrix
 from ludolog.gui.arena.fields import GameField
 from ludolog.gui.context import AppContext

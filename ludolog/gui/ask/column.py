@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QVBoxLayout
 
 from ludolog.agents.reasoning import EXACT, Answer, TraceLine
-from ludolog.analysis.wording import action_name, player_name
+from ludolog.analysis.phrases import action_name, player_name
 from ludolog.errors import Cancelled, LudologError
 from ludolog.gui.ask.trace import TraceView
 from ludolog.gui.controls import tool_button

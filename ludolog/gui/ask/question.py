@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSpinBox, QWidget
 
 from ludolog.agents.reasoning import Objective, Problem, decisions
 from ludolog.agents.reasoning.problem import MAX_LEVEL
-from ludolog.analysis.wording import action_name, player_name
+from ludolog.analysis.phrases import action_name, player_name
 from ludolog.game import Decision, Game, History
 from ludolog.gui.controls import DropDown
 from ludolog.gui.widgets import label, tooltip

@@ -13,14 +13,14 @@ from PySide6.QtWidgets import (
 )
 
 from ludolog.evaluate.bench import Plan
-from ludolog.evaluate.runner import MAX_CONCURRENCY
-from ludolog.evaluate.story_sets import MAX_STORIES, SHIPPED_SETS
-from ludolog.evaluate.trials import Limits
+from ludolog.files.story_sets.sets import MAX_STORIES, SHIPPED_SETS
 from ludolog.gui.contenders import ContenderList
 from ludolog.gui.controls import DropDown
 from ludolog.gui.models import BackendPool
 from ludolog.gui.sidebar import side_by_side
 from ludolog.gui.widgets import button, label, tooltip
+from ludolog.runs.runner import MAX_CONCURRENCY
+from ludolog.runs.trials import Limits
 
 _SET_FILES = "Story sets (*.jsonl *.JSONL *.json *.csv *.CSV *.tsv);;All files (*)"
 

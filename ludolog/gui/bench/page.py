@@ -8,15 +8,12 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton, QStackedWidget, QWidget
 
-from ludolog.analysis.wording import counted
+from ludolog.analysis.phrases import counted
 from ludolog.errors import Cancelled, LudologError
 from ludolog.evaluate.bench import Bench, Plan, latest_plan, rescore, run_bench
 from ludolog.evaluate.bench_report import bench_report
-from ludolog.evaluate.exports import write_reports
-from ludolog.evaluate.report import Report
-from ludolog.evaluate.story_sets import load_story_set
-from ludolog.evaluate.trials import RECORD_NAME, earlier_run_folders, new_run_folder
 from ludolog.files import Project
+from ludolog.files.story_sets.sets import load_story_set
 from ludolog.gui.bench.form import BenchForm
 from ludolog.gui.context import AppContext
 from ludolog.gui.jobs import Job
@@ -25,6 +22,9 @@ from ludolog.gui.report_view import ReportView
 from ludolog.gui.run_bar import RunBar
 from ludolog.gui.sidebar import lay_out_with_sidebar, scrolling, stacked
 from ludolog.gui.widgets import Banner, EmptyState, caption
+from ludolog.reports.exports import write_reports
+from ludolog.reports.report import Report
+from ludolog.runs.trials import RECORD_NAME, earlier_run_folders, new_run_folder
 from ludolog.tasks import CancelToken, Event, Listener, Notice, Progress
 
 _RUNS_LISTED = 10

@@ -5,9 +5,9 @@ from functools import cached_property
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QSplitter, QVBoxLayout
 
-from ludolog.analysis.compare import Comparison
+from ludolog.analysis.compare.games import Comparison
+from ludolog.analysis.phrases import counted
 from ludolog.analysis.report import Section
-from ludolog.analysis.wording import counted
 from ludolog.evaluate.answers import first_problem, refusal
 from ludolog.evaluate.side_by_side import Answered, Failed
 from ludolog.formalize import AttemptStarted, Formalization

@@ -7,7 +7,7 @@ from string import ascii_uppercase
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSpinBox, QStackedWidget, QTabWidget, QWidget
 
-from ludolog.analysis.wording import counted
+from ludolog.analysis.phrases import counted
 from ludolog.errors import Cancelled, LudologError
 from ludolog.evaluate.answers import Question
 from ludolog.evaluate.side_by_side import (
@@ -18,7 +18,6 @@ from ludolog.evaluate.side_by_side import (
     questions,
     run_side_by_side,
 )
-from ludolog.evaluate.trials import new_run_folder
 from ludolog.files import Project, Provenance
 from ludolog.gui.compare.column import Column
 from ludolog.gui.compare.diff import DiffView
@@ -33,6 +32,7 @@ from ludolog.gui.pacing import Pacer
 from ludolog.gui.run_bar import RunBar
 from ludolog.gui.sidebar import lay_out_with_sidebar, scrolling, side_by_side, stacked
 from ludolog.gui.widgets import Banner, EmptyState, button, label
+from ludolog.runs.trials import new_run_folder
 from ludolog.tasks import CancelToken, Event, Listener, Notice, Progress
 
 

@@ -64,7 +64,7 @@ class Exporter(QObject):
             game = solver.check(project.program, cancel=cancel).game
             if game is None or not project.story.strip():
                 raise InputError("A label needs a story and a playable game. Write or mend them first.")
-            import_module("ludolog.evaluate.story_sets")  # slow, so not on the window's thread
+            import_module("ludolog.files.story_sets.sets")  # slow, so not on the window's thread
             return game
 
         def ask(game: Game) -> None:

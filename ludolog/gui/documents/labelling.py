@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 from ludolog import paths
 from ludolog.english import amounts
 from ludolog.errors import LudologError
-from ludolog.evaluate.story_sets import add_to_set
+from ludolog.files.story_sets.sets import add_to_set
 from ludolog.game import Game
 from ludolog.gui.controls import dialog_buttons
 from ludolog.gui.jobs import Job

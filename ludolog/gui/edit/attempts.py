@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QListWidgetItem, QStackedWidget, QVBoxLayout, QWidget
 
-from ludolog.analysis.wording import counted
+from ludolog.analysis.phrases import counted
 from ludolog.gui import theme
 from ludolog.gui.edit.panes import text_list
 from ludolog.gui.editor import TextEditor

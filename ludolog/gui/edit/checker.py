@@ -18,7 +18,7 @@ from ludolog.solver import Check, Solver
 from ludolog.tasks import CancelToken, Event, Notice, Progress
 
 if TYPE_CHECKING:
-    from ludolog.analysis.story import StoryCheck
+    from ludolog.storycheck import StoryCheck
 
 _PROGRAM_PAUSE_MS = 40
 _STORY_PAUSE_MS = 60
@@ -167,6 +167,6 @@ def _prepared(check: Check) -> Check:
 
 
 def _compare(story: str, game: Game, cancel: CancelToken) -> StoryCheck:
-    from ludolog.analysis.story import check_story
+    from ludolog.storycheck import check_story
 
     return check_story(story, game, cancel=cancel)

@@ -15,7 +15,7 @@ from ludolog.gui.edit.origins import history_after
 from ludolog.gui.jobs import Job
 from ludolog.gui.widgets import message_box, show_error
 from ludolog.solver import Check, MissingPayoff, Solver, edits
-from ludolog.solver.wording import plays
+from ludolog.solver.messages import plays
 from ludolog.tasks import CancelToken
 
 Button = QMessageBox.StandardButton
@@ -91,7 +91,7 @@ class Mender(QObject):
 def _stated(
     story: str, check: Check, missing: MissingPayoff, solver: Solver, cancel: CancelToken
 ) -> Payoffs | None:
-    from ludolog.analysis.story import check_story
+    from ludolog.storycheck import check_story
 
     # The story is read against a whole game, so every gap is filled with zeros first.
     zeros = {edits.add_payoff_fact(check, gap) for gap in check.missing_payoffs}

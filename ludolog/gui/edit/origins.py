@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from ludolog.analysis.wording import listed, player_name
+from ludolog.analysis.phrases import listed, player_name
 from ludolog.diagnostics import Span
 from ludolog.files import PayoffSource
 from ludolog.game import Game, History, Payoffs
@@ -17,8 +17,8 @@ from ludolog.gui.views import Note
 from ludolog.solver import Check, LegalMove
 
 if TYPE_CHECKING:
-    from ludolog.analysis.story import StoryCheck
     from ludolog.formalize.guided.draft import Draft
+    from ludolog.storycheck import StoryCheck
 
 MAX_MARKED_OUTCOMES = 1_500
 """Past this, outcomes carry no notes and cannot be edited in the views."""

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStackedWidget
 
-from ludolog.analysis.wording import counted
+from ludolog.analysis.phrases import counted
 from ludolog.files import Provenance
 from ludolog.gui.controls import ProgressBar
 from ludolog.gui.documents.document import Document

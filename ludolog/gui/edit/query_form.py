@@ -5,7 +5,7 @@ from typing import cast
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
-from ludolog.analysis.wording import player_name
+from ludolog.analysis.phrases import player_name
 from ludolog.errors import InputError
 from ludolog.game import History, exact
 from ludolog.game.layout import shortened

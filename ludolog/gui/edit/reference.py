@@ -20,7 +20,7 @@ from ludolog.gui.widgets import show_error
 from ludolog.tasks import CancelToken
 
 if TYPE_CHECKING:
-    from ludolog.analysis.compare import Comparison
+    from ludolog.analysis.compare.games import Comparison
 
 
 class Reference(QObject):
@@ -83,7 +83,7 @@ class Reference(QObject):
             return
 
         def compare(cancel: CancelToken) -> Comparison:
-            from ludolog.analysis.compare import compare_games
+            from ludolog.analysis.compare.games import compare_games
 
             return compare_games(game, reference, cancel=cancel)
 

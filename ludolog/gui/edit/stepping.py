@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QListWidgetItem, QStackedWidget, QWidget
 
-from ludolog.analysis.wording import listed, move_phrase, payoff_phrase, player_name, sentence
+from ludolog.analysis.phrases import listed, move_phrase, payoff_phrase, player_name, sentence
 from ludolog.errors import Cancelled, LudologError
 from ludolog.gui import theme
 from ludolog.gui.context import AppContext

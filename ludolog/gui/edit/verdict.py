@@ -6,7 +6,7 @@ from typing import Literal
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
 
-from ludolog.analysis.wording import counted
+from ludolog.analysis.phrases import counted
 from ludolog.files import Provenance
 from ludolog.gui import theme
 from ludolog.gui.edit.checker import Checker

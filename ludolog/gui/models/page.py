@@ -8,9 +8,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QMessageBox, QVBoxLayout, QWidget
 
 from ludolog.backends import default_model, hardware
-from ludolog.backends.library.catalog import CATALOG, size_text
-from ludolog.backends.library.fetch import get_model
-from ludolog.backends.library.shelf import (
+from ludolog.backends.model_store.catalog import CATALOG, size_text
+from ludolog.backends.model_store.fetch import get_model
+from ludolog.backends.model_store.local_models import (
     ADDED,
     DOWNLOADED,
     LocalModel,

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from ludolog.backends import Backend, BackendChoice, Reply, available_backends, default_model, open_backend
-from ludolog.backends.library.catalog import CATALOG, DEFAULTS, installed_default
+from ludolog.backends.model_store.catalog import CATALOG, DEFAULTS, installed_default
 from ludolog.backends.sharing import ModelSlot, SharedBackend
 from ludolog.errors import Cancelled, LudologError
 from ludolog.gui.jobs import Job
@@ -117,7 +117,7 @@ class BackendPool(QObject):
         self._searching.shut_down()
 
     def _load(self, name: str, cancel: CancelToken, on_event: Listener) -> str:
-        from ludolog.backends.library.header import read_header
+        from ludolog.backends.model_store.header import read_header
 
         if offer := CATALOG.get(name.lower()):
             read_header(offer.path)  # or a damaged file would be downloaded again, unasked

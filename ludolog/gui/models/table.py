@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from ludolog.backends.hardware import fit
-from ludolog.backends.library.catalog import size_text
-from ludolog.backends.library.shelf import LocalModel
+from ludolog.backends.model_store.catalog import size_text
+from ludolog.backends.model_store.local_models import LocalModel
 from ludolog.gui import theme
 from ludolog.gui.widgets import tooltip
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QLabel, QStackedLayout, QVBoxLayout, QWidget
 
-from ludolog.analysis.wording import player_name
+from ludolog.analysis.phrases import player_name
 from ludolog.errors import InputError
 from ludolog.game import Game, History, Outcome
 from ludolog.game.layout import shortened

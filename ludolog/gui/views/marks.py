@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ludolog.analysis.wording import action_name, payoff_phrase, player_name, sentence
+from ludolog.analysis.phrases import action_name, payoff_phrase, player_name, sentence
 from ludolog.errors import InputError
 from ludolog.game import Game, History, Payoffs, exact, show
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QModelIndex, QObject, QSize, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
 
-from ludolog.analysis.wording import action_name, player_name
+from ludolog.analysis.phrases import action_name, player_name
 from ludolog.errors import Cancelled, LudologError
 from ludolog.files.table import PayoffTable, payoff_table
 from ludolog.game import Game, History, Profile, as_matrix

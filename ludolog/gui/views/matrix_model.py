@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
 
-from ludolog.analysis.wording import action_name, player_name
+from ludolog.analysis.phrases import action_name, player_name
 from ludolog.files.table import PayoffTable
 from ludolog.game import History, Profile
 from ludolog.gui.views.marks import Marks, payoffs_as_typed, payoffs_in_words

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ludolog.analysis.wording import action_name
+from ludolog.analysis.phrases import action_name
 from ludolog.files.table import PayoffTable
 from ludolog.game import Profile, show
 from ludolog.game.layout import FONT_SIZE

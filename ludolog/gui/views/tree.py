@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from ludolog.analysis.wording import player_name
+from ludolog.analysis.phrases import player_name
 from ludolog.files.pictures import play_of
 from ludolog.game import Chance, Game, History, Node, Outcome
 from ludolog.game.layout import Placed, first_levels, leaf_counts

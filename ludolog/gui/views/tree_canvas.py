@@ -6,7 +6,7 @@ from functools import cache
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QPen, QResizeEvent
 
-from ludolog.analysis.wording import action_name, player_name
+from ludolog.analysis.phrases import action_name, player_name
 from ludolog.game import Decision, Game, History, Node, Outcome
 from ludolog.game.drawing import Emphasis, Ink, Play, emphasis_of, tree_shapes
 from ludolog.game.layout import FOLD_WIDTH, FONT_SIZE, NODE_HEIGHT, ROW_HEIGHT, Placed, TreeLayout, lay_out

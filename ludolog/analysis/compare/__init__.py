@@ -1,0 +1,1 @@
+"""Whether two games mean the same."""

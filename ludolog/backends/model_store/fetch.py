@@ -1,0 +1,113 @@
+"""Puts a model of the catalog into the models folder."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ludolog.backends.model_store.catalog import CATALOG, DEFAULTS, Offer, installed_default, size_text
+from ludolog.backends.model_store.header import read_header
+from ludolog.errors import BackendError, InputError
+from ludolog.tasks import NEVER, CancelToken, Listener, Notice, Progress, ignore
+
+_CHECKPOINT = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+
+
+def get_model(name: str, *, cancel: CancelToken = NEVER, on_event: Listener = ignore) -> Path:
+    """The model's file, fetched if it is missing or damaged. A stopped download goes on where it ended."""
+    offer = CATALOG.get(name.lower())
+    if offer is None:
+        raise InputError(f"The model library has no {name!r}. It has {', '.join(CATALOG)}.")
+    try:
+        _provide(offer, cancel, on_event)
+    except BackendError as error:
+        raise BackendError(
+            f"{offer.name} could not be fetched: {error}. Try again (a download goes on where it ended), "
+            "or add a GGUF file of your own with `ludolog models add PATH`.",
+            error.kind,
+        ) from error
+    return offer.path
+
+
+def get_default(*, cancel: CancelToken = NEVER, on_event: Listener = ignore) -> Offer:
+    """The best default that is installed, with no use of the network; or else the first that can be had."""
+    if installed := installed_default():
+        return installed
+    first, second = (CATALOG[name] for name in DEFAULTS)
+    try:
+        _provide(first, cancel, on_event)
+    except BackendError as error:
+        on_event(Notice(f"The default model, {first.name}, cannot be fetched: {error}. Using {second.name}."))
+        get_model(second.name, cancel=cancel, on_event=on_event)
+        return second
+    return first
+
+
+def _provide(offer: Offer, cancel: CancelToken, on_event: Listener) -> None:
+    if _usable(offer.path):
+        return
+    folder = offer.path.parent / ".downloads" / offer.name
+    try:
+        with _only_downloader(folder, cancel, on_event):
+            if not _usable(offer.path):
+                _fetch(offer, folder, cancel, on_event)
+            shutil.rmtree(folder, ignore_errors=True)
+    except OSError as error:
+        raise BackendError(
+            f"{offer.path.parent} cannot be written ({error.strerror or error})", "disk"
+        ) from error
+
+
+def _usable(path: Path) -> bool:
+    try:
+        read_header(path)
+    except BackendError:
+        return False
+    return True
+
+
+@contextmanager
+def _only_downloader(folder: Path, cancel: CancelToken, on_event: Listener) -> Iterator[None]:
+    """Two windows may want the same model. The lock ends with its holder, however that ends."""
+    import filelock
+
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    lock = filelock.FileLock(f"{folder}.lock")
+    while not lock.is_locked:
+        try:
+            lock.acquire(timeout=0.3)
+        except filelock.Timeout:
+            on_event(Progress(f"Waiting for another download of {folder.name}"))
+            cancel.check()
+    try:
+        folder.mkdir(exist_ok=True)
+        yield
+    finally:
+        lock.release()
+
+
+def _fetch(offer: Offer, folder: Path, cancel: CancelToken, on_event: Listener) -> None:
+    from ludolog.backends.model_store.download import download, locate
+
+    *small, weights = (offer.file,) if offer.file else _CHECKPOINT
+    remote = locate(offer.repository, weights, cancel)
+    held = sum(path.stat().st_size for path in folder.iterdir())
+    needed = remote.size - held + (0 if offer.file else offer.size)
+    if (free := shutil.disk_usage(folder).free) < needed:
+        raise BackendError(f"it needs {size_text(needed)} of disk, and {size_text(free)} are free", "disk")
+    verb = "Resuming the download of" if held else "Downloading"
+    on_event(Notice(f"{verb} {offer.name}: {size_text(remote.size)}, once, into {offer.path.parent}."))
+    for name in small:
+        download(locate(offer.repository, name, cancel), folder / name, "", cancel, on_event)
+    download(remote, folder / weights, offer.name, cancel, on_event)
+    finished = folder / (offer.file or offer.path.name)
+    try:
+        if not offer.file:
+            from ludolog.backends.model_store.convert import convert
+
+            convert(folder, finished, offer.quantization, cancel=cancel, on_event=on_event)
+        read_header(finished)
+    except BackendError as error:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise BackendError("what arrived is not a usable model", "download") from error
+    finished.replace(offer.path)

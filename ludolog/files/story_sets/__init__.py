@@ -1,0 +1,1 @@
+"""Sets of labelled stories, as JSONL, CSV or a folder."""

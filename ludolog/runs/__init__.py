@@ -1,0 +1,1 @@
+"""The resumable run engine: describe each `Trial`, call `run_trials`, and read `Run.results()`."""
