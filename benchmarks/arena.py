@@ -4,8 +4,8 @@ import random
 import time
 from collections.abc import Callable
 
-from ludolog.agents.arena.matches import play_match, play_strategies
-from ludolog.agents.arena.strategies import StrategyPlayer, load_strategy, two_player_matrix
+from ludolog.agents.tournament.matches import play_match, play_strategies
+from ludolog.agents.tournament.strategies import StrategyPlayer, load_strategy, two_player_matrix
 from ludolog.files import load_example
 from ludolog.solver import Solver
 

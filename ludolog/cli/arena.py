@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ludolog.agents.arena.person import YourTurn
-from ludolog.agents.arena.spec import PERSONALITIES, SPELLINGS, STANCES, AgentSpec, parse_agent
-from ludolog.agents.arena.transcript import Entry
+from ludolog.agents.person import YourTurn
+from ludolog.agents.seats import PERSONALITIES, SPELLINGS, STANCES, AgentSpec, parse_agent
+from ludolog.agents.transcript import Entry
 from ludolog.backends import Backend, open_backend
 from ludolog.cli.output import json_option, progress_listener, say
 from ludolog.cli.runs import Command, run_options

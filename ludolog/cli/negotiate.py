@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from ludolog.agents.arena.belief import Learning
-from ludolog.agents.arena.deal_referee import DEFAULT_ROUNDS, MAX_ROUNDS
-from ludolog.agents.arena.spec import AgentSpec
+from ludolog.agents.deal.belief import Learning
+from ludolog.agents.deal.referee import DEFAULT_ROUNDS, MAX_ROUNDS
+from ludolog.agents.seats import AgentSpec
 from ludolog.cli.arena import Common, arena_options, run_at_terminal, temperature_option
 from ludolog.cli.output import say
 from ludolog.cli.runs import finish_run

@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
-from ludolog.agents.arena.play_referee import MAX_TALK
-from ludolog.agents.arena.spec import AgentSpec
-from ludolog.agents.arena.variations import VARIATIONS
+from ludolog.agents.play.referee import MAX_TALK
+from ludolog.agents.play.variations import VARIATIONS
+from ludolog.agents.seats import AgentSpec
 from ludolog.cli.arena import (
     Common,
     arena_options,

@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
-from ludolog.agents.arena.deal_raw import read_move
-from ludolog.agents.arena.deal_referee import SIDES, describe_values, objection
-from ludolog.agents.arena.person import TurnToDeal, TurnToMove, TurnToSpeak, YourTurn
-from ludolog.agents.arena.play_model import describable, describe_rules
-from ludolog.agents.arena.play_referee import View, describe_moves
-from ludolog.agents.arena.transcript import Unreadable
+from ludolog.agents.deal.raw import read_move
+from ludolog.agents.deal.referee import SIDES, describe_values, objection
+from ludolog.agents.person import TurnToDeal, TurnToMove, TurnToSpeak, YourTurn
+from ludolog.agents.play.model import describable, describe_rules
+from ludolog.agents.play.referee import View, describe_moves
+from ludolog.agents.transcript import Unreadable
 from ludolog.backends.reply_parsing import match_option
 from ludolog.cli.output import say
 from ludolog.errors import InputError

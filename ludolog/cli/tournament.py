@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
-from ludolog.agents.arena.matches import MAX_MATCH_ROUNDS
-from ludolog.agents.arena.spec import AgentSpec
-from ludolog.agents.arena.strategies import SHIPPED, two_player_matrix
+from ludolog.agents.seats import AgentSpec
+from ludolog.agents.tournament.matches import MAX_MATCH_ROUNDS
+from ludolog.agents.tournament.strategies import SHIPPED, two_player_matrix
 from ludolog.backends import open_backend
 from ludolog.backends.recording import RecordingBackend
 from ludolog.cli.arena import (

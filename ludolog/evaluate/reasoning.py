@@ -7,12 +7,12 @@ from pathlib import Path
 from textwrap import indent
 from typing import Any
 
-from ludolog.agents import deal
+from ludolog.agents.deal import rules as deal
+from ludolog.agents.deal.broker import broker
+from ludolog.agents.deal.negotiator import Variant, bargain
 from ludolog.agents.reasoning import EXACT, METHODS, SUITES, Answer, ask, suite
-from ludolog.agents.reasoning.broker import broker
 from ludolog.agents.reasoning.frames import root_frame
-from ludolog.agents.reasoning.negotiator import Variant, bargain
-from ludolog.agents.reasoning.wording import problem_text
+from ludolog.agents.reasoning.problem_text import problem_text
 from ludolog.backends.protocol import Backend
 from ludolog.errors import InputError
 from ludolog.runs.runner import run_trials

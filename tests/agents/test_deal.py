@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ludolog.agents import deal
+from ludolog.agents.deal import rules as deal
 from ludolog.errors import InputError
 from tests.helpers import SHARED, needs_shared
 

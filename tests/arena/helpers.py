@@ -1,6 +1,6 @@
 import re
 
-from ludolog.agents.arena.spec import parse_agent
+from ludolog.agents.seats import parse_agent
 from ludolog.evaluate.arena.plan import run_plan
 from tests.helpers import matrix
 

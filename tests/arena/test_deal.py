@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ludolog.agents.arena import belief
-from ludolog.agents.arena.belief import Learning
-from ludolog.agents.arena.deal_raw import RawNegotiator, read_move
-from ludolog.agents.arena.deal_referee import DealMove, DealView, negotiate
-from ludolog.agents.arena.deal_workflow import ExactJudge, ModelJudge, WorkflowNegotiator
-from ludolog.agents.arena.mind import Mind
-from ludolog.agents.arena.transcript import MAX_TRIES, Seat, Unreadable
-from ludolog.agents.deal import Offer, Scenario, valuations
+from ludolog.agents.deal import belief
+from ludolog.agents.deal.belief import Learning
+from ludolog.agents.deal.raw import RawNegotiator, read_move
+from ludolog.agents.deal.referee import DealMove, DealView, negotiate
+from ludolog.agents.deal.rules import Offer, Scenario, valuations
+from ludolog.agents.deal.workflow import ExactJudge, ModelJudge, WorkflowNegotiator
+from ludolog.agents.model_client import Mind
+from ludolog.agents.transcript import MAX_TRIES, Seat, Unreadable
 from ludolog.errors import BackendError, InputError
 from ludolog.evaluate.arena.deals import DealRules, choose_scenarios, plan_deals, plan_meta_game
 from ludolog.game import as_matrix

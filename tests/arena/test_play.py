@@ -4,13 +4,13 @@ from fractions import Fraction
 
 import pytest
 
-from ludolog.agents.arena.mind import Mind
-from ludolog.agents.arena.play_exact import RandomPlayer, find_standard
-from ludolog.agents.arena.play_model import ModelPlayer
-from ludolog.agents.arena.play_referee import Referee
-from ludolog.agents.arena.spec import PERSONALITIES, STANCES, AgentSpec, parse_agent
-from ludolog.agents.arena.transcript import MAX_TRIES
-from ludolog.agents.arena.variations import VARIATIONS, vary
+from ludolog.agents.model_client import Mind
+from ludolog.agents.play.exact import RandomPlayer, find_standard
+from ludolog.agents.play.model import ModelPlayer
+from ludolog.agents.play.referee import Referee
+from ludolog.agents.play.variations import VARIATIONS, vary
+from ludolog.agents.seats import PERSONALITIES, STANCES, AgentSpec, parse_agent
+from ludolog.agents.transcript import MAX_TRIES
 from ludolog.backends.protocol import Reply, Usage
 from ludolog.errors import InputError, TooLargeError
 from ludolog.evaluate.arena.plays import PlayRules, plan_plays

@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from ludolog.agents.arena.matches import play_match, play_strategies
-from ludolog.agents.arena.spec import AgentSpec
-from ludolog.agents.arena.strategies import SHIPPED, StrategyPlayer, load_strategy
+from ludolog.agents.seats import AgentSpec
+from ludolog.agents.tournament.matches import play_match, play_strategies
+from ludolog.agents.tournament.strategies import SHIPPED, StrategyPlayer, load_strategy
 from ludolog.backends.protocol import Reply, Usage
 from ludolog.errors import InputError, LudologError
 from ludolog.evaluate.arena.strategy_check import spar, write_strategy

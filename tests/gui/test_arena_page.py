@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QPushButton
 
 from ludolog import paths
-from ludolog.agents.arena.transcript import Entry
+from ludolog.agents.transcript import Entry
 from ludolog.gui.arena import ArenaPage
 from ludolog.gui.arena.feed import Feed
 from ludolog.runs.trials import Trial, TrialDone, TrialEvent, TrialResult

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from ludolog.agents import deal
-from ludolog.agents.reasoning.broker import broker
-from ludolog.agents.reasoning.negotiator import bargain
+from ludolog.agents.deal import rules as deal
+from ludolog.agents.deal.broker import broker
+from ludolog.agents.deal.negotiator import bargain
 from tests.helpers import ScriptedBackend
 
 SCENARIO = deal.Scenario((1, 1, 3), ((1, 3, 2), (1, 0, 3)))

@@ -7,7 +7,7 @@ from fractions import Fraction
 from ludolog.agents.reasoning.calls import NUMBER, read_line
 from ludolog.agents.reasoning.exact import Exact, Working
 from ludolog.agents.reasoning.factored import Context, Step
-from ludolog.agents.reasoning.wording import formula, payoff_list
+from ludolog.agents.reasoning.problem_text import formula, payoff_list
 from ludolog.errors import InputError
 from ludolog.game import exact, show
 

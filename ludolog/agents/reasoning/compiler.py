@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from ludolog.agents.reasoning.exact import Exact, Working
 from ludolog.agents.reasoning.frames import Frame
 from ludolog.agents.reasoning.problem import Problem
+from ludolog.agents.reasoning.problem_text import formula, goal, payoff_list, problem_text
 from ludolog.agents.reasoning.stages import Row
-from ludolog.agents.reasoning.wording import formula, goal, payoff_list, problem_text
 from ludolog.game import History, show
 from ludolog.prompts import render
 

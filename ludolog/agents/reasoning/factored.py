@@ -11,8 +11,8 @@ from fractions import Fraction
 from ludolog.agents.reasoning import calls
 from ludolog.agents.reasoning.calls import Call, CallError
 from ludolog.agents.reasoning.frames import Frame
+from ludolog.agents.reasoning.problem_text import frame_text, line_text
 from ludolog.agents.reasoning.stages import Position, Row
-from ludolog.agents.reasoning.wording import frame_text, line_text
 from ludolog.game import Payoffs, show
 from ludolog.tasks import NEVER, CancelToken
 

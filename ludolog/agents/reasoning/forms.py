@@ -13,8 +13,8 @@ from ludolog.agents.reasoning.calls import Call, find_calls
 from ludolog.agents.reasoning.exact import Exact
 from ludolog.agents.reasoning.factored import Context
 from ludolog.agents.reasoning.frames import Frame, Line
+from ludolog.agents.reasoning.problem_text import formula
 from ludolog.agents.reasoning.stages import Row
-from ludolog.agents.reasoning.wording import formula
 from ludolog.game import show
 
 

@@ -2,8 +2,8 @@
 
 from ludolog.agents.reasoning.compiler import ALL_PARTS, NO_PARTS, Parts, compile_demonstration
 from ludolog.agents.reasoning.frames import Frame
+from ludolog.agents.reasoning.problem_text import problem_text
 from ludolog.agents.reasoning.suites import Suite
-from ludolog.agents.reasoning.wording import problem_text
 from ludolog.backends.protocol import Choices, Message, Request
 from ludolog.prompts import render
 

@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from ludolog.agents.arena.deal_referee import SIDES
-from ludolog.agents.arena.spec import AgentSpec
+from ludolog.agents.deal.referee import SIDES
+from ludolog.agents.seats import AgentSpec
 from ludolog.analysis import pure_nash
 from ludolog.analysis.phrases import counted
 from ludolog.evaluate.arena.plan import finished_results, transcripts, unfinished_counts

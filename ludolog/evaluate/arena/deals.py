@@ -6,16 +6,16 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from ludolog.agents import deal
-from ludolog.agents.arena.belief import Learning, score_belief
-from ludolog.agents.arena.deal_raw import RawNegotiator
-from ludolog.agents.arena.deal_referee import DEFAULT_ROUNDS, SIDES, Negotiator, negotiate
-from ludolog.agents.arena.deal_workflow import ExactJudge, Judge, ModelJudge, RandomJudge, WorkflowNegotiator
-from ludolog.agents.arena.mind import Memory
-from ludolog.agents.arena.person import Person
-from ludolog.agents.arena.spec import AgentSpec
-from ludolog.agents.arena.transcript import Seat
-from ludolog.agents.deal import Scenario
+from ludolog.agents.deal import rules as deal
+from ludolog.agents.deal.belief import Learning, score_belief
+from ludolog.agents.deal.raw import RawNegotiator
+from ludolog.agents.deal.referee import DEFAULT_ROUNDS, SIDES, Negotiator, negotiate
+from ludolog.agents.deal.rules import Scenario
+from ludolog.agents.deal.workflow import ExactJudge, Judge, ModelJudge, RandomJudge, WorkflowNegotiator
+from ludolog.agents.model_client import Memory
+from ludolog.agents.person import Person
+from ludolog.agents.seats import AgentSpec
+from ludolog.agents.transcript import Seat
 from ludolog.errors import InputError
 from ludolog.evaluate.arena.deal_report import deal_report, meta_report
 from ludolog.evaluate.arena.plan import Plan, Table, model_names, require_trials, seats_person

@@ -7,9 +7,9 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ludolog.agents.arena.mind import Memory, Mind
-from ludolog.agents.arena.spec import AgentSpec
-from ludolog.agents.arena.transcript import Entry
+from ludolog.agents.model_client import Memory, Mind
+from ludolog.agents.seats import AgentSpec
+from ludolog.agents.transcript import Entry
 from ludolog.backends.protocol import Backend, Choices, Message, Reply, Request, Usage
 from ludolog.errors import InputError, TooLargeError
 from ludolog.records import read_entries

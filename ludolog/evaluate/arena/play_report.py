@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from ludolog.agents.arena.play_exact import Standard
-from ludolog.agents.arena.play_referee import describe_moves
-from ludolog.agents.arena.spec import AgentSpec
+from ludolog.agents.play.exact import Standard
+from ludolog.agents.play.referee import describe_moves
+from ludolog.agents.seats import AgentSpec
 from ludolog.analysis.phrases import counted
 from ludolog.evaluate.arena.plan import finished_results, transcripts, unfinished_counts
 from ludolog.game import Game, History, as_matrix, history_of

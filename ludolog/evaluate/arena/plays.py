@@ -5,12 +5,12 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
-from ludolog.agents.arena.mind import Memory
-from ludolog.agents.arena.play_exact import find_standard
-from ludolog.agents.arena.play_referee import Referee
-from ludolog.agents.arena.spec import AgentSpec
-from ludolog.agents.arena.transcript import Entry, GameSet
-from ludolog.agents.arena.variations import vary
+from ludolog.agents.model_client import Memory
+from ludolog.agents.play.exact import find_standard
+from ludolog.agents.play.referee import Referee
+from ludolog.agents.play.variations import vary
+from ludolog.agents.seats import AgentSpec
+from ludolog.agents.transcript import Entry, GameSet
 from ludolog.errors import InputError
 from ludolog.evaluate.arena.plan import Plan, Table, model_names, require_trials, seats_person
 from ludolog.evaluate.arena.play_report import Board, play_report

@@ -3,14 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ludolog.agents.arena.person import Person
-from ludolog.agents.arena.play_exact import ExactPlayer, RandomPlayer, Standard
-from ludolog.agents.arena.play_model import ModelPlayer, require_describable
-from ludolog.agents.arena.play_referee import Player
-from ludolog.agents.arena.play_workflow import Workflow
-from ludolog.agents.arena.spec import AgentSpec
-from ludolog.agents.arena.strategies import StrategyPlayer, load_strategy, strategy_errors, two_player_matrix
-from ludolog.agents.arena.transcript import Seat
+from ludolog.agents.person import Person
+from ludolog.agents.play.exact import ExactPlayer, RandomPlayer, Standard
+from ludolog.agents.play.model import ModelPlayer, require_describable
+from ludolog.agents.play.referee import Player
+from ludolog.agents.play.workflow import Workflow
+from ludolog.agents.seats import AgentSpec
+from ludolog.agents.tournament.strategies import (
+    StrategyPlayer,
+    load_strategy,
+    strategy_errors,
+    two_player_matrix,
+)
+from ludolog.agents.transcript import Seat
 from ludolog.analysis.phrases import player_name
 from ludolog.errors import LudologError, TooLargeError
 from ludolog.evaluate.arena.plan import Table, numbered

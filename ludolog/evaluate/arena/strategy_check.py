@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ludolog.agents.arena.matches import play_strategies
-from ludolog.agents.arena.strategies import load_strategy, strategy_errors
+from ludolog.agents.tournament.matches import play_strategies
+from ludolog.agents.tournament.strategies import load_strategy, strategy_errors
 from ludolog.backends.protocol import Backend
 from ludolog.formalize.strategy import WrittenStrategy, formalize_strategy
 from ludolog.game import Matrix

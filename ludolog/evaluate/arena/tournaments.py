@@ -8,12 +8,12 @@ from itertools import permutations
 from pathlib import Path
 from typing import Any
 
-from ludolog.agents.arena.matches import MAX_MATCH_ROUNDS, play_match, play_strategies
-from ludolog.agents.arena.mind import Memory
-from ludolog.agents.arena.play_exact import Standard, find_standard
-from ludolog.agents.arena.spec import AgentSpec
-from ludolog.agents.arena.strategies import two_player_matrix
-from ludolog.agents.arena.transcript import Entry, GameSet
+from ludolog.agents.model_client import Memory
+from ludolog.agents.play.exact import Standard, find_standard
+from ludolog.agents.seats import AgentSpec
+from ludolog.agents.tournament.matches import MAX_MATCH_ROUNDS, play_match, play_strategies
+from ludolog.agents.tournament.strategies import two_player_matrix
+from ludolog.agents.transcript import Entry, GameSet
 from ludolog.errors import InputError
 from ludolog.evaluate.arena.plan import Plan, Table, model_names, numbered, require_trials, seats_person
 from ludolog.evaluate.arena.seating import admit, game_key, seat_players, with_readable_names

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ludolog.agents.arena.belief import Belief, BeliefChanged
-from ludolog.agents.arena.deal_referee import SIDES
-from ludolog.agents.arena.transcript import Entry
-from ludolog.agents.deal import ITEMS, TOTAL_VALUE, Items, Offer, Values
+from ludolog.agents.deal.belief import Belief, BeliefChanged
+from ludolog.agents.deal.referee import SIDES
+from ludolog.agents.deal.rules import ITEMS, TOTAL_VALUE, Items, Offer, Values
+from ludolog.agents.transcript import Entry
 from ludolog.analysis.phrases import counted
 from ludolog.gui import theme
 from ludolog.gui.widgets import label

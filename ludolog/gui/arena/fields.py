@@ -13,8 +13,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ludolog.agents.arena.spec import PERSONALITIES, STANCES, AgentSpec, parse_agent
-from ludolog.agents.arena.strategies import SHIPPED
+from ludolog.agents.seats import PERSONALITIES, STANCES, AgentSpec, parse_agent
+from ludolog.agents.tournament.strategies import SHIPPED
 from ludolog.errors import LudologError
 from ludolog.files import WORKFLOW_GAMES, list_examples, load_example
 from ludolog.game import Game

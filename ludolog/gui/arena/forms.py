@@ -6,11 +6,11 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QFormLayout, QLabel, QWidget
 
-from ludolog.agents.arena.belief import Learning
-from ludolog.agents.arena.deal_referee import DEFAULT_ROUNDS, MAX_ROUNDS, SIDES
-from ludolog.agents.arena.play_referee import MAX_TALK
-from ludolog.agents.arena.spec import AgentSpec
-from ludolog.agents.arena.variations import VARIATIONS
+from ludolog.agents.deal.belief import Learning
+from ludolog.agents.deal.referee import DEFAULT_ROUNDS, MAX_ROUNDS, SIDES
+from ludolog.agents.play.referee import MAX_TALK
+from ludolog.agents.play.variations import VARIATIONS
+from ludolog.agents.seats import AgentSpec
 from ludolog.analysis.phrases import player_name
 from ludolog.evaluate.arena.deals import DealRules, choose_scenarios, plan_deals, plan_meta_game
 from ludolog.evaluate.arena.plan import MAX_TRIALS, Plan

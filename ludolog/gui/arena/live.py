@@ -5,9 +5,9 @@ from functools import cached_property
 
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
-from ludolog.agents.arena.belief import BeliefChanged
-from ludolog.agents.arena.person import YourTurn
-from ludolog.agents.arena.transcript import Entry, GameSet
+from ludolog.agents.deal.belief import BeliefChanged
+from ludolog.agents.person import YourTurn
+from ludolog.agents.transcript import Entry, GameSet
 from ludolog.evaluate.arena.plan import people_in
 from ludolog.game import Game, History
 from ludolog.gui.arena.deal_board import DealBoard

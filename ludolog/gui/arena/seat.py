@@ -5,11 +5,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLineEdit, QSpinBox, QVBoxLayout, QWidget
 
-from ludolog.agents.arena.deal_referee import SIDES, DealMove, describe_values
-from ludolog.agents.arena.person import TurnToDeal, TurnToMove, TurnToSpeak, YourTurn
-from ludolog.agents.arena.play_referee import describe_moves
-from ludolog.agents.arena.transcript import MAX_MESSAGE
-from ludolog.agents.deal import ITEMS, describe, worth
+from ludolog.agents.deal.referee import SIDES, DealMove, describe_values
+from ludolog.agents.deal.rules import ITEMS, describe, worth
+from ludolog.agents.person import TurnToDeal, TurnToMove, TurnToSpeak, YourTurn
+from ludolog.agents.play.referee import describe_moves
+from ludolog.agents.transcript import MAX_MESSAGE
 from ludolog.analysis.phrases import counted
 from ludolog.gui.controls import DropDown, text_field
 from ludolog.gui.widgets import button, caption, label, set_role

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ludolog.agents.arena.spec import AgentSpec
-from ludolog.agents.arena.strategies import two_player_matrix
+from ludolog.agents.seats import AgentSpec
+from ludolog.agents.tournament.strategies import two_player_matrix
 from ludolog.errors import Cancelled, LudologError
 from ludolog.evaluate.arena.strategy_check import Sparring, spar, write_strategy
 from ludolog.game import Matrix

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QListWidget, QListWidgetItem, QSizePolicy
 
-from ludolog.agents.arena.matches import MAX_MATCH_ROUNDS
-from ludolog.agents.arena.spec import AgentSpec
-from ludolog.agents.arena.strategies import SHIPPED
+from ludolog.agents.seats import AgentSpec
+from ludolog.agents.tournament.matches import MAX_MATCH_ROUNDS
+from ludolog.agents.tournament.strategies import SHIPPED
 from ludolog.errors import InputError
 from ludolog.evaluate.arena.plan import Plan
 from ludolog.evaluate.arena.tournaments import MatchRules, entrant_label, plan_tournament

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from PySide6.QtGui import QColor, QFont, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit
 
-from ludolog.agents.arena.transcript import Entry
+from ludolog.agents.transcript import Entry
 from ludolog.gui import theme
 
 _LINES_KEPT = 600

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ludolog.agents.arena.strategies import SHIPPED
+from ludolog.agents.tournament.strategies import SHIPPED
 from ludolog.errors import InputError
 
 PERSONALITIES = ("compassionate", "friendly", "helpful", "pragmatic", "rational", "witty")

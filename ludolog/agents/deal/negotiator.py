@@ -4,13 +4,10 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal
 
-from ludolog.agents.arena import belief as beliefs
-from ludolog.agents.arena.deal_referee import DealMove, DealResult, DealView, Negotiator, Proposal, negotiate
-from ludolog.agents.arena.deal_workflow import ExactJudge, WorkflowNegotiator
-from ludolog.agents.arena.transcript import Seat
-from ludolog.agents.deal import ITEMS, TOTAL_VALUE, Items, Offer, Scenario, Values, offers, worth
-from ludolog.agents.reasoning.channel import Channel
-from ludolog.agents.reasoning.sheet import (
+from ludolog.agents.deal import belief as beliefs
+from ludolog.agents.deal.referee import DealMove, DealResult, DealView, Negotiator, Proposal, negotiate
+from ludolog.agents.deal.rules import ITEMS, TOTAL_VALUE, Items, Offer, Scenario, Values, offers, worth
+from ludolog.agents.deal.sheet import (
     KnownPen,
     ModelPen,
     NoAnswer,
@@ -20,6 +17,9 @@ from ludolog.agents.reasoning.sheet import (
     item_blanks,
     item_line,
 )
+from ludolog.agents.deal.workflow import ExactJudge, WorkflowNegotiator
+from ludolog.agents.reasoning.channel import Channel
+from ludolog.agents.transcript import Seat
 from ludolog.backends.protocol import Backend
 from ludolog.prompts import render
 from ludolog.tasks import NEVER, CancelToken, Listener, ignore

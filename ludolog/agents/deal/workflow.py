@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from ludolog.agents.arena import belief as beliefs
-from ludolog.agents.arena.belief import Belief, BeliefChanged, Learning
-from ludolog.agents.arena.deal_referee import DealMove, DealView
-from ludolog.agents.arena.mind import Mind
-from ludolog.agents.arena.transcript import Seat
-from ludolog.agents.deal import Offer, describe, offers
+from ludolog.agents.deal import belief as beliefs
+from ludolog.agents.deal.belief import Belief, BeliefChanged, Learning
+from ludolog.agents.deal.referee import DealMove, DealView
+from ludolog.agents.deal.rules import Offer, describe, offers
+from ludolog.agents.model_client import Mind
+from ludolog.agents.transcript import Seat
 from ludolog.prompts import render
 
 _MESSAGE_TOKENS = 24

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from ludolog.agents.arena.play_referee import Player, Referee
-from ludolog.agents.arena.strategies import StrategyPlayer, seated
-from ludolog.agents.arena.transcript import Entry
+from ludolog.agents.play.referee import Player, Referee
+from ludolog.agents.tournament.strategies import StrategyPlayer, seated
+from ludolog.agents.transcript import Entry
 from ludolog.game import Matrix, Profile
 from ludolog.solver import Solver
 from ludolog.solver.match import LUCK_STEPS

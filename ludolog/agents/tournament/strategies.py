@@ -13,8 +13,8 @@ from importlib import resources
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ludolog.agents.arena.play_referee import View
-from ludolog.agents.arena.transcript import Unreadable
+from ludolog.agents.play.referee import View
+from ludolog.agents.transcript import Unreadable
 from ludolog.errors import InputError
 from ludolog.game import Game, Matrix, Profile, as_matrix
 from ludolog.solver.match import LUCK_STEPS, NO_CHOICE

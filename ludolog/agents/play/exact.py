@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ludolog.agents.arena.play_referee import View
+from ludolog.agents.play.referee import View
 from ludolog.analysis import Equilibrium, pure_nash, solve, strategic_form
 from ludolog.errors import TooLargeError
 from ludolog.game import Game, History, Payoffs, as_matrix

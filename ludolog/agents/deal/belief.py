@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from ludolog.agents.deal import Items, Offer, Values, offers, valuations
+from ludolog.agents.deal.rules import Items, Offer, Values, offers, valuations
 from ludolog.errors import InputError
 from ludolog.tasks import Event
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from ludolog.agents.arena.transcript import MAX_TRIES, Entry, Seat, Unreadable, one_line
+from ludolog.agents.transcript import MAX_TRIES, Entry, Seat, Unreadable, one_line
 from ludolog.errors import InputError, TooLargeError
 from ludolog.game import Chance, Decision, Game, History, Move, Outcome, Payoffs, Profile, show
 from ludolog.tasks import NEVER, CancelToken, Listener, ignore

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from ludolog.agents.arena.mind import Mind
-from ludolog.agents.arena.play_model import MAX_MODEL_OUTCOMES, Advice
-from ludolog.agents.arena.play_referee import View, describe_moves
-from ludolog.agents.arena.transcript import Seat, Unreadable
+from ludolog.agents.model_client import Mind
+from ludolog.agents.play.model import MAX_MODEL_OUTCOMES, Advice
+from ludolog.agents.play.referee import View, describe_moves
+from ludolog.agents.transcript import Seat, Unreadable
 from ludolog.analysis import best_replies, strategic_form
 from ludolog.errors import TooLargeError
 from ludolog.game import (

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from ludolog.agents.arena.deal_referee import DealMove, DealView
-from ludolog.agents.arena.play_referee import View
-from ludolog.agents.arena.transcript import Seat
+from ludolog.agents.deal.referee import DealMove, DealView
+from ludolog.agents.play.referee import View
+from ludolog.agents.transcript import Seat
 from ludolog.tasks import CancelToken, Event
 
 Answer = TypeVar("Answer")

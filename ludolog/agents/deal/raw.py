@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from ludolog.agents.arena.deal_referee import DealMove, DealView, describe_values
-from ludolog.agents.arena.mind import Mind
-from ludolog.agents.arena.transcript import Unreadable
-from ludolog.agents.deal import ITEMS, describe
+from ludolog.agents.deal.referee import DealMove, DealView, describe_values
+from ludolog.agents.deal.rules import ITEMS, describe
+from ludolog.agents.model_client import Mind
+from ludolog.agents.transcript import Unreadable
 from ludolog.backends.protocol import Grammar
 from ludolog.prompts import render
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from ludolog.agents.deal import ITEMS
+from ludolog.agents.deal.rules import ITEMS
 from ludolog.agents.reasoning.channel import Channel, dialogue
 from ludolog.backends.protocol import Choices, Message, Request
 from ludolog.errors import LudologError

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ludolog.agents.arena.mind import Mind
-from ludolog.agents.arena.play_referee import View, describe_moves
+from ludolog.agents.model_client import Mind
+from ludolog.agents.play.referee import View, describe_moves
 from ludolog.errors import TooLargeError
 from ludolog.game import Chance, Decision, Game, as_matrix, show
 from ludolog.prompts import render

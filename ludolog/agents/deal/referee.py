@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Protocol
 
-from ludolog.agents.arena.transcript import MAX_TRIES, Entry, Seat, Unreadable, one_line
-from ludolog.agents.deal import Items, Offer, Scenario, Values, describe, fits
+from ludolog.agents.deal.rules import Items, Offer, Scenario, Values, describe, fits
+from ludolog.agents.transcript import MAX_TRIES, Entry, Seat, Unreadable, one_line
 from ludolog.errors import InputError
 from ludolog.tasks import NEVER, CancelToken, Listener, ignore
 

@@ -5,7 +5,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from ludolog.agents.arena.transcript import Unreadable, one_line
+from ludolog.agents.transcript import Unreadable, one_line
 from ludolog.backends.protocol import Backend, Choices, Constraint, Message, Reply, Request
 from ludolog.backends.reply_parsing import match_option, without_thoughts
 from ludolog.errors import BackendError

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 
-from ludolog.agents.deal import (
+from ludolog.agents.deal.rules import (
     ITEMS,
     TOTAL_VALUE,
     Fairness,
@@ -14,8 +14,7 @@ from ludolog.agents.deal import (
     generate_scenarios,
     offers,
 )
-from ludolog.agents.reasoning.channel import Channel
-from ludolog.agents.reasoning.sheet import (
+from ludolog.agents.deal.sheet import (
     KnownPen,
     ModelPen,
     NoAnswer,
@@ -25,6 +24,7 @@ from ludolog.agents.reasoning.sheet import (
     item_line,
     numbers,
 )
+from ludolog.agents.reasoning.channel import Channel
 from ludolog.backends.protocol import Backend
 from ludolog.prompts import render
 from ludolog.tasks import NEVER, CancelToken, Listener, ignore

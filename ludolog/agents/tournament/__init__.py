@@ -1,0 +1,1 @@
+"""Repeated two-player matrix games, and their Prolog strategies."""
