@@ -22,9 +22,9 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from ludolog import paths
 from ludolog.files import Project, blank_matrix, load_example
-from ludolog.gui import app
+from ludolog.gui.app import main as app
 from ludolog.gui.jobs import Job
-from ludolog.gui.window import PAGES, MainWindow
+from ludolog.gui.app.window import PAGES, MainWindow
 from ludolog.settings import SavedBackend, Settings, update_settings
 from ludolog.solver.runtime import ensure_swipl
 
@@ -52,11 +52,11 @@ with Solver() as solver:
 """
 LUDOLOG = """
 from ludolog import cli
-from ludolog.gui import preflight
+from ludolog.gui.app import preflight
 
 def watch(require_qt=preflight.require_qt):
     require_qt()
-    from ludolog.gui import app
+    from ludolog.gui.app import main as app
     open_window = app.open_window
     def opened(*arguments):
         window = open_window(*arguments)
@@ -172,7 +172,7 @@ def report_stalls(window: MainWindow, local_model: Path) -> None:
 
 
 def run_benchmark(window: MainWindow) -> None:
-    from ludolog.gui.bench import BenchPage
+    from ludolog.gui.pages.bench import BenchPage
 
     window.show_page("Benchmark")
     bench = window.pages["Benchmark"].widget()
@@ -186,7 +186,7 @@ def run_benchmark(window: MainWindow) -> None:
 
 
 def run_arena(window: MainWindow) -> None:
-    from ludolog.gui.arena import ArenaPage
+    from ludolog.gui.pages.arena import ArenaPage
 
     window.show_page("Arena")
     arena = window.pages["Arena"].widget()

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ludolog.cli.output import progress_listener, say
 from ludolog.errors import LudologError
-from ludolog.gui.preflight import DEBIAN_PACKAGES
+from ludolog.gui.app.preflight import DEBIAN_PACKAGES
 from ludolog.solver import Solver
 from ludolog.solver.runtime import ensure_swipl
 from tools.llama_build import install_llama

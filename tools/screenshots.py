@@ -9,8 +9,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer
 
-from ludolog.gui import app, theme
-from ludolog.gui.window import MainWindow
+from ludolog.gui import theme
+from ludolog.gui.app import main as app
+from ludolog.gui.app.window import MainWindow
 from ludolog.solver.runtime import ensure_swipl
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"

@@ -67,7 +67,7 @@ def _read(source: Path, target_suffix: str) -> tuple[Project, Game | None]:
 
 def _png_writer() -> Callable[[str], bytes]:
     try:
-        from ludolog.gui.png import svg_to_png
+        from ludolog.gui.widgets.png import svg_to_png
     except ImportError as error:
         raise SetupError(
             f"PNG needs Qt, which did not load ({error}). Run `ludolog doctor`, or write .svg instead."

@@ -15,7 +15,7 @@ from ludolog.backends import hardware, keys
 from ludolog.backends.model_store.local_models import list_models
 from ludolog.cli.output import json_option, print_json
 from ludolog.errors import LudologError
-from ludolog.gui import preflight
+from ludolog.gui.app import preflight
 from ludolog.solver import Solver
 from ludolog.solver.runtime import find_swipl
 

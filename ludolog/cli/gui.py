@@ -9,6 +9,6 @@ import click
 @click.argument("file", required=False, type=click.Path(dir_okay=False, path_type=Path))
 def command(file: Path | None) -> None:
     """Open the window, on FILE (a project, program, Gambit file or .txt story) or on an example."""
-    from ludolog.gui.launch import launch
+    from ludolog.gui.app.launch import launch
 
     raise SystemExit(launch(file))

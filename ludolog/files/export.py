@@ -57,7 +57,7 @@ def export(
     """Write `game`, which `project` plays out to. A .pl or a project needs no game.
 
     `marks` shows best replies and equilibria in pictures. `png` turns SVG into PNG: pass
-    `ludolog.gui.png.svg_to_png`, which needs Qt but no display.
+    `ludolog.gui.widgets.png.svg_to_png`, which needs Qt but no display.
     """
     suffix = format_to_write(path)
     content: str | bytes
@@ -73,7 +73,7 @@ def export(
         content = _text(suffix, game, project.story, view, marks, nfg_form, cancel)
         if suffix == ".png":
             if png is None:
-                raise InputError("Writing PNG needs `png=ludolog.gui.png.svg_to_png`. Or write .svg instead.")
+                raise InputError("Writing PNG needs `png=ludolog.gui.widgets.png.svg_to_png`. Or write .svg instead.")
             content = png(content)
     cancel.check()
     write_atomically(path, content)

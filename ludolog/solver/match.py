@@ -11,7 +11,7 @@ NO_CHOICE = "select/4 gave none of the player's actions. Cover every case, the f
 
 
 @dataclass(frozen=True)
-class Duel:
+class PlayedMatch:
     """Each round is the index of each side's action. They stop early at a fault of the side `at_fault`."""
 
     rounds: tuple[tuple[int, ...], ...]
@@ -19,12 +19,12 @@ class Duel:
     reason: str = ""
 
 
-def read_duel(reply: Json) -> Duel:
+def read_match(reply: Json) -> PlayedMatch:
     rounds, fault = tuple(map(tuple, reply["rounds"])), reply["fault"]
     if fault is None:
-        return Duel(rounds)
+        return PlayedMatch(rounds)
     if "error" in fault:
         reason = "select/4 {}. {}".format(*error_words(fault)).strip()
     else:
         reason = "The strategy does not load." if "unloaded" in fault else NO_CHOICE
-    return Duel(rounds, fault["side"], reason)
+    return PlayedMatch(rounds, fault["side"], reason)

@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from ludolog.diagnostics import Diagnostic
 from ludolog.errors import InputError
-from ludolog.solver import messages as wording
+from ludolog.solver import messages
 from ludolog.solver.answers import as_clause, query_result
 from ludolog.solver.engine import Engine, EngineName, Overrun
 from ludolog.solver.faults import fault_words
@@ -19,7 +19,7 @@ from ludolog.solver.limits import (
     PLAY_LIMITS,
     PLAY_STEPS_PER_CHARACTER,
 )
-from ludolog.solver.match import Duel, read_duel
+from ludolog.solver.match import PlayedMatch, read_match
 from ludolog.solver.reading import load_diagnostics, program_too_large
 from ludolog.solver.results import Check, QueryResult, Situation
 from ludolog.solver.verdict import judge
@@ -126,21 +126,21 @@ class Solver:
             tuple((player, Fraction(value)) for player, value in found["payoffs"]),
         )
 
-    def duel(
+    def play_match(
         self,
         programs: Sequence[str],
         actions: Sequence[Sequence[str]],
         lucks: Sequence[Sequence[int]],
         *,
         cancel: CancelToken = NEVER,
-    ) -> Duel | None:
+    ) -> PlayedMatch | None:
         """Play two select/4 strategies for one round for each pair in `lucks`. `actions` are terms.
 
         None if Prolog had to be stopped, which leaves open whose fault it was.
         """
-        request = {"do": "duel", "opponent": _loadable(programs[1]), "actions": actions, "lucks": lucks}
+        request = {"do": "match", "opponent": _loadable(programs[1]), "actions": actions, "lucks": lucks}
         reply = self._load(programs[0], request, cancel)
-        return None if isinstance(reply, Diagnostic) else read_duel(reply)
+        return None if isinstance(reply, Diagnostic) else read_match(reply)
 
     def _load(self, program: str, request: Json, cancel: CancelToken) -> Json | Diagnostic:
         """Prolog's reply, or the reason why there is none."""
@@ -149,8 +149,8 @@ class Solver:
         try:
             reply = self._engine.request({**request, **PLAY_LIMITS, "program": _loadable(program)}, cancel)
         except Overrun as overrun:
-            return wording.overrun(overrun.resource)
-        return wording.overrun(reply["overrun"]) if "overrun" in reply else reply
+            return messages.overrun(overrun.resource)
+        return messages.overrun(reply["overrun"]) if "overrun" in reply else reply
 
 
 def _loadable(program: str) -> str:

@@ -135,6 +135,6 @@ def test_a_reply_that_is_cut_off_is_never_accepted(solver):
 
 
 def test_when_prolog_has_to_be_stopped_the_match_is_replayed_to_find_the_culprit(solver, monkeypatch):
-    monkeypatch.setattr(solver, "duel", lambda *_, **__: None)
+    monkeypatch.setattr(solver, "play_match", lambda *_, **__: None)
     match = play_strategies(DILEMMA, [load_strategy("grim"), "select(1, _, _, defect).\n"], "ab", 5, solver)
     assert (match.profiles, match.forfeit) == (((0, 1),), 1)

@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from ludolog.gui import theme
-from ludolog.gui.context import AppContext
+from ludolog.gui.state.context import AppContext
 
 
 @pytest.fixture(autouse=True)

@@ -8,7 +8,9 @@ from PySide6.QtGui import QColor
 
 from ludolog import paths
 from ludolog.files.autosave import autosave_dir
-from ludolog.gui import crashes, preflight, theme
+from ludolog.gui import theme
+from ludolog.gui.app import crashes
+from ludolog.gui.app import preflight
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="displays and plug-ins differ elsewhere")
 
@@ -40,7 +42,7 @@ def test_a_missing_library_is_named_with_the_command_that_installs_it():
 
 START = """
 import sys
-from ludolog.gui import app
+from ludolog.gui.app import main as app
 
 application = app.create_application()
 window = app.open_window()
@@ -64,7 +66,7 @@ def test_start_up_imports_nothing_heavy():
         "janus_swi",
         "ludolog.evaluate",
     }
-    assert "ludolog.gui.window" in result.stdout and not heavy & set(result.stdout.split())
+    assert "ludolog.gui.app.window" in result.stdout and not heavy & set(result.stdout.split())
 
 
 def test_an_uncaught_exception_loses_nothing_and_logs_no_key(user, monkeypatch):

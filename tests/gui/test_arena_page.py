@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QLineEdit, QPushButton
 
 from ludolog import paths
 from ludolog.agents.transcript import Entry
-from ludolog.gui.arena import ArenaPage
-from ludolog.gui.arena.feed import Feed
+from ludolog.gui.pages.arena import ArenaPage
+from ludolog.gui.pages.arena.feed import Feed
 from ludolog.runs.trials import Trial, TrialDone, TrialEvent, TrialResult
 from tests.arena.helpers import DILEMMA, sound_reasoner
 from tests.helpers import ScriptedBackend, matrix

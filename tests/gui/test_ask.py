@@ -5,7 +5,7 @@ import pytest
 from ludolog.errors import BackendError
 from ludolog.game import Decision, Game, Outcome, exact
 from ludolog.gui import theme
-from ludolog.gui.ask import AskPanel
+from ludolog.gui.pages.edit.ask import AskPanel
 from tests.helpers import ScriptedBackend, matrix
 
 GAME = matrix([[(9, 1), (2, 4)], [(0, 3), (5, 6)]], (("up", "<b>down</b>"), ("left", "right"))).to_game()

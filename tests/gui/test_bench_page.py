@@ -1,8 +1,8 @@
 import pytest
 
 from ludolog.evaluate.answers import Contender
-from ludolog.gui.bench import BenchPage
-from ludolog.gui.report_view import CaseList, ChartView, TableView
+from ludolog.gui.pages.bench import BenchPage
+from ludolog.gui.widgets.report_view import CaseList, ChartView, TableView
 from ludolog.runs.trials import earlier_run_folders
 from tests.evaluate.answering import STORIES, one_cell_wrong, right, scripted
 from tests.helpers import ScriptedBackend

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLabel
 
 from ludolog.errors import BackendError
 from ludolog.evaluate.answers import Contender
-from ludolog.gui.compare import ComparePage
+from ludolog.gui.pages.compare import ComparePage
 from ludolog.tasks import Text
 from tests.evaluate.answering import STORIES, one_cell_wrong, program_for, right, scripted
 from tests.helpers import ScriptedBackend

@@ -208,7 +208,7 @@ def test_the_game_becomes_its_storys_label(user, tmp_path):
 TYPE_AND_WAIT = """
 import sys
 from pathlib import Path
-from ludolog.gui import app
+from ludolog.gui.app import main as app
 
 application = app.create_application()
 window = app.open_window(Path(sys.argv[1]))

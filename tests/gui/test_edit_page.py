@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QMessageBox, QPushButton
 
 from ludolog.diagnostics import Span
 from ludolog.files import Project, load_example
-from ludolog.gui.edit.assistance import RenameDialog
-from ludolog.gui.edit.payoff_dialog import PayoffDialog
+from ludolog.gui.pages.edit.assistance import RenameDialog
+from ludolog.gui.pages.edit.payoff_dialog import PayoffDialog
 
 DILEMMA = [("3", "3"), ("0", "5"), ("5", "0"), ("1", "1")]
 LAST_FACT = "payoff(defect, defect, 1, 1)."

@@ -5,10 +5,10 @@ from PySide6.QtCore import Qt
 
 from ludolog.diagnostics import Diagnostic, Span
 from ludolog.gui import theme
-from ludolog.gui.editor import FindBar, PrologEditor
-from ludolog.gui.editor.completion import Completion
-from ludolog.gui.editor.offsets import Offsets
-from ludolog.gui.editor.syntax import tokens
+from ludolog.gui.code_editor import FindBar, PrologEditor
+from ludolog.gui.code_editor.completion import Completion
+from ludolog.gui.code_editor.offsets import Offsets
+from ludolog.gui.code_editor.syntax import tokens
 
 
 @pytest.fixture

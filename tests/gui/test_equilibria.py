@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QPushButton
 
-from ludolog.gui.equilibria import EquilibriaView
+from ludolog.gui.views.equilibria import EquilibriaView
 from tests.analysis.games import entry_game
 from tests.analysis.test_matrix_games import random_matrix
 from tests.helpers import matrix

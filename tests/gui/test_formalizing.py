@@ -10,8 +10,8 @@ from ludolog.errors import BackendError
 from ludolog.files import Project, Provenance, load_example
 from ludolog.formalize import Formalization
 from ludolog.formalize.guided import Draft, Source, emit
-from ludolog.gui.edit import formalizer
-from ludolog.gui.edit.payoff_dialog import PayoffDialog
+from ludolog.gui.pages.edit import formalizer
+from ludolog.gui.pages.edit.payoff_dialog import PayoffDialog
 from tests.helpers import matrix
 from tests.loopback import Answer, Failure, Loopback, last_message
 

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMessageBox, QTa
 
 from ludolog.diagnostics import Span
 from ludolog.gui.jobs import Job
-from ludolog.gui.preferences import Preferences
-from ludolog.gui.window import PAGES, MainWindow
+from ludolog.gui.state.preferences import Preferences
+from ludolog.gui.app.window import PAGES, MainWindow
 from ludolog.settings import SavedBackend, update_settings
 
 PATIENCE_MS = 60_000

@@ -69,14 +69,14 @@ def play_strategies(
 ) -> Match:
     """What `play_match` gives for two Prolog strategies with dice of these seeds, in one solver request."""
     dice = [random.Random(seed) for seed in seeds]
-    duel = solver.duel(
+    played = solver.play_match(
         [seated(strategy, matrix, side) for side, strategy in enumerate(strategies)],
         [distinct_terms(actions) for actions in matrix.actions],
         [[own.randrange(LUCK_STEPS) for own in dice] for _ in range(rounds)],
         cancel=cancel,
     )
-    if duel is not None:
-        return Match(duel.rounds, duel.at_fault, duel.reason)
+    if played is not None:
+        return Match(played.rounds, played.at_fault, played.reason)
     # Prolog had to be stopped. Asking move by move shows whose fault that was.
     players = [
         StrategyPlayer(strategy, solver, random.Random(seed), cancel)

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from ludolog.backends import keys
 from ludolog.backends.background import call_cancellably, cancellable
 from ludolog.backends.hosted import client, ollama
-from ludolog.backends.hosted import constraints as wording
+from ludolog.backends.hosted import constraints
 from ludolog.backends.hosted.failures import Failure, broken_off, explain
 from ludolog.backends.model_store.catalog import CATALOG
 from ludolog.backends.protocol import Choices, Message, Reply, Request, Usage
@@ -90,7 +90,7 @@ class HostedBackend:
     ) -> Reply:
         choosing = isinstance(request.constraint, Choices)
         reply = self._with_retries(request, cancel, _without_text(on_event) if choosing else on_event)
-        answer = wording.answer_in(reply.text, request)
+        answer = constraints.answer_in(reply.text, request)
         if answer is None:
             again = (
                 Message("assistant", reply.text or "?"),
@@ -101,7 +101,7 @@ class HostedBackend:
             )
             reply, answer = (
                 replace(second, usage=reply.usage + second.usage),
-                wording.answer_in(second.text, request),
+                constraints.answer_in(second.text, request),
             )
         if answer is None:
             raise BackendError(
@@ -165,7 +165,7 @@ class HostedBackend:
         stream = "stream" not in self._refused
         arguments = {
             "model": self._model,
-            "messages": wording.messages_for(request),
+            "messages": constraints.messages_for(request),
             "api_base": self._address,
             "api_key": self._key or ("none" if self._provider == "openai" else None),
             "timeout": self.patience.silence,
@@ -173,7 +173,7 @@ class HostedBackend:
             "temperature": client.applied_temperature(self._model, self._provider, request.temperature),
             "seed": request.seed,
             "stop": list(request.stop[:4]) or None,
-            "response_format": wording.response_format(request) if takes_schema else None,
+            "response_format": constraints.response_format(request) if takes_schema else None,
             "stream_options": {"include_usage": True} if stream else None,
         }
         kept = {

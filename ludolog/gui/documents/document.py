@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from ludolog.files import PayoffSource, Project, Provenance, SavedQuery
-from ludolog.gui.editor import PrologEditor, TextEditor
+from ludolog.gui.code_editor import PrologEditor, TextEditor
 
 
 class Document(QObject):

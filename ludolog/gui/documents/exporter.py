@@ -13,12 +13,12 @@ from PySide6.QtWidgets import QWidget
 from ludolog.errors import InputError
 from ludolog.files import PROJECT_SUFFIX
 from ludolog.game import Game
-from ludolog.gui.context import AppContext
+from ludolog.gui.state.context import AppContext
 from ludolog.gui.documents.choosers import choose_file_to_write
 from ludolog.gui.documents.document import Document
 from ludolog.gui.documents.storage import Storage
 from ludolog.gui.jobs import Job, T
-from ludolog.gui.widgets import show_error
+from ludolog.gui.widgets.basic import show_error
 from ludolog.tasks import CancelToken
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class Exporter(QObject):
 
         def write(cancel: CancelToken) -> None:
             from ludolog.files.export import export
-            from ludolog.gui.png import svg_to_png
+            from ludolog.gui.widgets.png import svg_to_png
 
             game = solver.check(project.program, cancel=cancel).game
             export(path, project, game, view=view, png=svg_to_png, cancel=cancel)

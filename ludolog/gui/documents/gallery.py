@@ -12,9 +12,9 @@ from PySide6.QtWidgets import (
 )
 
 from ludolog.files import Project, list_examples, load_example
-from ludolog.gui.controls import dialog_buttons
-from ludolog.gui.editor import TextEditor
-from ludolog.gui.widgets import label
+from ludolog.gui.widgets.controls import dialog_buttons
+from ludolog.gui.code_editor import TextEditor
+from ludolog.gui.widgets.basic import label
 
 
 class GalleryDialog(QDialog):

@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QSpinBox, QWidget
 
 from ludolog.errors import LudologError
 from ludolog.files import Project, blank_matrix, blank_tree
-from ludolog.gui.controls import dialog_buttons
-from ludolog.gui.widgets import label
+from ludolog.gui.widgets.controls import dialog_buttons
+from ludolog.gui.widgets.basic import label
 
 _MAX_PLAYERS = 6
 

@@ -12,10 +12,10 @@ from ludolog.files import SAVE_SUFFIXES, Autosave, Project, TrackedFile, Unsaved
 from ludolog.files.stories import read_story
 from ludolog.gui.documents.choosers import STORY_SUFFIXES, choose_file_to_open
 from ludolog.gui.documents.document import Document
-from ludolog.gui.documents.keeper import Keeper
+from ludolog.gui.documents.autosaver import Keeper
 from ludolog.gui.documents.storage import Storage
 from ludolog.gui.jobs import Job
-from ludolog.gui.widgets import Banner, show_error
+from ludolog.gui.widgets.basic import Banner, show_error
 
 MAX_EDITABLE_CHARACTERS = 4_000_000
 

@@ -13,8 +13,8 @@ from ludolog.files import PROJECT_SUFFIX, ChangedOnDisk, Project, TrackedFile
 from ludolog.gui.documents.choosers import choose_file_to_write
 from ludolog.gui.documents.document import Document
 from ludolog.gui.jobs import Job
-from ludolog.gui.preferences import Preferences
-from ludolog.gui.widgets import Banner, message_box, show_error
+from ludolog.gui.state.preferences import Preferences
+from ludolog.gui.widgets.basic import Banner, message_box, show_error
 
 Button = QMessageBox.StandardButton
 

@@ -17,7 +17,7 @@ from ludolog.game.layout import shortened
 from ludolog.gui import theme
 from ludolog.gui.views.marks import BADGE_MEANINGS, BADGES, READ_ONLY, Marks, Note, parse_payoffs
 from ludolog.gui.views.painting import badge_color
-from ludolog.gui.widgets import EmptyState, label
+from ludolog.gui.widgets.basic import EmptyState, label
 
 if TYPE_CHECKING:
     from ludolog.analysis import Solution

@@ -6,7 +6,7 @@ from ludolog.analysis.phrases import action_name, player_name
 from ludolog.files.table import PayoffTable
 from ludolog.game import History, Profile
 from ludolog.gui.views.marks import Marks, payoffs_as_typed, payoffs_in_words
-from ludolog.gui.widgets import tooltip
+from ludolog.gui.widgets.basic import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole

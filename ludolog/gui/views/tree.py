@@ -13,7 +13,7 @@ from ludolog.files.pictures import play_of
 from ludolog.game import Chance, Game, History, Node, Outcome
 from ludolog.game.layout import Placed, first_levels, leaf_counts
 from ludolog.gui import theme
-from ludolog.gui.controls import DropDown, tool_button
+from ludolog.gui.widgets.controls import DropDown, tool_button
 from ludolog.gui.views.base import DrawnView, colored
 from ludolog.gui.views.camera import ZOOM_STEP
 from ludolog.gui.views.marks import moves_in_words, payoffs_as_typed, payoffs_in_words

@@ -11,7 +11,7 @@ from ludolog.game.layout import Placed
 from ludolog.gui.views.camera import ZOOM_STEP
 from ludolog.gui.views.marks import payoffs_as_typed
 from ludolog.gui.views.tree_canvas import TreeCanvas, box_of
-from ludolog.gui.widgets import tooltip
+from ludolog.gui.widgets.basic import tooltip
 
 _Key = Qt.Key
 _ZOOM_KEYS = {_Key.Key_Plus: ZOOM_STEP, _Key.Key_Equal: ZOOM_STEP, _Key.Key_Minus: 1 / ZOOM_STEP}

@@ -87,7 +87,7 @@ agree(Module, Goal, Kept) :-
     ).
 
 %!  cuts_within is det.
-%   Marks a clause with a cut inside another construct, which steadfast.pl does not follow.
+%   Marks a clause with a cut inside another construct, which list_fluents.pl does not follow.
 cuts_within.
 
 %!  named(+Fluent) is det.

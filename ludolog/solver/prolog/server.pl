@@ -8,7 +8,7 @@ janus-swi calls reply/2 directly. Plain swipl runs serve/0, which calls it for e
 :- use_module(library(http/json), [atom_json_dict/3, json_write_dict/3]).
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(readutil), [read_line_to_string/2]).
-:- use_module(duel, [duel/2]).
+:- use_module(match, [play_match/2]).
 :- use_module(loader, [with_program/5, game_predicates/1, outline/2]).
 :- use_module(play, [play_out/2]).
 :- use_module(query, [answers/3]).
@@ -92,8 +92,8 @@ operation(situation, Request, Result) :-
     loaded(Request, Required, situation, situation_after(Request.moves), Result).
 operation(query, Request, Result) :-
     loaded(Request, [], results, answers(Request.goals), Result).
-operation(duel, Request, Result) :-
-    duel(Request, Result).
+operation(match, Request, Result) :-
+    play_match(Request, Result).
 operation(vet, Request, Result) :-
     maplist(indicator, Request.required, Required),
     loaded(Request, Required, vetted, nothing_more, Result).

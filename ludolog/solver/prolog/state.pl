@@ -21,7 +21,7 @@ A state is state(Shown, History, Depth, Fluents, Movers).
 :- use_module(guard, [with_guarded_rules/3]).
 :- use_module(hidden, [hide/2, visible/1, carry/2]).
 :- use_module(loader, [program_clause/3]).
-:- use_module(steadfast, [all_fluents/5]).
+:- use_module(list_fluents, [all_fluents/5]).
 :- use_module(text, [move_json/2, term_text/2]).
 
 :- meta_predicate with_rules(+, +, 1).

@@ -1,0 +1,203 @@
+"""The main window. It only puts the pages, the menus and the document's controllers together."""
+
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import get_args
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QStackedWidget, QTabBar, QVBoxLayout, QWidget
+
+from ludolog.files import Project
+from ludolog.files.desktop import HAS_DESKTOP_ENTRIES
+from ludolog.game import History
+from ludolog.gui.app import help as help_menu
+from ludolog.gui import theme
+from ludolog.gui.state.actions import Actions
+from ludolog.gui.state.context import AppContext, Page
+from ludolog.gui.documents.document import Document
+from ludolog.gui.documents.menu import FileMenu
+from ludolog.gui.pages.edit.page import EditPage
+from ludolog.gui.jobs import Job
+from ludolog.gui.state.preferences import Preferences
+from ludolog.gui.app.preload import preload
+from ludolog.gui.app.status import StatusBar
+from ludolog.gui.widgets.tab_order import move_focus
+from ludolog.gui.widgets.basic import Banner, Lazy
+from ludolog.solver import Solver
+
+PAGES: tuple[Page, ...] = get_args(Page)
+_LAZY_PAGES = {
+    "Compare": ("compare", "ComparePage"),
+    "Benchmark": ("bench", "BenchPage"),
+    "Arena": ("arena", "ArenaPage"),
+    "Models": ("models", "ModelsPage"),
+}
+_WARM_AFTER_MS = 300
+_WELCOME = (
+    "This example needs no model: select a cell, or type over a payoff. "
+    "For a story of your own, choose a local or hosted model."
+)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, preferences: Preferences, solver: Solver | None = None) -> None:
+        """`solver` is for the editor's checks, if one has been started already."""
+        super().__init__()
+        self.preferences, self.context, self.commands = preferences, AppContext(self), Actions(self)
+        self.document, self.banner = Document(self), Banner()
+        self.edit = EditPage(self.context, self.document, self.commands, preferences, solver)
+        self.pages = {name: Lazy(partial(self._build_page, name)) for name in _LAZY_PAGES}
+        self.status = StatusBar(self.context, self.edit.verdict)
+        self.files = FileMenu(self, self.context, self.commands, self.document, self.banner, preferences)
+        self._shut, self._preloading = False, Job(self)
+        self._lay_out()
+        self._connect()
+        self.setAcceptDrops(True)
+        if not self.restoreGeometry(preferences.layout("geometry")):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1280, 760)))
+
+    def start(self, path: Path | None = None) -> None:
+        self.files.opener.start(path, otherwise=self._welcome)
+        self._show_title()
+        self.document.story.setFocus()
+        # Loading a model competes for the processor, so the first verdict goes first.
+        self.edit.checker.checked.connect(self._warm_soon, Qt.ConnectionType.SingleShotConnection)
+
+    def show_page(self, page: Page) -> None:
+        self.page_tabs.setCurrentIndex(PAGES.index(page))
+
+    def shut_down(self, *, discard: bool = False) -> None:
+        """End all work and every child process. Unsaved work is kept for the next start, or discarded."""
+        if self._shut:
+            return
+        self._shut = True
+        self.files.shut_down(discard=discard)
+        self.preferences.remember("geometry", self.saveGeometry())
+        self.hide()
+        self._preloading.shut_down()
+        self.edit.shut_down()
+        for page in self.pages.values():
+            page.shut_down()
+        self.context.shut_down()
+        self.preferences.flush()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self._shut or self.files.storage.may_discard():
+            self.shut_down(discard=True)
+        else:
+            event.ignore()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward) or super().focusNextPrevChild(forward)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if paths:
+            event.acceptProposedAction()
+            self.files.opener.open_path(paths[0])
+
+    def _lay_out(self) -> None:
+        self.page_tabs = QTabBar(expanding=False, usesScrollButtons=False)
+        self.page_tabs.setProperty("role", "pages")
+        self.page_tabs.setAccessibleName("Pages")
+        self._stack = QStackedWidget()
+        for name in PAGES:
+            self.page_tabs.addTab(name)
+            self._stack.addWidget(self.pages.get(name, self.edit))
+        header, above = QHBoxLayout(), QVBoxLayout()
+        header.addWidget(self.page_tabs)
+        header.addStretch()
+        header.addWidget(self.edit.toolbar)
+        above.setContentsMargins(8, 0, 8, 0)
+        above.addLayout(header)
+        above.addWidget(self.banner)
+        central = QWidget()
+        self.setCentralWidget(central)
+        layout = QVBoxLayout(central)
+        layout.setContentsMargins(0, 2, 0, 0)
+        layout.addLayout(above)
+        layout.addWidget(self._stack, 1)
+        self.setStatusBar(self.status)
+
+    def _connect(self) -> None:
+        self.page_tabs.currentChanged.connect(self._follow_tabs)
+        self.context.page_requested.connect(self.show_page)
+        self.context.open_requested.connect(self._open_in_editor)
+        self.context.backends.noticed.connect(lambda message: self.banner.say(message, "warning"))
+        self.document.changed.connect(self._show_title)
+        self.document.loaded.connect(lambda: self.show_page("Edit"))
+        self.edit.formalizer.settings_wanted.connect(self._show_settings)
+        self.files.exporter.view = self.edit.game_pane.picture_on_show
+        self.commands.bind(
+            settings=self._show_settings,
+            quit=self.close,
+            shortcuts=lambda: help_menu.show_shortcuts(self, self.commands),
+            desktop_entry=lambda: help_menu.add_desktop_entry(self),
+            about=lambda: help_menu.show_about(self),
+            **{f"page_{page}": partial(self.show_page, page) for page in PAGES},
+            **{f"theme_{mode}": partial(self._set_theme, mode) for mode in get_args(theme.Mode)},
+        )
+        themes = QActionGroup(self)
+        for mode in get_args(theme.Mode):
+            themes.addAction(self.commands[f"theme_{mode}"]).setChecked(mode == self.preferences.theme)
+        self.commands["desktop_entry"].setVisible(HAS_DESKTOP_ENTRIES)
+
+    def _build_page(self, name: str) -> QWidget:
+        package, kind = _LAZY_PAGES[name]
+        page: QWidget = getattr(import_module(f"ludolog.gui.pages.{package}"), kind)(self.context)
+        return page
+
+    def _follow_tabs(self, index: int) -> None:
+        self._stack.setCurrentIndex(index)
+        editing = self._stack.currentWidget() is self.edit
+        if self.banner.message.text() == _WELCOME:  # it speaks of the example
+            self.banner.hide()
+        self.edit.toolbar.setVisible(editing)
+        self.edit.verdict.setVisible(editing)
+        self.edit.commands.enable(page_shown=editing)
+
+    def _open_in_editor(self, project: Project, select: History | None) -> None:
+        here = self.document.project()
+        if (project.story, project.program) == (here.story, here.program) or self.files.opener.show(project):
+            self.show_page("Edit")
+            if select is not None:
+                self.edit.select_when_checked(tuple(select))
+
+    def _show_title(self) -> None:
+        name = self.files.storage.name().replace("[*]", "[*][*]")  # Qt's mark for "modified"
+        self.setWindowTitle(f"{name}[*] — Ludolog")
+        self.setWindowModified(self.document.modified)
+
+    def _welcome(self) -> None:
+        if not self.preferences.text("welcomed"):
+            self.preferences.remember("welcomed", "yes")
+            offers = (
+                ("Choose a model", partial(self.show_page, "Models")),
+                ("Examples…", self.files.opener.examples),
+            )
+            self.banner.say(_WELCOME, "note", *offers)
+
+    def _warm_soon(self) -> None:
+        QTimer.singleShot(_WARM_AFTER_MS, self, self._warm)
+
+    def _warm(self) -> None:
+        if not self._shut:
+            self.context.backends.warm()
+            self._preloading.start(preload, on_done=lambda _: None, on_error=lambda _: None)
+
+    def _show_settings(self) -> None:
+        from ludolog.gui.pages.models import SettingsDialog
+
+        dialog = SettingsDialog(self.context, self)
+        dialog.exec()
+        dialog.deleteLater()
+
+    def _set_theme(self, mode: theme.Mode) -> None:
+        self.preferences.remember("theme", mode)
+        theme.apply(mode)

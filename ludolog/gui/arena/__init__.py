@@ -1,5 +1,0 @@
-"""The Arena page: choose a game and agents, watch them, or take a seat."""
-
-from ludolog.gui.arena.page import ArenaPage
-
-__all__ = ["ArenaPage"]

@@ -1,5 +1,0 @@
-"""The Benchmark page: a set of stories, scored and reported."""
-
-from ludolog.gui.bench.page import BenchPage
-
-__all__ = ["BenchPage"]

@@ -1,7 +1,0 @@
-"""Text editors that speak in the library's spans: one for prose and one for Prolog."""
-
-from ludolog.gui.editor.find import FindBar
-from ludolog.gui.editor.prolog import PrologEditor
-from ludolog.gui.editor.text import TextEditor
-
-__all__ = ["FindBar", "PrologEditor", "TextEditor"]

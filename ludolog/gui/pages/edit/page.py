@@ -1,0 +1,284 @@
+"""Lays the Edit page out, and keeps every part of it in step with the latest check."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
+
+from ludolog.diagnostics import Diagnostic
+from ludolog.game import History
+from ludolog.gui.state.actions import Actions
+from ludolog.gui.state.context import AppContext
+from ludolog.gui.documents.document import Document
+from ludolog.gui.pages.edit import origins, problems
+from ludolog.gui.pages.edit.assistance import Assistance
+from ludolog.gui.pages.edit.attempts import AttemptsView
+from ludolog.gui.pages.edit.checker import Checker
+from ludolog.gui.pages.edit.commands import Commands
+from ludolog.gui.pages.edit.formalizer import Formalizer
+from ludolog.gui.pages.edit.game_pane import GamePane
+from ludolog.gui.pages.edit.links import Links
+from ludolog.gui.pages.edit.fixes import Mender
+from ludolog.gui.pages.edit.panes import Card, Heading
+from ludolog.gui.pages.edit.problem_list import ProblemList
+from ludolog.gui.pages.edit.program_pane import ProgramPane
+from ludolog.gui.pages.edit.reference import Reference
+from ludolog.gui.pages.edit.saved_queries import SavedQueries
+from ludolog.gui.pages.edit.toolbar import FormalizeBar
+from ludolog.gui.pages.edit.verdict import VerdictBar, verdict
+from ludolog.gui.code_editor import FindBar
+from ludolog.gui.state.preferences import Preferences
+from ludolog.gui.widgets.basic import Lazy, W
+from ludolog.solver import Check, Solver
+
+if TYPE_CHECKING:
+    from ludolog.gui.pages.edit.query import QueryPanel
+
+_GRACE_MS = 150
+"""Most results come sooner than this after a key, and then nothing flickers."""
+_READING_HEIGHT, _ANSWERS_HEIGHT = 330, 245
+_STORY_INVITATION = (
+    "Describe a game in English: who plays, what each can do, and what each then gets. Then press Formalize."
+)
+
+
+class EditPage(QWidget):
+    """`toolbar` and `verdict` belong to this page, but the window places them."""
+
+    def __init__(
+        self,
+        context: AppContext,
+        document: Document,
+        actions: Actions,
+        preferences: Preferences,
+        solver: Solver | None,
+    ) -> None:
+        super().__init__()
+        self._context, self._document, self._preferences = context, document, preferences
+        self.checker = Checker(document, solver)
+        self.program_pane, self.game_pane = ProgramPane(document), GamePane(context)
+        self.story_finder = FindBar(document.story)
+        self.toolbar, self.verdict = FormalizeBar(context, actions, preferences), VerdictBar()
+        self.formalizer = Formalizer(self, context, document, self.checker, self.program_pane)
+        self.links = Links(document, self.checker, self.game_pane)
+        self.mender = Mender(self, context, document, self.checker)
+        self.saved_queries = SavedQueries(context, document, self.checker)
+        self.reference = Reference(self, context, document, self.checker)
+        self.assistance = Assistance(self, context, actions, document, self.checker, self.mender)
+        self.commands = Commands(actions, document, self.story_finder, self.program_pane, preferences)
+        self.problems = ProblemList()
+        self.query, self.attempts = Lazy(self._build_query), Lazy(self._build_attempts)
+        self.ask = Lazy(self._build_ask)
+        self._grace = QTimer(self, singleShot=True, interval=_GRACE_MS)
+        self._usual_rows: list[int] = []
+        self._lay_out()
+        self._connect(actions)
+
+    def select_when_checked(self, history: History) -> None:
+        self.checker.when_checked(lambda _: self.links.select(history))
+
+    def shut_down(self) -> None:
+        self._give_room_back()
+        self._preferences.remember("columns", self._columns.saveState())
+        self._preferences.remember("rows", self._rows.saveState())
+        self._grace.stop()
+        self.formalizer.stop()
+        working = self.checker, self.formalizer, self.saved_queries, self.mender, self.assistance
+        for part in (*working, self.reference, self.game_pane, self.query, self.ask):
+            part.shut_down()
+
+    def _lay_out(self) -> None:
+        self._document.story.setPlaceholderText(_STORY_INVITATION)
+        prose = self._document.story.font()
+        prose.setPointSize(max(prose.pointSize(), self._document.program.font().pointSize() + 1))
+        self._document.story.setFont(prose)
+        story = Card(Heading("Story"), self._document.story, self.story_finder)
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName("Results")
+        pages: tuple[QWidget, ...] = self.problems, self.query, self.attempts, self.ask
+        for page, name in zip(pages, ("Problems", "Query", "Attempts", "Ask a model"), strict=True):
+            self.tabs.addTab(page, name)
+        columns: dict[QWidget, int] = {story: 290, self.program_pane: 500, self.game_pane: 460}
+        self._columns = _splitter(Qt.Orientation.Horizontal, columns)
+        self._rows = _splitter(Qt.Orientation.Vertical, {self._columns: 430, Card(self.tabs): 190})
+        self._columns.restoreState(self._preferences.layout("columns"))
+        self._rows.restoreState(self._preferences.layout("rows"))
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(8, 0, 8, 0)
+        layout.addWidget(self.formalizer.banner)
+        layout.addWidget(self._rows, 1)
+
+    def _connect(self, actions: Actions) -> None:
+        self._document.loaded.connect(self.game_pane.clear)
+        self._document.loaded.connect(self._refresh)
+        self._grace.timeout.connect(self._refresh)
+        self.checker.checked.connect(self._show_check)
+        self.checker.noticed.connect(self._context.show_status)
+        self.checker.changed.connect(self._refresh_soon)
+        self.saved_queries.changed.connect(self._refresh_soon)
+        self.reference.changed.connect(self._refresh_soon)
+        forget = actions["forget_reference"]
+        self.reference.changed.connect(lambda: forget.setEnabled(self.reference.path is not None))
+        self.formalizer.changed.connect(self._follow_formalizer)
+        self.game_pane.payoffs_edited.connect(self.mender.edit_outcome)
+        self.problems.chosen.connect(self.links.go_to)
+        self.tabs.currentChanged.connect(self._make_room)
+        self.verdict.level_clicked.connect(self._explain_level)
+        actions.bind(
+            formalize=self._formalize,
+            stop=self.formalizer.stop,
+            check=self.checker.check_again,
+            reference=self._choose_reference,
+            forget_reference=self.reference.forget,
+            next_problem=lambda: self._bring(self.problems).choose_next(),
+            fix=self.problems.fix_selected,
+            query=lambda: self._bring(self.query).setFocus(),
+            next_pane=self._focus_next_pane,
+        )
+
+    def _formalize(self) -> None:
+        self._context.show_page("Edit")
+        self.formalizer.formalize(self.toolbar.method.currentText())
+
+    def _follow_formalizer(self) -> None:
+        running, pane = self.formalizer.running, self.program_pane
+        # The keyboard goes where the result will be, so that Undo takes that back and not the story.
+        if running != self.toolbar.stop.isEnabled():
+            if running:
+                pane.stream.setFocus()
+            elif self.toolbar.stop.hasFocus():
+                self._document.program.setFocus()
+        self.toolbar.set_running(running)
+        self.commands.enable(page_shown=not self.isHidden())
+        self._refresh()
+
+    def _show_check(self, check: Check) -> None:
+        self._document.program.set_diagnostics(check.diagnostics if check.program.strip() else ())
+        self.game_pane.set_check(check)
+        self._refresh_game()
+
+    def _refresh_soon(self) -> None:
+        if self.checker.settled:
+            self._refresh()
+        elif not self._grace.isActive():
+            self._grace.start()
+
+    def _refresh(self) -> None:
+        self._grace.stop()
+        self._refresh_game()
+        self._refresh_findings()
+        self._publish()
+
+    def _publish(self) -> None:
+        document, context = self._document, self._context
+        game = None if self.formalizer.refusal else self.checker.game
+        now = document.story.text(), document.program.text(), game
+        if now != (context.current_story(), context.current_program(), context.current_game()):
+            context.set_current(*now, document.title)
+
+    def _refresh_game(self) -> None:
+        check, pane = self.checker.check, self.game_pane
+        pane.set_veil(self._why_out_of_date())
+        if self.formalizer.running:
+            pane.set_placeholder("", "The game appears here once its program is written.")
+        elif not self._document.program.text().strip():
+            pane.set_placeholder("No game yet", "Formalize a story, or choose File ▸ New game or Examples.")
+        elif self.checker.settled:
+            pane.set_placeholder("The program is not playable", "Mend what is listed under Problems.")
+        else:
+            pane.set_placeholder("", "Playing the program out…")
+        if check and check.game:
+            notes = origins.notes_for(check.game, self._document.provenance.sources, self.checker.story)
+            pane.set_marks(notes, origins.editable(check))
+        self.links.refresh()
+
+    def _why_out_of_date(self) -> str:
+        check = self.checker.check
+        if self.formalizer.running:
+            return "Formalizing. This is the earlier game."
+        if self.formalizer.refusal:
+            return "This is the earlier program's game, not this story's."
+        if check is None:
+            return "Out of date: the program has not been checked yet."
+        return "" if check.game else "Out of date: the program has errors."
+
+    def _refresh_findings(self) -> None:
+        checker, formalizer = self.checker, self.formalizer
+        self.verdict.set_levels(verdict(checker, formalizer, self.reference, self._document.provenance))
+        found = problems.gather(checker, self.mender, formalizer, self.saved_queries, self.reference)
+        self.problems.empty.set_text(*problems.when_there_are_none(checker, formalizer))
+        self.problems.set_problems(found)
+        self.tabs.setTabText(0, f"Problems ({len(found)})" if found else "Problems")
+        in_story = [Diagnostic(p.severity, p.code, p.story_span, p.message) for p in found if p.story_span]
+        self._document.story.set_diagnostics(in_story)
+
+    def _make_room(self) -> None:
+        """Answers, prompts and reasoning need more height than a list of problems, while on show."""
+        self._give_room_back()
+        above, below = self._rows.sizes()
+        page = self.tabs.currentWidget()
+        reading = page is self.ask or (page is self.attempts and self.formalizer.tried)
+        wanted = _READING_HEIGHT if reading else _ANSWERS_HEIGHT if page is self.query else 0
+        if below < wanted:
+            self._usual_rows = [above, below]
+            self._rows.setSizes([above + below - wanted, wanted])
+
+    def _give_room_back(self) -> None:
+        if self._usual_rows:
+            self._rows.setSizes(self._usual_rows)
+            self._usual_rows = []
+
+    def _explain_level(self, level: str) -> None:
+        if level == "reference" and self.reference.path is None:
+            self._choose_reference()
+        else:
+            self._bring(self.attempts if level == "extracted" else self.problems)
+
+    def _choose_reference(self) -> None:
+        self._bring(self.problems)
+        self.reference.choose()
+
+    def _bring(self, tab: W) -> W:
+        self._context.show_page("Edit")
+        self.tabs.setCurrentWidget(tab)
+        return tab
+
+    def _focus_next_pane(self) -> None:
+        self._context.show_page("Edit")
+        focused = self.window().focusWidget()
+        panes = [*map(self._columns.widget, range(3)), self.tabs]
+        here = next(
+            (i for i, pane in enumerate(panes) if pane and focused and pane.isAncestorOf(focused)), -1
+        )
+        program = self.program_pane.stream if self.program_pane.streaming else self._document.program
+        targets = self._document.story, program, self.game_pane.focus_target(), self.tabs
+        targets[(here + 1) % len(targets)].setFocus()
+
+    def _build_query(self) -> QueryPanel:
+        from ludolog.gui.pages.edit.query import QueryPanel
+
+        panel = QueryPanel(self._context, self._document, self.checker, self.saved_queries)
+        panel.outcome_selected.connect(self.links.select)
+        return panel
+
+    def _build_attempts(self) -> AttemptsView:
+        view = AttemptsView()
+        view.set_attempts(self.formalizer.tried)
+        self.formalizer.attempts_changed.connect(view.set_attempts)
+        view.taken.connect(self.formalizer.take)
+        return view
+
+    def _build_ask(self) -> QWidget:
+        from ludolog.gui.pages.edit.ask import AskPanel
+
+        return AskPanel(self._context)
+
+
+def _splitter(orientation: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
+    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=6)
+    for part in sizes:
+        splitter.addWidget(part)
+    splitter.setSizes(list(sizes.values()))
+    return splitter

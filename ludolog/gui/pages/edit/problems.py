@@ -1,0 +1,115 @@
+"""Gathers what the solver, the story check, the model, the reference and the saved queries have to say."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ludolog.diagnostics import Span, line_and_column
+from ludolog.gui.pages.edit.checker import Checker
+from ludolog.gui.pages.edit.formalizer import Formalizer
+from ludolog.gui.pages.edit.fixes import Mender
+from ludolog.gui.pages.edit.problem_list import MAX_PROBLEMS_SHOWN, Problem
+from ludolog.gui.pages.edit.reference import Reference
+from ludolog.gui.pages.edit.saved_queries import SavedQueries
+from ludolog.solver import Check
+
+_GRAVEST_FIRST = ("error", "warning", "note")
+
+
+def gather(
+    checker: Checker, mender: Mender, formalizer: Formalizer, saved: SavedQueries, reference: Reference
+) -> list[Problem]:
+    check = checker.check
+    if formalizer.running:
+        return []
+    if formalizer.refusal:
+        return [Problem("error", "refusal", formalizer.refusal, "story")]
+    if formalizer.cut_off:  # the syntax errors of half a clause would only mislead
+        return [Problem("error", "cut-off", formalizer.cut_off, "model")]
+    if checker.failure:
+        return [Problem("error", "solver", checker.failure, fix_name="Try again", fix=checker.check_again)]
+    if check is None or not check.program.strip():
+        return []
+    found = [
+        *_from_solver(check, mender),
+        *_from_story(check, checker, mender),
+        *_from_reference(check, reference),
+    ]
+    found += [Problem("warning", "unsure", doubt, "model") for doubt in formalizer.doubts]
+    for query, result in saved.results:
+        if result.status != "passed":
+            message = f"The saved query “{query.name or query.goal}” no longer holds. {result.message}"
+            found.append(Problem("warning", "saved-query", message, "query"))
+    return sorted(found, key=lambda problem: _GRAVEST_FIRST.index(problem.severity))
+
+
+def when_there_are_none(checker: Checker, formalizer: Formalizer) -> tuple[str, str]:
+    """A title and a line for the empty list."""
+    if formalizer.running:
+        return "Formalizing…", "The new program is checked as soon as it is written."
+    if checker.check is None:
+        return "Checking…", ""
+    if not checker.check.program.strip():
+        return "No program yet", "Its errors, and where it disagrees with the story, will be listed here."
+    if checker.story:
+        return "No problems found", checker.story.summary
+    if not checker.settled:
+        return "Reading the story…", ""
+    return (
+        "No problems found",
+        checker.story_failure or "Write a story, and the game is compared with it too.",
+    )
+
+
+def _from_solver(check: Check, mender: Mender) -> Iterator[Problem]:
+    gaps = {missing.diagnostic: missing for missing in check.missing_payoffs}
+    for found in check.diagnostics:
+        whole = found.span == Span(0, 0)
+        missing = gaps.get(found)
+        yield Problem(
+            found.severity,
+            found.code,
+            f"{found.message} {found.hint}".strip(),
+            "program" if whole else f"line {line_and_column(check.program, found.span.start)[0]}",
+            found.span,
+            fix_name="Add the fact" if missing else "",
+            fix=partial(mender.add_missing_fact, check, missing) if missing else None,
+        )
+
+
+def _from_story(check: Check, checker: Checker, mender: Mender) -> Iterator[Problem]:
+    story = checker.story
+    if story is None:
+        return
+    for finding in story.findings:
+        fix = finding.fix
+        if fix and not all(source.number for history in fix.payoffs for source in check.sources(history)):
+            fix = None  # computed payoffs cannot be rewritten
+        yield Problem(
+            "warning",
+            finding.code,
+            finding.message,
+            "story",
+            check.place(finding.outcomes) if finding.outcomes else None,
+            finding.span,
+            finding.outcomes,
+            fix.label if fix else "",
+            partial(mender.set_payoffs, check, fix.payoffs) if fix else None,
+        )
+    if story.assumed:
+        yield Problem("note", "assumed-payoffs", story.summary, "story")
+
+
+def _from_reference(check: Check, reference: Reference) -> Iterator[Problem]:
+    comparison = reference.comparison
+    if comparison is None:
+        return
+    for difference in comparison.differences[:MAX_PROBLEMS_SHOWN]:
+        outcomes = (difference.first_history,) if difference.kind == "payoffs" else ()
+        yield Problem(
+            "warning" if comparison.relation == "different" else "note",
+            "reference",
+            difference.sentence("this game", "the reference"),
+            "reference",
+            check.place(outcomes) if outcomes else None,
+            outcomes=outcomes,
+        )

@@ -1,0 +1,77 @@
+"""Reruns the project's saved queries after each edit, as its tests."""
+
+from PySide6.QtCore import QObject, Signal
+
+from ludolog.errors import LudologError
+from ludolog.files import SavedQuery
+from ludolog.gui.state.context import AppContext
+from ludolog.gui.documents.document import Document
+from ludolog.gui.pages.edit.checker import Checker
+from ludolog.gui.jobs import Job
+from ludolog.solver import QueryResult
+from ludolog.solver.saved import AnswerComparison, compare_answers
+
+Rerun = tuple[SavedQuery, AnswerComparison]
+
+
+class SavedQueries(QObject):
+    changed = Signal()
+
+    def __init__(self, context: AppContext, document: Document, checker: Checker) -> None:
+        super().__init__(document)
+        self._context, self._document, self._checker = context, document, checker
+        self._job = Job(self)
+        self._asked: tuple[str, tuple[SavedQuery, ...]] = "", ()
+        self._results: list[Rerun] = []
+        checker.checked.connect(self._run)
+        document.queries_changed.connect(self._run)
+
+    @property
+    def results(self) -> list[Rerun]:
+        """Empty until they are of the present program and queries."""
+        return self._results if self._asked == self._wanted() else []
+
+    def save(self, goal: str, result: QueryResult, name: str = "") -> None:
+        """Saving a goal again replaces what it is expected to give."""
+        others = tuple(query for query in self._document.queries if query.goal != goal)
+        self._document.set_queries((*others, SavedQuery(goal, tuple(map(dict, result.answers)), name)))
+
+    def remove(self, query: SavedQuery) -> None:
+        self._document.set_queries(tuple(other for other in self._document.queries if other != query))
+
+    def shut_down(self) -> None:
+        self._job.shut_down()
+
+    def _wanted(self) -> tuple[str, tuple[SavedQuery, ...]]:
+        return self._document.program.text(), self._document.queries
+
+    def _run(self) -> None:
+        check = self._checker.check
+        if self._job.running or check is None:  # either ends in another call of this
+            self.changed.emit()
+            return
+        self._asked = program, queries = self._wanted()
+        self._results = []
+        if queries and check.loads:
+            solver, goals = self._context.solver, [query.goal for query in queries]
+            self._job.start(
+                lambda cancel, _: [
+                    (query, compare_answers(query.expected, result))
+                    for query, result in zip(
+                        queries, solver.query_many(program, goals, cancel=cancel), strict=True
+                    )
+                ],
+                on_done=self._accept,
+                on_error=self._fail,
+            )
+        self.changed.emit()
+
+    def _fail(self, error: LudologError) -> None:
+        self._accept([(query, AnswerComparison("unknown", str(error))) for query in self._asked[1]])
+
+    def _accept(self, results: list[Rerun]) -> None:
+        if self._asked == self._wanted():
+            self._results = results
+            self.changed.emit()
+        else:
+            self._run()

@@ -1,0 +1,143 @@
+"""The verdict, level by level. No level speaks for the next: a playable game may still be the wrong one."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QHBoxLayout, QToolButton, QWidget
+
+from ludolog.analysis.phrases import counted
+from ludolog.files import Provenance
+from ludolog.gui import theme
+from ludolog.gui.pages.edit.checker import Checker
+from ludolog.gui.pages.edit.formalizer import Formalizer
+from ludolog.gui.pages.edit.reference import Reference
+from ludolog.gui.widgets.icons import severity_icon
+from ludolog.gui.widgets.basic import caption, tooltip
+from ludolog.solver import Check
+
+LEVELS = ("extracted", "loads", "playable", "story", "reference")
+
+
+@dataclass(frozen=True)
+class Level:
+    state: Literal["success", "warning", "error", "note", "unknown"]
+    text: str
+    explanation: str
+
+
+def verdict(
+    checker: Checker, formalizer: Formalizer, reference: Reference, provenance: Provenance
+) -> dict[str, Level]:
+    if formalizer.running:
+        return {"extracted": Level("unknown", "Formalizing…", "The model is working on the story.")}
+    if formalizer.refusal:
+        return {"extracted": Level("error", "No program for this story", formalizer.refusal)}
+    if formalizer.cut_off:
+        return {"extracted": Level("error", "The reply was cut off", formalizer.cut_off)}
+    if checker.failure:
+        return {"loads": Level("error", "Not checked", checker.failure)}
+    check = checker.check
+    if check is None:
+        return {"loads": Level("unknown", "Checking…", "The program is being read and played out.")}
+    if not check.program.strip():
+        return {"loads": Level("unknown", "No program yet", "Formalize a story, or write a program.")}
+    levels = {}
+    if provenance.model:
+        levels["extracted"] = Level("success", "Extracted", f"{provenance.model} gave a program.")
+    levels |= {"loads": _loads(check), "playable": _playable(check)}
+    if check.game:
+        levels |= {"story": _story(checker), "reference": _reference(reference)}
+    return levels
+
+
+def _loads(check: Check) -> Level:
+    if not check.loads:
+        return Level(
+            "error", f"Does not load: {counted(len(check.errors), 'error')}", check.errors[0].message
+        )
+    return Level("success", "Loads", "The text is Prolog that is safe to load.")
+
+
+def _playable(check: Check) -> Level:
+    if check.game:
+        size = f"{counted(len(check.game.players), 'player')}, {counted(check.game.outcome_count, 'outcome')}"
+        explanation = "Every play ends, and pays each player once. It may still not be the story's game."
+        return Level("success", f"Playable: {size}", explanation)
+    if not check.loads:
+        return Level("unknown", "Not played", "The program must load first.")
+    return Level("error", f"Not playable: {counted(len(check.errors), 'error')}", check.errors[0].message)
+
+
+def _story(checker: Checker) -> Level:
+    story = checker.story
+    if story is None:
+        if checker.story_failure:
+            return Level("unknown", "Story not compared", checker.story_failure)
+        if checker.settled:
+            return Level("unknown", "No story", "With a story, the game is compared with it.")
+        return Level("unknown", "Reading the story…", "The game is being compared with the story.")
+    if story.findings:
+        return Level("warning", f"Story: {counted(len(story.findings), 'warning')}", story.summary)
+    if story.verdict == "agrees":
+        return Level("success", "Seems to agree with the story", story.summary)
+    texts = {"partly": "Story partly compared", "assumed": "Payoffs assumed"}
+    state: Literal["note", "unknown"] = "note" if story.verdict in texts else "unknown"
+    return Level(state, texts.get(story.verdict, "Story not compared"), story.summary)
+
+
+def _reference(reference: Reference) -> Level:
+    if reference.path is None:
+        advice = "Only a reference can show that the game is right. Click to choose a game's file as one."
+        return Level("unknown", "No reference", advice)
+    name, comparison = reference.path.name, reference.comparison
+    if comparison is None:
+        return Level(
+            "unknown", "Reference not compared" if reference.failure else "Comparing…", reference.failure
+        )
+    if comparison.relation == "same":
+        return Level("success", "Matches the reference", f"It is the game of {name}, up to names and order.")
+    if comparison.relation == "same_order":
+        explanation = f"Each player ranks the outcomes as in {name}, with other numbers."
+        return Level("note", "Ranked as the reference", explanation)
+    if not comparison.certain:
+        explanation = f"No match with {name} was found, but the games are too large to try every way."
+        return Level("warning", "May differ from the reference", explanation)
+    return Level("warning", "Differs from the reference", f"Problems lists where it differs from {name}.")
+
+
+class VerdictBar(QWidget):
+    level_clicked = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.levels: dict[str, Level] = {}
+        self._chips = {name: QToolButton() for name in LEVELS}
+        layout = QHBoxLayout(self)
+        layout.setContentsMargins(4, 0, 0, 0)
+        layout.setSpacing(2)
+        for name, chip in self._chips.items():
+            chip.setAutoRaise(True)
+            chip.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            chip.clicked.connect(lambda _=False, name=name: self.level_clicked.emit(name))
+            chip.hide()
+            layout.addWidget(chip)
+        theme.signals().changed.connect(self._fill)
+
+    def text(self) -> str:
+        return " · ".join(level.text for level in self.levels.values())
+
+    def set_levels(self, levels: dict[str, Level]) -> None:
+        if levels != self.levels:
+            self.levels = levels
+            self._fill()
+
+    def _fill(self) -> None:
+        self.setAccessibleName(f"Verdict: {self.text()}")
+        for name, chip in self._chips.items():
+            if level := self.levels.get(name):
+                chip.setIcon(severity_icon(level.state))
+                chip.setText(caption(level.text))
+                chip.setToolTip(tooltip(level.explanation))
+                chip.setAccessibleDescription(level.explanation)
+            chip.setVisible(level is not None)

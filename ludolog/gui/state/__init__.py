@@ -1,0 +1,1 @@
+"""What the pages share: the context, the menu actions and the preferences."""
