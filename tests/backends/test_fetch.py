@@ -100,7 +100,7 @@ def test_the_stand_in_is_fetched_and_converted_when_the_default_is_refused(hub, 
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=10**10))
     hub.files, events = checkpoint(), []
     offer = get_default(on_event=events.append)
-    assert offer.name == "smollm2-1.7b"
+    assert offer.name == "smollm3-3b"
     assert "qwen3-4b, cannot be fetched" in events[0].message and "403" in events[0].message
     (tensor,) = gguf.GGUFReader(offer.path).tensors
     rows = gguf.quants.dequantize(tensor.data, tensor.tensor_type)[:8, 0]

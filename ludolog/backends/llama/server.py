@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
+from ludolog.backends.llama.quantizing import quantize_in_worker
 from ludolog.errors import BackendError
 from ludolog.tasks import CancelToken, Event, Listener
 from ludolog.worker import Json, serve
@@ -23,6 +24,9 @@ class _Server:
         try:
             if "probe" in message:
                 return _probe()
+            if "quantize" in message:
+                _start_library()
+                return quantize_in_worker(message["quantize"])
             engine = self._engine = self._engine or self._load(message["setup"], cancel, tell)
             result = engine.complete(message["request"], cancel, tell) if "request" in message else {}
         except BackendError as error:

@@ -7,7 +7,7 @@ from ludolog import paths
 
 
 @dataclass(frozen=True)
-class Offer:
+class CatalogEntry:
     name: str
     summary: str
     repository: str
@@ -20,6 +20,8 @@ class Offer:
     context: int
     bytes_per_token: int
     licence: str = "Apache-2.0"
+    checkpoint: tuple[str, ...] = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+    """The files to convert, where there is no `file`."""
 
     @property
     def path(self) -> Path:
@@ -33,9 +35,9 @@ class Offer:
 _SMOLLM2 = "HuggingFaceTB/SmolLM2-{}-Instruct"
 
 CATALOG = {
-    offer.name: offer
-    for offer in (
-        Offer(
+    entry.name: entry
+    for entry in (
+        CatalogEntry(
             "qwen3-4b",
             "Qwen3 4B Instruct 2507: the default",
             "unsloth/Qwen3-4B-Instruct-2507-GGUF",
@@ -46,9 +48,27 @@ CATALOG = {
             context=262_144,
             bytes_per_token=147_456,
         ),
-        Offer(
+        CatalogEntry(
+            "smollm3-3b",
+            "SmolLM3 3B: can think first; the model that the manual's figures were measured on",
+            "HuggingFaceTB/SmolLM3-3B",
+            None,
+            "Q4_K_M",
+            download_size=6_168_000_000,
+            size=1_915_000_000,
+            context=65_536,
+            bytes_per_token=73_728,
+            checkpoint=(
+                "config.json",
+                "tokenizer.json",
+                "chat_template.jinja",
+                "model-00001-of-00002.safetensors",
+                "model-00002-of-00002.safetensors",
+            ),
+        ),
+        CatalogEntry(
             "smollm2-1.7b",
-            "SmolLM2 1.7B Instruct: small; use it with the guided method",
+            "SmolLM2 1.7B Instruct: small; it misreads many stories",
             _SMOLLM2.format("1.7B"),
             None,
             "Q8_0",
@@ -57,7 +77,7 @@ CATALOG = {
             context=8192,
             bytes_per_token=196_608,
         ),
-        Offer(
+        CatalogEntry(
             "smollm2-1.7b-q4",
             "SmolLM2 1.7B Instruct in four bits: quicker, with coarser weights",
             _SMOLLM2.format("1.7B"),
@@ -68,7 +88,7 @@ CATALOG = {
             context=8192,
             bytes_per_token=196_608,
         ),
-        Offer(
+        CatalogEntry(
             "smollm2-360m",
             "SmolLM2 360M Instruct: for machines with little memory",
             _SMOLLM2.format("360M"),
@@ -79,7 +99,7 @@ CATALOG = {
             context=8192,
             bytes_per_token=40_960,
         ),
-        Offer(
+        CatalogEntry(
             "smollm2-135m",
             "SmolLM2 135M Instruct: for tests; too small to read a story well",
             _SMOLLM2.format("135M"),
@@ -93,12 +113,13 @@ CATALOG = {
     )
 }
 
-DEFAULTS = ("qwen3-4b", "smollm2-1.7b")
+DEFAULTS = ("qwen3-4b", "smollm3-3b")
 """The default model, and the one that stands in where it cannot be fetched."""
 
 
-def installed_default() -> Offer | None:
-    return next((CATALOG[name] for name in DEFAULTS if CATALOG[name].installed), None)
+def installed_default() -> CatalogEntry | None:
+    """The former stand-in counts too, so that a machine that has only that one still works offline."""
+    return next((CATALOG[name] for name in (*DEFAULTS, "smollm2-1.7b") if CATALOG[name].installed), None)
 
 
 def size_text(size: int) -> str:

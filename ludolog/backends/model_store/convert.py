@@ -1,4 +1,4 @@
-"""Turns a SmolLM2 checkpoint (Llama architecture, safetensors) into a GGUF file, a tensor at a time."""
+"""Turns a SmolLM checkpoint (safetensors) into a GGUF file, a tensor at a time."""
 
 import json
 import os
@@ -10,10 +10,13 @@ import gguf
 import numpy as np
 from numpy.typing import NDArray
 
+from ludolog.backends.llama.quantizing import quantize
 from ludolog.errors import BackendError
 from ludolog.tasks import NEVER, CancelToken, Listener, Progress, ignore
 
 _STORED_TYPES = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}
+_PRE_TOKENIZERS = {"llama": "smollm", "smollm3": "smaug-bpe"}
+_WRITTEN_BY_GGUF = ("Q8_0", "Q4_0")
 
 
 @dataclass(frozen=True)
@@ -22,18 +25,40 @@ class _Tensor:
     """Its name in the GGUF file."""
     stored_type: str
     shape: tuple[int, ...]
+    file: Path
     offset: int
 
 
 def convert(
     source: Path, target: Path, quantization: str, *, cancel: CancelToken = NEVER, on_event: Listener = ignore
 ) -> None:
-    """Write `target` whole or not at all. `quantization` is "Q8_0" or "Q4_0"."""
+    """Write `target` whole or not at all. `quantization` is llama.cpp's name for it, such as "Q4_K_M"."""
+    if quantization in _WRITTEN_BY_GGUF:
+        _write(source, target, quantization, cancel, on_event)
+        return
+    eight_bits = source / "eight-bits" / target.name
+    eight_bits.parent.mkdir(exist_ok=True)
+    draft = target.with_name(target.name + ".part")
+    try:
+        _write(source, eight_bits, "Q8_0", cancel, on_event)
+        on_event(Progress(f"Compressing {target.stem} to {quantization}"))
+        quantize(eight_bits, draft, quantization, cancel)
+        draft.replace(target)
+    finally:
+        eight_bits.unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)
+
+
+def _write(source: Path, target: Path, quantization: str, cancel: CancelToken, on_event: Listener) -> None:
     draft = target.with_name(target.name + ".part")
     writer = gguf.GGUFWriter(draft, "llama")
     try:
         config = _read_json(source / "config.json")
-        tensors = _list_tensors(source / "model.safetensors", config["num_hidden_layers"])
+        writer.arch = config.get("model_type", "llama")
+        writer.kv_data[0].pop(gguf.Keys.General.ARCHITECTURE)
+        writer.add_architecture()
+        files = sorted(source.glob("*.safetensors"))
+        tensors = [tensor for file in files for tensor in _list_tensors(file, config["num_hidden_layers"])]
         writer.add_name(target.stem)
         writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quantization}"])
         _add_shape(writer, config)
@@ -46,7 +71,7 @@ def convert(
         for done, tensor in enumerate(tensors):
             cancel.check()
             on_event(Progress(f"Converting {target.stem}", done, len(tensors)))
-            weights = _in_llama_order(tensor.name, _read(source / "model.safetensors", tensor), config)
+            weights = _in_llama_order(tensor.name, _read(tensor), config)
             writer.write_tensor_data(gguf.quants.quantize(weights, _type_of(tensor, quantization)))
         writer.flush()
         os.fsync(writer.fout[0].fileno())
@@ -78,6 +103,7 @@ def _list_tensors(path: Path, layers: int) -> list[_Tensor]:
             names[name.removesuffix(".weight")] + ".weight",
             entry["dtype"],
             tuple(entry["shape"]),
+            path,
             8 + header_size + entry["data_offsets"][0],
         )
         for name, entry in header.items()
@@ -97,9 +123,9 @@ def _declare(writer: Any, tensor: _Tensor, kind: Any) -> None:
     writer.add_tensor_info(tensor.name, byte_shape, np.dtype(np.uint8), int(np.prod(byte_shape)), kind)
 
 
-def _read(path: Path, tensor: _Tensor) -> NDArray[np.float32]:
+def _read(tensor: _Tensor) -> NDArray[np.float32]:
     count = int(np.prod(tensor.shape))
-    stored = np.fromfile(path, _STORED_TYPES[tensor.stored_type], count, offset=tensor.offset)
+    stored = np.fromfile(tensor.file, _STORED_TYPES[tensor.stored_type], count, offset=tensor.offset)
     if tensor.stored_type == "BF16":  # the upper half of a 32-bit float
         stored = np.left_shift(stored, 16, dtype=np.uint32).view(np.float32)
     return stored.astype(np.float32, copy=False).reshape(tensor.shape)
@@ -133,17 +159,24 @@ def _add_shape(writer: Any, config: dict[str, Any]) -> None:
 def _add_tokenizer(writer: Any, source: Path, config: dict[str, Any]) -> None:
     tokenizer = _read_json(source / "tokenizer.json")
     texts = {number: text for text, number in tokenizer["model"]["vocab"].items()}
-    control = {token["id"] for token in tokenizer["added_tokens"] if token["special"]}
+    texts |= {token["id"]: token["content"] for token in tokenizer["added_tokens"]}
+    kinds = {
+        token["id"]: gguf.TokenType.CONTROL if token["special"] else gguf.TokenType.USER_DEFINED
+        for token in tokenizer["added_tokens"]
+    }
     numbers = range(config["vocab_size"])
     merges = tokenizer["model"]["merges"]
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(_PRE_TOKENIZERS[writer.arch])
     writer.add_token_list([texts[number] for number in numbers])
-    writer.add_token_types(
-        [gguf.TokenType.CONTROL if number in control else gguf.TokenType.NORMAL for number in numbers]
-    )
+    writer.add_token_types([kinds.get(number, gguf.TokenType.NORMAL) for number in numbers])
     writer.add_token_merges([merge if isinstance(merge, str) else " ".join(merge) for merge in merges])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(_read_json(source / "tokenizer_config.json")["chat_template"])
+    template = source / "chat_template.jinja"
+    writer.add_chat_template(
+        template.read_text("utf-8")
+        if template.exists()
+        else _read_json(source / "tokenizer_config.json")["chat_template"]
+    )

@@ -5,31 +5,29 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ludolog.backends.model_store.catalog import CATALOG, DEFAULTS, Offer, installed_default, size_text
+from ludolog.backends.model_store.catalog import CATALOG, DEFAULTS, CatalogEntry, installed_default, size_text
 from ludolog.backends.model_store.header import read_header
 from ludolog.errors import BackendError, InputError
 from ludolog.tasks import NEVER, CancelToken, Listener, Notice, Progress, ignore
 
-_CHECKPOINT = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
-
 
 def get_model(name: str, *, cancel: CancelToken = NEVER, on_event: Listener = ignore) -> Path:
     """The model's file, fetched if it is missing or damaged. A stopped download goes on where it ended."""
-    offer = CATALOG.get(name.lower())
-    if offer is None:
+    entry = CATALOG.get(name.lower())
+    if entry is None:
         raise InputError(f"The model library has no {name!r}. It has {', '.join(CATALOG)}.")
     try:
-        _provide(offer, cancel, on_event)
+        _provide(entry, cancel, on_event)
     except BackendError as error:
         raise BackendError(
-            f"{offer.name} could not be fetched: {error}. Try again (a download goes on where it ended), "
+            f"{entry.name} could not be fetched: {error}. Try again (a download goes on where it ended), "
             "or add a GGUF file of your own with `ludolog models add PATH`.",
             error.kind,
         ) from error
-    return offer.path
+    return entry.path
 
 
-def get_default(*, cancel: CancelToken = NEVER, on_event: Listener = ignore) -> Offer:
+def get_default(*, cancel: CancelToken = NEVER, on_event: Listener = ignore) -> CatalogEntry:
     """The best default that is installed, with no use of the network; or else the first that can be had."""
     if installed := installed_default():
         return installed
@@ -43,18 +41,18 @@ def get_default(*, cancel: CancelToken = NEVER, on_event: Listener = ignore) -> 
     return first
 
 
-def _provide(offer: Offer, cancel: CancelToken, on_event: Listener) -> None:
-    if _usable(offer.path):
+def _provide(entry: CatalogEntry, cancel: CancelToken, on_event: Listener) -> None:
+    if _usable(entry.path):
         return
-    folder = offer.path.parent / ".downloads" / offer.name
+    folder = entry.path.parent / ".downloads" / entry.name
     try:
         with _only_downloader(folder, cancel, on_event):
-            if not _usable(offer.path):
-                _fetch(offer, folder, cancel, on_event)
+            if not _usable(entry.path):
+                _fetch(entry, folder, cancel, on_event)
             shutil.rmtree(folder, ignore_errors=True)
     except OSError as error:
         raise BackendError(
-            f"{offer.path.parent} cannot be written ({error.strerror or error})", "disk"
+            f"{entry.path.parent} cannot be written ({error.strerror or error})", "disk"
         ) from error
 
 
@@ -86,28 +84,31 @@ def _only_downloader(folder: Path, cancel: CancelToken, on_event: Listener) -> I
         lock.release()
 
 
-def _fetch(offer: Offer, folder: Path, cancel: CancelToken, on_event: Listener) -> None:
+def _fetch(entry: CatalogEntry, folder: Path, cancel: CancelToken, on_event: Listener) -> None:
     from ludolog.backends.model_store.download import download, locate
 
-    *small, weights = (offer.file,) if offer.file else _CHECKPOINT
-    remote = locate(offer.repository, weights, cancel)
+    names = (entry.file,) if entry.file else entry.checkpoint
+    remotes = {name: locate(entry.repository, name, cancel) for name in names}
+    total = sum(remote.size for remote in remotes.values())
     held = sum(path.stat().st_size for path in folder.iterdir())
-    needed = remote.size - held + (0 if offer.file else offer.size)
+    needed = total - held + (0 if entry.file else 3 * entry.size)  # with an eight-bit copy on the way
     if (free := shutil.disk_usage(folder).free) < needed:
         raise BackendError(f"it needs {size_text(needed)} of disk, and {size_text(free)} are free", "disk")
     verb = "Resuming the download of" if held else "Downloading"
-    on_event(Notice(f"{verb} {offer.name}: {size_text(remote.size)}, once, into {offer.path.parent}."))
-    for name in small:
-        download(locate(offer.repository, name, cancel), folder / name, "", cancel, on_event)
-    download(remote, folder / weights, offer.name, cancel, on_event)
-    finished = folder / (offer.file or offer.path.name)
+    on_event(Notice(f"{verb} {entry.name}: {size_text(total)}, once, into {entry.path.parent}."))
+    for name, remote in remotes.items():
+        is_weights = name.endswith((".gguf", ".safetensors"))
+        download(remote, folder / name, entry.name if is_weights else "", cancel, on_event)
+    finished = folder / (entry.file or entry.path.name)
     try:
-        if not offer.file:
+        if not entry.file:
             from ludolog.backends.model_store.convert import convert
 
-            convert(folder, finished, offer.quantization, cancel=cancel, on_event=on_event)
+            convert(folder, finished, entry.quantization, cancel=cancel, on_event=on_event)
         read_header(finished)
     except BackendError as error:
+        if error.kind in ("setup", "disk"):  # the download itself is sound, and is kept
+            raise
         shutil.rmtree(folder, ignore_errors=True)
         raise BackendError("what arrived is not a usable model", "download") from error
-    finished.replace(offer.path)
+    finished.replace(entry.path)

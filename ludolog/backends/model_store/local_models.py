@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ludolog import paths
 from ludolog.backends.model_store import discovery
-from ludolog.backends.model_store.catalog import CATALOG, Offer
+from ludolog.backends.model_store.catalog import CATALOG, CatalogEntry
 from ludolog.backends.model_store.header import memory_needed, read_header
 from ludolog.errors import BackendError, InputError
 from ludolog.settings import Settings, load_settings, update_settings
@@ -37,7 +37,7 @@ class LocalModel:
 
 def list_models(settings: Settings | None = None) -> list[LocalModel]:
     """The catalog, then each other usable model once."""
-    models = {name: _offered(offer) for name, offer in CATALOG.items()}
+    models = {name: _offered(entry) for name, entry in CATALOG.items()}
     seen: set[tuple[int, int] | str] = set()
     for source, (name, path) in _candidates(settings or load_settings()):
         with suppress(BackendError, OSError):
@@ -45,9 +45,9 @@ def list_models(settings: Settings | None = None) -> list[LocalModel]:
             if identity in seen or not header.is_chat_model:
                 continue
             seen.add(identity)
-            offer = CATALOG.get(name) if source == DOWNLOADED else None
-            if not (offer and offer.path == path):
-                offer = None
+            entry = CATALOG.get(name) if source == DOWNLOADED else None
+            if not (entry and entry.path == path):
+                entry = None
                 spellings = (name, *(f"{name}-{number}" for number in range(2, len(models) + 3)))
                 name = next(spelling for spelling in spellings if spelling not in models)
             models[name] = LocalModel(
@@ -58,7 +58,7 @@ def list_models(settings: Settings | None = None) -> list[LocalModel]:
                 header.quantization,
                 header.context,
                 header.memory,
-                offer.summary if offer else f"A {header.architecture} model",
+                entry.summary if entry else f"A {header.architecture} model",
                 header.thinks,
             )
     return list(models.values())
@@ -125,10 +125,10 @@ def remove_model(model: LocalModel) -> None:
         )
 
 
-def _offered(offer: Offer) -> LocalModel:
-    memory = memory_needed(offer.size, offer.bytes_per_token, offer.context)
+def _offered(entry: CatalogEntry) -> LocalModel:
+    memory = memory_needed(entry.size, entry.bytes_per_token, entry.context)
     return LocalModel(
-        offer.name, NOT_DOWNLOADED, None, offer.size, offer.quantization, offer.context, memory, offer.summary
+        entry.name, NOT_DOWNLOADED, None, entry.size, entry.quantization, entry.context, memory, entry.summary
     )
 
 
