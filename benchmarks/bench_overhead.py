@@ -15,7 +15,7 @@ import psutil
 
 from ludolog.backends import open_backend
 from ludolog.evaluate.answers import Contender
-from ludolog.evaluate.bench import Plan, run_bench
+from ludolog.evaluate.bench import BenchPlan, run_bench
 from ludolog.evaluate.bench_report import bench_report
 from ludolog.files.story_sets.sets import StorySet, load_story_set
 from ludolog.game.nested import game_from_label
@@ -63,7 +63,7 @@ def _bench(count: int, url: str, solver: Solver, concurrency: int, on_event: Lis
         started = _clocks()
         bench = run_bench(
             StorySet("copies", "copies", stories),
-            Plan([Contender(MODEL)]),
+            BenchPlan([Contender(MODEL)]),
             Path(folder),
             lambda name: open_backend(name, api_base=url),
             solver,

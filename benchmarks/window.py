@@ -21,10 +21,10 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
 from ludolog import paths
-from ludolog.files import Project, blank_matrix, load_example
+from ludolog.files import ProjectFile, blank_matrix, load_example
 from ludolog.gui.app import main as app
-from ludolog.gui.jobs import Job
 from ludolog.gui.app.window import PAGES, MainWindow
+from ludolog.gui.jobs import Job
 from ludolog.settings import SavedBackend, Settings, update_settings
 from ludolog.solver.runtime import ensure_swipl
 
@@ -125,7 +125,7 @@ def type_into(window: MainWindow) -> float:
     return statistics.median(delays)
 
 
-def show(window: MainWindow, project: Project) -> None:
+def show(window: MainWindow, project: ProjectFile) -> None:
     window.document.load(project)
     wait_until(lambda: window.edit.checker.settled)
 

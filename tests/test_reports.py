@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from ludolog.backends.llama.backend import LlamaBackend
 from ludolog.cli import cli
 from ludolog.evaluate.answers import Contender
-from ludolog.evaluate.bench import Plan, run_bench
+from ludolog.evaluate.bench import BenchPlan, run_bench
 from ludolog.evaluate.bench_report import bench_report
 from ludolog.files.story_sets.sets import load_story_set
 from ludolog.solver import runtime
@@ -124,7 +124,7 @@ def test_three_local_models_take_turns_in_one_table(tiny_gguf, solver, tmp_path)
 
     paths = {"first": tiny_gguf, "cut": tmp_path / "cut.gguf", "third": tiny_gguf}
     models = {name: Brief(name, path) for name, path in paths.items()}
-    plan = Plan([Contender(name, "zero-shot") for name in models], attempts=1)
+    plan = BenchPlan([Contender(name, "zero-shot") for name in models], attempts=1)
     bench = run_bench(load_story_set(tmp_path), plan, tmp_path / "run", models.__getitem__, solver)
     rows = bench_report(bench).data["results"]
     assert [(row["model"], row["failed_calls"]) for row in rows] == [("first", 0), ("cut", 1), ("third", 0)]

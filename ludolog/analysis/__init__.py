@@ -18,35 +18,35 @@ from ludolog.analysis.best_responses import (
     pure_nash,
     regret,
 )
-from ludolog.analysis.compare.games import Comparison, Difference, compare_games
+from ludolog.analysis.compare.games import Difference, GameComparison, compare_games
 from ludolog.analysis.dominance import Dominance, Elimination, iterated_dominance
-from ludolog.analysis.equilibrium import Choice, Equilibria, Equilibrium
+from ludolog.analysis.equilibrium import Equilibria, NashEquilibrium, StrategyChoice
 from ludolog.analysis.families import Family, family
 from ludolog.analysis.pareto import Pareto, pareto_optimal
-from ludolog.analysis.readback import Line, outcome_sentence, read_back
-from ludolog.analysis.solution import Solution, solve
+from ludolog.analysis.readback import ReadbackLine, outcome_sentence, read_back
+from ludolog.analysis.solution import GameSolution, solve
 from ludolog.analysis.strategic import StrategicForm, strategic_form
 from ludolog.analysis.subgames import InductionStep, SubgamePerfect, subgame_perfect
 from ludolog.analysis.threats import Threat
 
 __all__ = [
     "BestReply",
-    "Choice",
-    "Comparison",
     "Difference",
     "Dominance",
     "Elimination",
     "Equilibria",
-    "Equilibrium",
     "Family",
+    "GameComparison",
+    "GameSolution",
     "InductionStep",
     "Level",
-    "Line",
     "Mix",
+    "NashEquilibrium",
     "Pareto",
     "PureNash",
-    "Solution",
+    "ReadbackLine",
     "StrategicForm",
+    "StrategyChoice",
     "SubgamePerfect",
     "Threat",
     "action_values",

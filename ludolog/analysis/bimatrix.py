@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from ludolog.analysis.best_responses import Mix
-from ludolog.analysis.budget import Budget
+from ludolog.analysis.budget import StepBudget
 from ludolog.analysis.tableau import Tableau, integers
 
 Table = Sequence[Sequence[Fraction]]
 
 
-def extreme_equilibria(first: Table, second: Table, budget: Budget) -> Iterator[tuple[Mix, Mix]]:
+def extreme_equilibria(first: Table, second: Table, budget: StepBudget) -> Iterator[tuple[Mix, Mix]]:
     """`first[row][column]` pays the row player and `second[row][column]` the column player.
 
     Every equilibrium, in a game with ties too, is a blend of the pairs that this yields.
@@ -46,7 +46,7 @@ def _positive(table: Table) -> list[list[int]]:
     return [[value + shift for value in flat[i : i + width]] for i in range(0, len(flat), width)]
 
 
-def _vertices(table: list[list[int]], budget: Budget) -> dict[frozenset[int], Tableau]:
+def _vertices(table: list[list[int]], budget: StepBudget) -> dict[frozenset[int], Tableau]:
     """The vertices of `table . x <= 1, x >= 0` but the origin, each known by the variables zero at it.
 
     The lexicographic rule perturbs the polytope into a simple one. Its edges are connected and every

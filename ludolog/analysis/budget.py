@@ -4,7 +4,7 @@ from ludolog.errors import TooLargeError
 from ludolog.tasks import CancelToken
 
 
-class Budget:
+class StepBudget:
     """Raises `TooLargeError` once `steps` are spent, and `Cancelled` when the token is set."""
 
     def __init__(self, steps: int, cancel: CancelToken, task: str) -> None:

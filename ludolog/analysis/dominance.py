@@ -6,7 +6,7 @@ from itertools import product
 from operator import ge, gt
 
 from ludolog.analysis.best_responses import Mix
-from ludolog.analysis.budget import Budget
+from ludolog.analysis.budget import StepBudget
 from ludolog.analysis.tableau import integers, maximize_sum
 from ludolog.errors import TooLargeError
 from ludolog.game import Matrix, Profile, with_action
@@ -61,7 +61,7 @@ def iterated_dominance(matrix: Matrix, *, mixed: bool = True, cancel: CancelToke
     """
     remaining = [tuple(range(len(names))) for names in matrix.actions]
     steps: list[Elimination] = []
-    budget = Budget(MAX_STEPS_FOR_MIXES, cancel, "try every mix")
+    budget = StepBudget(MAX_STEPS_FOR_MIXES, cancel, "try every mix")
     for number in range(1, sum(map(len, remaining)) + 1):
         against = [_opposing(remaining, player) for player in range(len(remaining))]
         tables = [_table(matrix, p, own, against[p], cancel) for p, own in enumerate(remaining)]
@@ -109,7 +109,7 @@ def _beaten_by_actions(rows: _Rows, cancel: CancelToken) -> dict[int, dict[int, 
     return beaten
 
 
-def _beaten_by_mixes(rows: _Rows, budget: Budget) -> dict[int, dict[int, Fraction]]:
+def _beaten_by_mixes(rows: _Rows, budget: StepBudget) -> dict[int, dict[int, Fraction]]:
     """A mix dominates an action if it wins the zero-sum game of their payoff differences."""
     tops = [max(column) for column in zip(*rows.values(), strict=True)]
     shift = max(tops) - min(map(min, rows.values())) + 1

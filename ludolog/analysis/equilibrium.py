@@ -8,7 +8,7 @@ from ludolog.game import History, Payoffs
 
 
 @dataclass(frozen=True)
-class Choice:
+class StrategyChoice:
     """What `player` does at one information set, whose first node is at `history`."""
 
     player: int
@@ -24,7 +24,7 @@ class Choice:
 
 
 @dataclass(frozen=True)
-class Equilibrium:
+class NashEquilibrium:
     """Expected payoffs, the players' choices, and the outcomes reached with their probabilities.
 
     In a matrix game there is one choice a player. Choices that cannot matter may be left out; where
@@ -32,7 +32,7 @@ class Equilibrium:
     """
 
     payoffs: Payoffs
-    choices: tuple[Choice, ...]
+    choices: tuple[StrategyChoice, ...]
     plays: tuple[tuple[History, Fraction], ...]
     abridged: bool = False
 
@@ -40,7 +40,7 @@ class Equilibrium:
     def pure(self) -> bool:
         return all(choice.action is not None for choice in self.choices)
 
-    def choices_of(self, player: int) -> tuple[Choice, ...]:
+    def choices_of(self, player: int) -> tuple[StrategyChoice, ...]:
         return tuple(choice for choice in self.choices if choice.player == player)
 
 
@@ -48,6 +48,6 @@ class Equilibrium:
 class Equilibria:
     """`note` says in a sentence or two what the list covers, and why not more if it is not `complete`."""
 
-    equilibria: tuple[Equilibrium, ...]
+    equilibria: tuple[NashEquilibrium, ...]
     complete: bool
     note: str

@@ -7,9 +7,9 @@ from itertools import islice
 
 from ludolog.analysis.best_responses import Mix, even_mix, pure_nash
 from ludolog.analysis.bimatrix import extreme_equilibria
-from ludolog.analysis.budget import Budget
+from ludolog.analysis.budget import StepBudget
 from ludolog.analysis.dominance import iterated_dominance
-from ludolog.analysis.equilibrium import Choice, Equilibria, Equilibrium
+from ludolog.analysis.equilibrium import Equilibria, NashEquilibrium, StrategyChoice
 from ludolog.analysis.phrases import listed, player_name
 from ludolog.analysis.sequence import sequence_equilibrium
 from ludolog.analysis.strategic import StrategicForm, form_of
@@ -83,17 +83,17 @@ def nash_equilibria(tree: Unfolded, form: StrategicForm | None, cancel: CancelTo
     return Equilibria(equilibria, found.complete, found.note)
 
 
-def equilibrium_of(tree: Unfolded, behaviour: Behaviour, cancel: CancelToken) -> Equilibrium:
+def equilibrium_of(tree: Unfolded, behaviour: Behaviour, cancel: CancelToken) -> NashEquilibrium:
     payoffs, reached = tree.leaf_payoffs(), tree.reached(behaviour, cancel)
     plays = tuple((tree.plays[index].history, probability) for index, probability in reached)
     paid = average([(probability, payoffs[index]) for index, probability in reached])
-    return Equilibrium(paid, choices_in(tree, behaviour), plays)
+    return NashEquilibrium(paid, choices_in(tree, behaviour), plays)
 
 
-def choices_in(tree: Unfolded, behaviour: Behaviour, start: History = ()) -> tuple[Choice, ...]:
+def choices_in(tree: Unfolded, behaviour: Behaviour, start: History = ()) -> tuple[StrategyChoice, ...]:
     """`start` is the way to the tree's root, if it is a subgame."""
     return tuple(
-        Choice(at.node.player, start + at.history, at.node.information_set, at.node.actions, mix)
+        StrategyChoice(at.node.player, start + at.history, at.node.information_set, at.node.actions, mix)
         for at, mix in zip(tree.sets, behaviour, strict=True)
         if mix is not None
     )
@@ -128,7 +128,7 @@ def _all_extreme(matrix: Matrix, cancel: CancelToken) -> list[tuple[Mix, ...]] |
         for i in left[row]
     ]
     first, second = ([[cell[player] for cell in line] for line in cells] for player in (row, column))
-    pairs = extreme_equilibria(first, second, Budget(MAX_STEPS, cancel, "list its equilibria"))
+    pairs = extreme_equilibria(first, second, StepBudget(MAX_STEPS, cancel, "list its equilibria"))
     equilibria = []
     try:
         for pair in islice(pairs, MAX_EQUILIBRIA + 1):

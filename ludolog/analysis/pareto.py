@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from operator import ge
 
-from ludolog.analysis.budget import Budget
+from ludolog.analysis.budget import StepBudget
 from ludolog.errors import TooLargeError
 from ludolog.game import Game, History, Node, Outcome, Payoffs
 from ludolog.tasks import NEVER, CancelToken
@@ -29,7 +29,7 @@ def pareto_optimal(game: Game, *, cancel: CancelToken = NEVER) -> Pareto:
         cancel.check()
         places.setdefault(payoffs, []).append(place)
 
-    budget = Budget(MAX_COMPARISONS, cancel, "compare every outcome")
+    budget = StepBudget(MAX_COMPARISONS, cancel, "compare every outcome")
     front: list[Payoffs] = []
     try:
         for payoffs in sorted(places, reverse=True):  # whatever improves on an outcome comes before it

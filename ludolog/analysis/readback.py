@@ -20,7 +20,7 @@ _MAX_RULES = 12
 
 
 @dataclass(frozen=True)
-class Line:
+class ReadbackLine:
     """One sentence. `history` is the outcome that it tells of, if it tells of one."""
 
     text: str
@@ -36,12 +36,15 @@ def outcome_sentence(game: Game, history: History) -> str:
     return f"If {history_phrase(game, history)}, {paid}." if history else sentence(paid)
 
 
-def read_back(game: Game, limit: int = MAX_OUTCOMES_READ) -> tuple[Line, ...]:
+def read_back(game: Game, limit: int = MAX_OUTCOMES_READ) -> tuple[ReadbackLine, ...]:
     """Who moves and what they know, then a sentence for each of the first `limit` outcomes."""
-    lines = [Line(text) for text in _rules(game)]
-    lines += [Line(outcome_sentence(game, history), history) for history, _ in islice(game.outcomes(), limit)]
+    lines = [ReadbackLine(text) for text in _rules(game)]
+    lines += [
+        ReadbackLine(outcome_sentence(game, history), history)
+        for history, _ in islice(game.outcomes(), limit)
+    ]
     if game.outcome_count > limit:
-        lines.append(Line(f"The game has {counted(game.outcome_count - limit, 'more outcome')}."))
+        lines.append(ReadbackLine(f"The game has {counted(game.outcome_count - limit, 'more outcome')}."))
     return tuple(lines)
 
 

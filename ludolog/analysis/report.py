@@ -8,7 +8,7 @@ from math import prod
 
 from ludolog.analysis.best_responses import Mix
 from ludolog.analysis.dominance import Dominance, Elimination
-from ludolog.analysis.equilibrium import Choice, Equilibria, Equilibrium
+from ludolog.analysis.equilibrium import Equilibria, NashEquilibrium, StrategyChoice
 from ludolog.analysis.families import Family
 from ludolog.analysis.phrases import (
     action_name,
@@ -24,7 +24,7 @@ from ludolog.analysis.phrases import (
     whose,
 )
 from ludolog.analysis.readback import outcome_sentence
-from ludolog.analysis.solution import Solution
+from ludolog.analysis.solution import GameSolution
 from ludolog.analysis.threats import Threat
 from ludolog.game import Decision, Game, History, Matrix, Outcome, show
 from ludolog.tasks import NEVER, CancelToken
@@ -36,7 +36,7 @@ _MAX_NODES_SEARCHED = 1_000
 
 
 @dataclass(frozen=True)
-class Entry:
+class SectionEntry:
     """One result. `outcomes` are the leaves that it is about, for a view to highlight."""
 
     text: str
@@ -50,7 +50,7 @@ class Section:
 
     title: str
     note: str
-    entries: tuple[Entry, ...]
+    entries: tuple[SectionEntry, ...]
     total: int | None = None
     complete: bool = True
 
@@ -66,13 +66,13 @@ class Section:
         return f"And {hidden:,} more, listed by ludolog solve --json." if hidden > 0 else ""
 
 
-def overview(solution: Solution) -> str:
+def overview(solution: GameSolution) -> str:
     game = solution.game
     names = listed([player_name(name) for name in game.players])
     return f"{counted(len(game.players), 'player')} ({names}), {counted(game.outcome_count, 'outcome')}."
 
 
-def sections(solution: Solution, *, cancel: CancelToken = NEVER) -> tuple[Section, ...]:
+def sections(solution: GameSolution, *, cancel: CancelToken = NEVER) -> tuple[Section, ...]:
     game, found = solution.game, []
     if solution.family and solution.matrix:
         found.append(_family(solution.family, solution.matrix))
@@ -82,7 +82,7 @@ def sections(solution: Solution, *, cancel: CancelToken = NEVER) -> tuple[Sectio
     else:
         found.append(_equilibria("Subgame-perfect equilibria", solution.subgame_perfect, solution, cancel))
         if solution.threats:
-            threats = tuple(Entry(threat_sentence(game, t)) for t in solution.threats[:MAX_ENTRIES])
+            threats = tuple(SectionEntry(threat_sentence(game, t)) for t in solution.threats[:MAX_ENTRIES])
             note = "Some Nash equilibria rest on these, and so are not subgame-perfect."
             found.append(Section("Threats that are not credible", note, threats, len(solution.threats)))
         if nash.entries and nash.entries == found[0].entries and nash.total == found[0].total:
@@ -96,7 +96,7 @@ def sections(solution: Solution, *, cancel: CancelToken = NEVER) -> tuple[Sectio
     return tuple(found)
 
 
-def _equilibria(title: str, found: Equilibria, solution: Solution, cancel: CancelToken) -> Section:
+def _equilibria(title: str, found: Equilibria, solution: GameSolution, cancel: CancelToken) -> Section:
     entries = []
     for equilibrium in found.equilibria[:MAX_ENTRIES]:
         cancel.check()
@@ -104,25 +104,25 @@ def _equilibria(title: str, found: Equilibria, solution: Solution, cancel: Cance
     return Section(title, found.note, tuple(entries), len(found.equilibria), found.complete)
 
 
-def _equilibrium(game: Game, equilibrium: Equilibrium, simultaneous: bool) -> Entry:
+def _equilibrium(game: Game, equilibrium: NashEquilibrium, simultaneous: bool) -> SectionEntry:
     outcomes = tuple(history for history, _ in equilibrium.plays)
     paid = payoff_phrase(game.players, equilibrium.payoffs)
     if len(outcomes) == 1 and outcomes[0]:
         play = outcomes[0]
         unplayed = [choice for choice in equilibrium.choices if choice.history != play[: len(choice.history)]]
         asides = [c for c in unplayed if not simultaneous and not _is_on(game, c, play)]
-        return Entry(sentence(f"{history_phrase(game, play)}: {paid}"), _plans(game, asides), outcomes)
+        return SectionEntry(sentence(f"{history_phrase(game, play)}: {paid}"), _plans(game, asides), outcomes)
     if simultaneous:
         mixes = tuple(sentence(_choice(game, choice)) for choice in equilibrium.choices)
-        return Entry(f"Mixed: on average {paid}.", mixes, outcomes)
-    return Entry(
+        return SectionEntry(f"Mixed: on average {paid}.", mixes, outcomes)
+    return SectionEntry(
         sentence(f"on average {paid}" if outcomes != ((),) else paid),
         _plans(game, equilibrium.choices),
         outcomes,
     )
 
 
-def _is_on(game: Game, choice: Choice, play: History) -> bool:
+def _is_on(game: Game, choice: StrategyChoice, play: History) -> bool:
     """Whether the play passes through the choice's information set, at any of its nodes."""
     nodes = (game.node_at(play[:depth]) for depth in range(len(play)))
     return choice.information_set is not None and any(
@@ -132,7 +132,7 @@ def _is_on(game: Game, choice: Choice, play: History) -> bool:
     )
 
 
-def _plans(game: Game, choices: Sequence[Choice]) -> tuple[str, ...]:
+def _plans(game: Game, choices: Sequence[StrategyChoice]) -> tuple[str, ...]:
     earliest = sorted(choices, key=lambda choice: len(choice.history))[:_MAX_DETAILS]
     lines = [sentence(_when(game, choice) + _choice(game, choice)) for choice in earliest]
     if len(choices) > _MAX_DETAILS:
@@ -140,7 +140,7 @@ def _plans(game: Game, choices: Sequence[Choice]) -> tuple[str, ...]:
     return tuple(lines)
 
 
-def _when(game: Game, choice: Choice) -> str:
+def _when(game: Game, choice: StrategyChoice) -> str:
     """The moves before the choice, as far as its player can tell."""
     ways = [choice.history]
     if choice.information_set is not None:
@@ -189,7 +189,7 @@ def _either_way(game: Game, ways: Sequence[History], told: Sequence[Sequence[str
     return ", or if ".join(listed(way) or "nothing has happened yet" for way in told)
 
 
-def _sight(game: Game, choice: Choice) -> str:
+def _sight(game: Game, choice: StrategyChoice) -> str:
     """What a view such as `seen(jack,[check])` adds to the moves that everyone saw."""
     view = choice.information_set or ""
     term = re.fullmatch(r"\w+\(([\w\[\], ]*)\)", view)
@@ -198,7 +198,7 @@ def _sight(game: Game, choice: Choice) -> str:
     return action_name(parts[0]) if len(parts) == 1 and not parts[0].isdigit() else view
 
 
-def _choice(game: Game, choice: Choice) -> str:
+def _choice(game: Game, choice: StrategyChoice) -> str:
     player = game.players[choice.player]
     if choice.action is not None:
         return move_phrase(player, choice.actions[choice.action], choice.actions)
@@ -252,7 +252,7 @@ def _dominance(dominance: Dominance, matrix: Matrix, simultaneous: bool, cancel:
     entries = []
     for step in dominance.steps[: MAX_ENTRIES if simultaneous else _MAX_DETAILS]:
         cancel.check()
-        entries.append(Entry(elimination_sentence(matrix, step), _comparisons(matrix, step)))
+        entries.append(SectionEntry(elimination_sentence(matrix, step), _comparisons(matrix, step)))
     if not dominance.steps:
         note = "Nothing is strictly dominated." if dominance.complete else "No single action beats another."
     elif sum(map(len, dominance.remaining)) > _MAX_DETAILS:
@@ -273,11 +273,11 @@ def _dominance(dominance: Dominance, matrix: Matrix, simultaneous: bool, cancel:
     return Section("Dominated choices", note, tuple(entries), len(dominance.steps), dominance.complete)
 
 
-def _pareto(solution: Solution, cancel: CancelToken) -> Section:
+def _pareto(solution: GameSolution, cancel: CancelToken) -> Section:
     game, pareto, entries = solution.game, solution.pareto, []
     for history in pareto.optimal[:MAX_ENTRIES]:
         cancel.check()
-        entries.append(Entry(outcome_sentence(game, history), outcomes=(history,)))
+        entries.append(SectionEntry(outcome_sentence(game, history), outcomes=(history,)))
     note = "No other outcome is better for someone and as good for everyone else."
     if not pareto.complete:
         note += " The game is large, so these are examples."
@@ -293,7 +293,7 @@ def _family(family: Family, matrix: Matrix) -> Section:
         return f"({', '.join(action_name(own[a]) for own, a in zip(matrix.actions, profile, strict=True))})"
 
     entries = tuple(
-        Entry(
+        SectionEntry(
             sentence(f"{does(player, 'rank')} {' > '.join(' = '.join(map(cell, tied)) for tied in ordering)}")
         )
         for player, ordering in zip(matrix.players, family.orderings, strict=True)

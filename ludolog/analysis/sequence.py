@@ -6,7 +6,7 @@ The linear complementarity problem is that of Koller, Megiddo and von Stengel (1
 from collections.abc import Sequence
 from fractions import Fraction
 
-from ludolog.analysis.budget import Budget
+from ludolog.analysis.budget import StepBudget
 from ludolog.analysis.strategic import normalized
 from ludolog.analysis.tableau import integers, lemke
 from ludolog.analysis.unfolding import Act, Behaviour, Unfolded
@@ -55,7 +55,7 @@ def sequence_equilibrium(tree: Unfolded, payoffs: Sequence[Payoffs], cancel: Can
                 matrix[unknown][dual] = sign * coefficient
                 matrix[dual][unknown] = -sign * coefficient
 
-    weights = lemke(matrix, constants, Budget(MAX_STEPS, cancel, "solve by its sequence form"))
+    weights = lemke(matrix, constants, StepBudget(MAX_STEPS, cancel, "solve by its sequence form"))
     assert weights is not None, "with costs that are never negative, the path cannot end on a ray"
     return [
         normalized(

@@ -17,7 +17,7 @@ from ludolog.tasks import NEVER, CancelToken
 
 
 @dataclass(frozen=True)
-class Solution:
+class GameSolution:
     """`matrix` is the game's strategic form, which `dominance` and `family` speak of; None if too large.
 
     `simultaneous` says that the game is one stage, so that the matrix's actions are the game's own.
@@ -40,7 +40,7 @@ class Solution:
         return self.nash.complete and self.subgame_perfect.complete
 
 
-def solve(game: Game, *, cancel: CancelToken = NEVER) -> Solution:
+def solve(game: Game, *, cancel: CancelToken = NEVER) -> GameSolution:
     """Analyse `game` exactly. Size is never an error: each part says whether it is complete."""
     form, nash = _nash(game, cancel)
     matrix = form.matrix if form else as_matrix(game)
@@ -55,7 +55,7 @@ def solve(game: Game, *, cancel: CancelToken = NEVER) -> Solution:
         nash = Equilibria(perfect.equilibria, False, note)
     # A player who can come to one choice twice may do better by chance than by any plan.
     plans_suffice = not (form and form.tree.absent_minded)
-    return Solution(
+    return GameSolution(
         game=game,
         matrix=matrix,
         simultaneous=simultaneous,

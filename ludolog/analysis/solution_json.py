@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from ludolog.analysis.equilibrium import Equilibrium
-from ludolog.analysis.solution import Solution
+from ludolog.analysis.equilibrium import NashEquilibrium
+from ludolog.analysis.solution import GameSolution
 from ludolog.game import Game, History, Outcome
 
 
-def solution_json(solution: Solution) -> dict[str, Any]:
+def solution_json(solution: GameSolution) -> dict[str, Any]:
     game = solution.game
     parts = {"nash": solution.nash, "subgame_perfect": solution.subgame_perfect}
     return {
@@ -52,7 +52,7 @@ def _mix(actions: Sequence[str], shares: Sequence[Fraction]) -> dict[str, str]:
     return {action: str(share) for action, share in totals.items()}
 
 
-def _equilibrium(game: Game, equilibrium: Equilibrium) -> dict[str, Any]:
+def _equilibrium(game: Game, equilibrium: NashEquilibrium) -> dict[str, Any]:
     choices = [
         {
             "player": game.players[choice.player],
@@ -70,7 +70,7 @@ def _outcome(game: Game, history: History) -> dict[str, Any]:
     return {"moves": _path(game, history), "payoffs": _numbers(end.payoffs)}
 
 
-def _dominated(solution: Solution) -> list[dict[str, Any]]:
+def _dominated(solution: GameSolution) -> list[dict[str, Any]]:
     if not (solution.dominance and solution.matrix):
         return []
     actions = solution.matrix.actions

@@ -8,7 +8,7 @@ from itertools import product
 from math import prod
 
 from ludolog.analysis.best_responses import Mix
-from ludolog.analysis.budget import Budget
+from ludolog.analysis.budget import StepBudget
 from ludolog.analysis.unfolding import Behaviour, Unfolded, average, unfold
 from ludolog.errors import TooLargeError
 from ludolog.game import Game, Matrix, Payoffs, Profile, as_matrix
@@ -62,7 +62,7 @@ def form_of(tree: Unfolded, payoffs: Sequence[Payoffs], cancel: CancelToken) -> 
             "of plans. Keep it as a tree."
         )
     strategies = tuple(_strategies(tree, player, cancel) for player in players)
-    budget = Budget(MAX_STEPS, cancel, "write as a matrix")
+    budget = StepBudget(MAX_STEPS, cancel, "write as a matrix")
     reached: dict[Profile, list[tuple[Fraction, Payoffs]]] = {}
     for play, paid in zip(tree.plays, payoffs, strict=True):
         allowing = [

@@ -9,7 +9,7 @@ from itertools import islice, product
 from math import prod
 
 from ludolog.analysis.best_responses import Mix, best_indices, even_mix
-from ludolog.analysis.equilibrium import Choice, Equilibria, Equilibrium
+from ludolog.analysis.equilibrium import Equilibria, NashEquilibrium, StrategyChoice
 from ludolog.analysis.nash import TOO_LARGE, choices_in, search
 from ludolog.analysis.unfolding import Behaviour, Unfolded, average, subgame_roots, unfold
 from ludolog.errors import TooLargeError
@@ -190,9 +190,9 @@ def _certain(node: Decision, plan: _Plan) -> Mix:
     return even_mix(len(node.actions), [plan.action or 0])
 
 
-def _spell_out(game: Game, top: _Plan, whole: bool, cancel: CancelToken) -> Equilibrium:
+def _spell_out(game: Game, top: _Plan, whole: bool, cancel: CancelToken) -> NashEquilibrium:
     """The plan as choices: at every node if `whole`, or else along the expected play."""
-    choices: list[Choice] = []
+    choices: list[StrategyChoice] = []
     plays: list[tuple[History, Fraction]] = []
     waiting: list[tuple[History, Node, _Plan, Fraction]] = [((), game.root, top, Fraction(1))]
     for _ in range(MAX_NODES_SPELLED_OUT if whole else MAX_NODES_ON_PATH):
@@ -207,14 +207,14 @@ def _spell_out(game: Game, top: _Plan, whole: bool, cancel: CancelToken) -> Equi
             choices.extend(choices_in(*plan.hidden, history))
         elif isinstance(node, Decision):
             choices.append(
-                Choice(node.player, history, node.information_set, node.actions, _certain(node, plan))
+                StrategyChoice(node.player, history, node.information_set, node.actions, _certain(node, plan))
             )
         for (way, child, share), below in reversed(
             list(zip(_subgames_below(node, plan), plan.below, strict=True))
         ):
             if whole or share:
                 waiting.append((history + way, child, below, reach * share))
-    return Equilibrium(top.payoffs, tuple(choices), tuple(plays), abridged=not whole or bool(waiting))
+    return NashEquilibrium(top.payoffs, tuple(choices), tuple(plays), abridged=not whole or bool(waiting))
 
 
 def _steps(game: Game, top: _Plan, cancel: CancelToken) -> tuple[InductionStep, ...]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import gcd, lcm
 
-from ludolog.analysis.budget import Budget
+from ludolog.analysis.budget import StepBudget
 
 _RIGHT_SIDE, _SCALE = -2, -1
 
@@ -40,7 +40,7 @@ class Tableau:
             rows.append([*(-gain for gain in objective), 0, 1])
         return Tableau(rows, list(range(width, width + len(left))), list(range(width)))
 
-    def pivot(self, row: int, column: int, budget: Budget) -> Tableau:
+    def pivot(self, row: int, column: int, budget: StepBudget) -> Tableau:
         """Exchange `basic[row]` and `nonbasic[column]`."""
         solved = list(self.rows[row])
         solved[column], solved[_SCALE] = solved[_SCALE], solved[column]
@@ -107,7 +107,7 @@ class Tableau:
         return values
 
 
-def maximize_sum(left: Sequence[Sequence[int]], budget: Budget) -> list[Fraction]:
+def maximize_sum(left: Sequence[Sequence[int]], budget: StepBudget) -> list[Fraction]:
     """The x >= 0 of greatest sum with `left . x <= 1`. Every entry of `left` must be positive."""
     width = len(left[0])
     tableau = Tableau.of(left, [1] * len(left), objective=[1] * width)
@@ -120,7 +120,9 @@ def maximize_sum(left: Sequence[Sequence[int]], budget: Budget) -> list[Fraction
         tableau = tableau.pivot(row, column, budget)
 
 
-def lemke(matrix: Sequence[Sequence[int]], constants: Sequence[int], budget: Budget) -> list[Fraction] | None:
+def lemke(
+    matrix: Sequence[Sequence[int]], constants: Sequence[int], budget: StepBudget
+) -> list[Fraction] | None:
     """A z >= 0 with w = constants + matrix . z >= 0 and z . w = 0; None if the path ends on a ray."""
     size = len(constants)
     artificial = size

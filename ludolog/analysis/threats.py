@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from ludolog.analysis.best_responses import Mix, best_indices, even_mix
-from ludolog.analysis.equilibrium import Equilibrium
+from ludolog.analysis.equilibrium import NashEquilibrium
 from ludolog.analysis.unfolding import average, set_key, subgame_roots
 from ludolog.game import Chance, Decision, Game, History, Node, Outcome, Payoffs
 from ludolog.tasks import NEVER, CancelToken
@@ -31,7 +31,11 @@ class Threat:
 
 
 def incredible_threats(
-    game: Game, nash: Sequence[Equilibrium], perfect: Sequence[Equilibrium], *, cancel: CancelToken = NEVER
+    game: Game,
+    nash: Sequence[NashEquilibrium],
+    perfect: Sequence[NashEquilibrium],
+    *,
+    cancel: CancelToken = NEVER,
 ) -> tuple[Threat, ...]:
     """The threats behind those pure equilibria of `nash` that end differently from all of `perfect`."""
     credible = {equilibrium.plays for equilibrium in perfect}
@@ -51,7 +55,9 @@ def incredible_threats(
 class _Replay:
     """One equilibrium followed from every node. Where it is silent, play goes on as in `fallback`."""
 
-    def __init__(self, game: Game, found: Equilibrium, fallback: Equilibrium, cancel: CancelToken) -> None:
+    def __init__(
+        self, game: Game, found: NashEquilibrium, fallback: NashEquilibrium, cancel: CancelToken
+    ) -> None:
         self._nodes, self._cancel = dict(game.walk()), cancel
         self._planned, self._fallback = self._mixes(found), self._mixes(fallback)
         self._values: dict[History, Payoffs] = {}
@@ -63,7 +69,7 @@ class _Replay:
                 shares = enumerate(self._mix(node, history))
                 self._values[history] = average([(p, self._values[*history, i]) for i, p in shares if p])
 
-    def _mixes(self, equilibrium: Equilibrium) -> dict[object, Mix]:
+    def _mixes(self, equilibrium: NashEquilibrium) -> dict[object, Mix]:
         places = ((self._nodes[choice.history], choice) for choice in equilibrium.choices)
         return {set_key(node, c.history): c.probabilities for node, c in places if isinstance(node, Decision)}
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import prod
 
 from ludolog.analysis.best_responses import Mix
-from ludolog.analysis.budget import Budget
+from ludolog.analysis.budget import StepBudget
 from ludolog.game import Chance, Decision, Game, History, Node, Outcome, Payoffs
 from ludolog.tasks import CancelToken
 
@@ -30,7 +30,7 @@ class InformationSet:
 
 
 @dataclass(frozen=True)
-class Play:
+class TreePlay:
     """A way through the tree: how likely chance makes it, and each player's moves along it."""
 
     history: History
@@ -56,7 +56,7 @@ class Unfolded:
 
     players: tuple[str, ...]
     sets: tuple[InformationSet, ...]
-    plays: tuple[Play, ...]
+    plays: tuple[TreePlay, ...]
     forgetful: frozenset[int]
     absent_minded: bool
 
@@ -83,13 +83,13 @@ def set_key(node: Decision, history: History) -> object:
 
 def unfold(players: tuple[str, ...], root: Node, cancel: CancelToken, stop: Container[Node] = ()) -> Unfolded:
     """Write out the tree below `root`, ending a play at any node in `stop`. Raises `TooLargeError`."""
-    budget = Budget(MAX_UNFOLDED_NODES, cancel, "write out move by move")
+    budget = StepBudget(MAX_UNFOLDED_NODES, cancel, "write out move by move")
     sets: list[InformationSet] = []
     indices: dict[object, int] = {}
-    plays: list[Play] = []
+    plays: list[TreePlay] = []
     forgetful: set[int] = set()
     absent_minded = False
-    waiting = [Play((), root, Fraction(1), ((),) * len(players))]
+    waiting = [TreePlay((), root, Fraction(1), ((),) * len(players))]
     while waiting:
         play = waiting.pop()
         node, history = play.end, play.history
@@ -111,7 +111,7 @@ def unfold(players: tuple[str, ...], root: Node, cancel: CancelToken, stop: Cont
             before, rest = play.acts[: node.player], play.acts[node.player + 1 :]
             below = [(play.chance, (*before, (*own, (index, a)), *rest)) for a in range(len(node.actions))]
         for action in reversed(range(len(below))):
-            waiting.append(Play((*history, action), node.children[action], *below[action]))
+            waiting.append(TreePlay((*history, action), node.children[action], *below[action]))
     return Unfolded(players, tuple(sets), tuple(plays), frozenset(forgetful), absent_minded)
 
 

@@ -46,5 +46,5 @@ def convert(
     export(target, project, game, view=view, marks=not plain)
 
 
-def _public(project: files.Project) -> Project:
+def _public(project: files.ProjectFile) -> Project:
     return Project(program=project.program, story=project.story, title=project.title)

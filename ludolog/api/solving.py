@@ -10,7 +10,7 @@ from ludolog import diagnostics
 from ludolog.api.results import Check, Diagnostic
 from ludolog.errors import InputError
 from ludolog.game import Game
-from ludolog.solver import Check as SolverCheck
+from ludolog.solver import ProgramCheck as SolverCheck
 from ludolog.solver import Solver
 from ludolog.tasks import Event, Notice
 

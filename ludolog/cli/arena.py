@@ -18,7 +18,7 @@ from ludolog.cli.output import json_option, progress_listener, say
 from ludolog.cli.runs import Command, run_options
 from ludolog.cli.seat import take_turn
 from ludolog.errors import InputError, LudologError
-from ludolog.evaluate.arena.plan import Plan, people_in, run_plan
+from ludolog.evaluate.arena.plan import ArenaPlan, people_in, run_plan
 from ludolog.files import list_examples, load_example, load_program
 from ludolog.game import Game
 from ludolog.runs.trials import Limits, Run, TrialEvent
@@ -129,7 +129,7 @@ def load_game(name: str, solver: "Solver") -> Game:
     return game
 
 
-def run_at_terminal(plan: Plan, folder: Path, options: Common) -> Run:
+def run_at_terminal(plan: ArenaPlan, folder: Path, options: Common) -> Run:
     """Run `plan` on another thread, so that this one can ask a person and hear Ctrl-C meanwhile."""
     live = options.watch or plan.seats_person
     limits = Limits(1 if live else options.concurrency, options.max_calls, options.max_cost)

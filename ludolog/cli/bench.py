@@ -8,7 +8,7 @@ from ludolog.backends import open_backend
 from ludolog.cli.output import json_option, progress_listener, say
 from ludolog.cli.runs import finish_run, run_options
 from ludolog.evaluate.answers import Contender
-from ludolog.evaluate.bench import Plan, rescore, run_bench
+from ludolog.evaluate.bench import BenchPlan, rescore, run_bench
 from ludolog.evaluate.bench_report import bench_report
 from ludolog.files.story_sets.sets import load_story_set
 from ludolog.formalize import MAX_ATTEMPTS, METHODS
@@ -69,7 +69,7 @@ def command(
                 say(f'To resume this run later, add --out "{folder}"')
             bench = run_bench(
                 story_set,
-                Plan(contenders, repeats, seed, attempts, limit),
+                BenchPlan(contenders, repeats, seed, attempts, limit),
                 folder,
                 lambda name: open_backend(name, api_base=api_base, on_event=listener),
                 solver,

@@ -13,8 +13,8 @@ from ludolog.errors import InputError
 from ludolog.wording import counted
 
 if TYPE_CHECKING:
-    from ludolog.files import Project
-    from ludolog.solver import Check, Solver
+    from ludolog.files import ProjectFile
+    from ludolog.solver import Solver
     from ludolog.storycheck import StoryCheck
 
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 class _Report:
     path: Path
     diagnostics: tuple[Diagnostic, ...]
-    check: "Check | None" = None
+    check: "ProgramCheck | None" = None
     story: "StoryCheck | None" = None
 
     @property
@@ -78,7 +78,7 @@ def command(games: tuple[Path, ...], story_path: Path | None, as_json: bool) -> 
         raise click.exceptions.Exit(1)
 
 
-def _report(path: Path, project: "Project", story: str | None, solver: "Solver") -> _Report:
+def _report(path: Path, project: "ProjectFile", story: str | None, solver: "Solver") -> _Report:
     check = solver.check(project.program)
     if check.game is None:
         return _Report(path, check.diagnostics, check)
@@ -95,7 +95,7 @@ def _report(path: Path, project: "Project", story: str | None, solver: "Solver")
     return _Report(path, tuple(diagnostics), check, compared)
 
 
-def _saved_query_warnings(project: "Project", solver: "Solver") -> list[Diagnostic]:
+def _saved_query_warnings(project: "ProjectFile", solver: "Solver") -> list[Diagnostic]:
     from ludolog.solver.saved import compare_answers
 
     if not project.queries:

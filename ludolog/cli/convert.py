@@ -13,7 +13,7 @@ from ludolog.cli.output import say
 from ludolog.errors import InputError, SetupError
 
 if TYPE_CHECKING:
-    from ludolog.files import Project
+    from ludolog.files import ProjectFile
     from ludolog.files.export import View
     from ludolog.game import Game
     from ludolog.game.nfg import NfgForm
@@ -54,7 +54,7 @@ def command(source: Path, target: Path, view: View, plain: bool, nfg_form: NfgFo
         say("The game is a tree, so this is its reduced strategic form. Write .efg to keep the tree.")
 
 
-def _read(source: Path, target_suffix: str) -> tuple[Project, Game | None]:
+def _read(source: Path, target_suffix: str) -> tuple[ProjectFile, Game | None]:
     from ludolog.files import PROJECT_SUFFIX
     from ludolog.files.opening import GAMBIT_SUFFIXES, format_of, project_from_text
 

@@ -23,7 +23,7 @@ _BUILD_NEEDS = {"CUDA": "the CUDA toolkit", "Vulkan": "the Vulkan SDK", "Metal":
 
 
 @dataclass(frozen=True)
-class Finding:
+class HealthCheck:
     """`missing` leaves one feature off; `broken` stops Ludolog's main job."""
 
     status: Literal["ok", "missing", "broken"]
@@ -31,19 +31,19 @@ class Finding:
     fix: str = ""
 
 
-def _prolog() -> Finding:
+def _prolog() -> HealthCheck:
     swipl = find_swipl()
     if swipl is None:
-        return Finding(
+        return HealthCheck(
             "missing",
             "not found",
             f'It is fetched on first use. To fetch it now: "{sys.executable}" -m ludolog.solver.runtime',
         )
     with Solver() as solver:
-        return Finding("ok", f"{solver.start()} at {swipl}")
+        return HealthCheck("ok", f"{solver.start()} at {swipl}")
 
 
-def _window() -> Finding:
+def _window() -> HealthCheck:
     probe = subprocess.run(
         [sys.executable, "-P", "-c", "import PySide6.QtWidgets"],
         capture_output=True,
@@ -52,7 +52,7 @@ def _window() -> Finding:
         check=False,
     )
     if probe.returncode:
-        return Finding(
+        return HealthCheck(
             "missing",
             "Qt does not load",
             preflight.explain_load_failure(probe.stderr.strip().rpartition("\n")[2]),
@@ -60,75 +60,75 @@ def _window() -> Finding:
     try:
         preflight.require_display()
     except LudologError as error:
-        return Finding("missing", "Qt loads, but there is no display", str(error))
-    return Finding("ok", "Qt loads, and a display is set")
+        return HealthCheck("missing", "Qt loads, but there is no display", str(error))
+    return HealthCheck("ok", "Qt loads, and a display is set")
 
 
-def _llama() -> Finding:
+def _llama() -> HealthCheck:
     build = hardware.llama_build()
     if build is None:
-        return Finding(
+        return HealthCheck(
             "missing",
             "llama-cpp-python is not installed, or does not start",
             hardware.HOW_TO_INSTALL_LLAMA,
         )
-    return Finding("ok", f"llama-cpp-python {build.version}, {hardware.default_threads()} threads")
+    return HealthCheck("ok", f"llama-cpp-python {build.version}, {hardware.default_threads()} threads")
 
 
-def _gpu() -> Finding:
+def _gpu() -> HealthCheck:
     gpu, build = hardware.find_gpu(), hardware.llama_build()
     if build and build.gpu:
-        return Finding("ok", f"{gpu.name if gpu else 'A GPU'} is used")
+        return HealthCheck("ok", f"{gpu.name if gpu else 'A GPU'} is used")
     if gpu is None:
-        return Finding("ok", "none found; local models run on the CPU")
+        return HealthCheck("ok", "none found; local models run on the CPU")
     build_with = f'CMAKE_ARGS="-DGGML_{gpu.api.upper()}=ON"'
     rebuild = f"{build_with} pip install --force-reinstall --no-cache-dir llama-cpp-python"
-    return Finding(
+    return HealthCheck(
         "missing",
         f"{gpu.name} is present but unused",
         f"Install {_BUILD_NEEDS[gpu.api]}, then run `./run setup` in a checkout, or else: {rebuild}",
     )
 
 
-def _models() -> Finding:
+def _models() -> HealthCheck:
     names = [model.name for model in list_models() if model.installed]
     return (
-        Finding("ok", ", ".join(names))
+        HealthCheck("ok", ", ".join(names))
         if names
-        else Finding(
+        else HealthCheck(
             "missing", "none yet", "Pick one from `ludolog models list`, then run `ludolog models get NAME`."
         )
     )
 
 
-def _keys() -> Finding:
+def _keys() -> HealthCheck:
     found = [
         name
         for provider, name in keys.PROVIDERS.items()
         if keys.environment_key(provider) or keys.stored_key(provider)
     ]
     if not found:
-        return Finding(
+        return HealthCheck(
             "missing",
             "none found",
             "For a hosted model, set OPENAI_API_KEY (or the like), or enter a key in Settings.",
         )
-    return Finding("ok", ", ".join(found))
+    return HealthCheck("ok", ", ".join(found))
 
 
-def _folder() -> Finding:
+def _folder() -> HealthCheck:
     folder = paths.data_dir()
     try:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        return Finding(
+        return HealthCheck(
             "broken", f"{folder}: {error.strerror}", "Set LUDOLOG_HOME to a folder that you can write to."
         )
-    return Finding("ok", str(folder))
+    return HealthCheck("ok", str(folder))
 
 
-_CHECKS: dict[str, Callable[[], Finding]] = {
+_CHECKS: dict[str, Callable[[], HealthCheck]] = {
     "SWI-Prolog": _prolog,
     "Window": _window,
     "llama.cpp": _llama,
@@ -139,11 +139,11 @@ _CHECKS: dict[str, Callable[[], Finding]] = {
 }
 
 
-def _examine(check: Callable[[], Finding]) -> Finding:
+def _examine(check: Callable[[], HealthCheck]) -> HealthCheck:
     try:
         return check()
     except (LudologError, OSError) as error:
-        return Finding("broken", str(error))
+        return HealthCheck("broken", str(error))
 
 
 @click.command("doctor")

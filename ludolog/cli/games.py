@@ -11,7 +11,7 @@ from ludolog.errors import InputError, LudologError
 from ludolog.textfiles import read_stream, read_text
 
 if TYPE_CHECKING:
-    from ludolog.files import Project
+    from ludolog.files import ProjectFile
     from ludolog.game import Game
 
 
@@ -25,21 +25,21 @@ def read_game(path: Path) -> str:
     return text
 
 
-def read_project(path: Path) -> Project:
+def read_project(path: Path) -> ProjectFile:
     from ludolog.files.opening import project_from_text
 
     return project_from_text(path, read_game(path))
 
 
-def load_game(path: Path, text: str) -> tuple[Project, Game]:
+def load_game(path: Path, text: str) -> tuple[ProjectFile, Game]:
     """A Gambit file is a game already, so it needs no SWI-Prolog, and its project holds no program."""
-    from ludolog.files import Project
+    from ludolog.files import ProjectFile
     from ludolog.files.opening import GAMBIT_SUFFIXES, format_of, project_from_text, read_gambit
     from ludolog.solver import Solver
 
     if format_of(path, text) in GAMBIT_SUFFIXES:
         game, comment = read_gambit(path, text)
-        return Project(story=comment), game
+        return ProjectFile(story=comment), game
     project = project_from_text(path, text)
     with progress_listener() as listener, Solver(on_event=listener) as solver:
         check = solver.check(project.program)

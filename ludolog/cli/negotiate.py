@@ -12,7 +12,7 @@ from ludolog.cli.output import say
 from ludolog.cli.runs import finish_run
 from ludolog.evaluate.arena.deals import DealRules, choose_scenarios, plan_deals, plan_meta_game
 from ludolog.evaluate.arena.plan import seats_person
-from ludolog.files import PROJECT_SUFFIX, Project, save_project
+from ludolog.files import PROJECT_SUFFIX, ProjectFile, save_project
 from ludolog.runs.trials import new_run_folder
 
 _WEIGHT = click.FloatRange(0, 1)
@@ -75,6 +75,6 @@ def command(
     if "program" in report.data:
         path = folder / f"meta-game{PROJECT_SUFFIX}"
         save_project(
-            Project(story=report.data["story"], program=report.data["program"], title=report.title), path
+            ProjectFile(story=report.data["story"], program=report.data["program"], title=report.title), path
         )
         say(f'To see it solved in the editor: ludolog gui "{path}"')

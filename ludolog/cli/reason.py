@@ -8,7 +8,7 @@ from ludolog.agents.reasoning import EXACT, METHODS
 from ludolog.backends import open_backend
 from ludolog.cli.output import json_option, progress_listener, say
 from ludolog.cli.runs import finish_run, run_options
-from ludolog.evaluate.reasoning import Plan, run_reasoning, suite_names
+from ludolog.evaluate.reasoning import ReasoningPlan, run_reasoning, suite_names
 from ludolog.evaluate.reasoning_report import reasoning_report
 from ludolog.runs.trials import Limits, new_run_folder
 
@@ -62,7 +62,7 @@ def command(
         if out is None and set(models) != {EXACT}:
             say(f'To resume this run later, add --out "{folder}"')
         run = run_reasoning(
-            Plan(names, models, methods or Plan.methods, seed, limit),
+            ReasoningPlan(names, models, methods or ReasoningPlan.methods, seed, limit),
             folder,
             lambda name: open_backend(name, api_base=api_base, on_event=listener),
             limits=Limits(concurrency, max_calls, max_cost),

@@ -9,7 +9,7 @@ from ludolog.cli.games import load_game, read_game
 from ludolog.cli.output import json_option, print_json
 
 if TYPE_CHECKING:
-    from ludolog.analysis import Solution
+    from ludolog.analysis import GameSolution
 
 
 @click.command("solve")
@@ -31,7 +31,7 @@ def command(game: Path, as_json: bool) -> None:
         _print(solution)
 
 
-def _print(solution: "Solution") -> None:
+def _print(solution: "GameSolution") -> None:
     from ludolog.analysis.report import overview, sections
 
     click.echo(overview(solution))

@@ -4,12 +4,12 @@ from dataclasses import asdict
 from typing import Any
 
 from ludolog.backends.protocol import Reply, Usage
-from ludolog.formalize import Formalization
+from ludolog.formalize import FormalizeResult
 from ludolog.storycheck import StoryCheck
 from ludolog.wording import counted
 
 
-def verdict_lines(result: Formalization, story: StoryCheck | None) -> list[str]:
+def verdict_lines(result: FormalizeResult, story: StoryCheck | None) -> list[str]:
     if result.refusal:
         return [f"No program was written. {result.refusal}"]
     lines = [
@@ -51,7 +51,7 @@ def usage_line(model: str, method: str, usage: Usage, attempts: int, last: Reply
     return ", ".join(parts)
 
 
-def verdict_json(result: Formalization, story: StoryCheck | None) -> dict[str, Any]:
+def verdict_json(result: FormalizeResult, story: StoryCheck | None) -> dict[str, Any]:
     return {
         "method": result.method,
         "program": result.program,

@@ -6,12 +6,12 @@ Every span indexes the story as it was given.
 from ludolog.english.amounts import Amount, amounts
 from ludolog.english.sentences import sentences
 from ludolog.english.signs import less_is_better
-from ludolog.english.tables import Table, tables, with_bars
+from ludolog.english.tables import TextTable, tables, with_bars
 from ludolog.english.words import Word, plain, related, stem, words
 
 __all__ = [
     "Amount",
-    "Table",
+    "TextTable",
     "Word",
     "amounts",
     "less_is_better",

@@ -15,7 +15,7 @@ _SPACED_CELL = re.compile(r"\S+(?:(?: |(?<=[,/;]) +)\S+)*")
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     """Every row, the header too, has the same number of cells. A cell may be empty."""
 
     span: Span
@@ -49,7 +49,7 @@ def _cells(text: str, line: re.Match[str]) -> list[Span]:
     return cells
 
 
-def _table(text: str, lines: list[list[Span]]) -> Table | None:
+def _table(text: str, lines: list[list[Span]]) -> TextTable | None:
     width = len(lines[-1])
     first = len(lines)
     while first and len(lines[first - 1]) == width:
@@ -65,10 +65,10 @@ def _table(text: str, lines: list[list[Span]]) -> Table | None:
         or not all(re.search(r"\d", text[row[0].start : row[-1].end]) for row in rows[:1])
     ):
         return None
-    return Table(Span(header[0].start, rows[-1][-1].end), tuple(header), tuple(map(tuple, rows)))
+    return TextTable(Span(header[0].start, rows[-1][-1].end), tuple(header), tuple(map(tuple, rows)))
 
 
-def tables(story: str) -> list[Table]:
+def tables(story: str) -> list[TextTable]:
     """The tables of at least two rows that hold numbers."""
     text = plain(story)
     runs: list[list[list[Span]]] = [[]]

@@ -9,12 +9,12 @@ from ludolog.backends.metering import MeteredBackend
 from ludolog.backends.protocol import Reply, Request
 from ludolog.backends.reply_parsing import without_thoughts
 from ludolog.errors import InputError
-from ludolog.formalize import Formalization, formalize
+from ludolog.formalize import FormalizeResult, formalize
 from ludolog.game import Game
 from ludolog.game.nested import game_from_label, label_from_game
 from ludolog.records import digest
 from ludolog.runs.trials import Trial, TrialContext
-from ludolog.solver import Check, Solver
+from ludolog.solver import ProgramCheck, Solver
 from ludolog.tasks import NEVER, CancelToken, Listener, ignore
 
 SAMPLING_TEMPERATURE = 0.7
@@ -47,7 +47,7 @@ class Question:
     sampled: bool = False
     """It is one of several samples, which must be free to differ."""
 
-    def trial(self, solver: Solver, on_answer: Callable[[Formalization], object] | None = None) -> Trial:
+    def trial(self, solver: Solver, on_answer: Callable[[FormalizeResult], object] | None = None) -> Trial:
         """The label is no part of it, so that mending a label repeats no call."""
 
         def work(context: TrialContext) -> Mapping[str, Any]:
@@ -87,7 +87,7 @@ class Verdict:
     """That is all that is wrong, as when a program leaves out what its story leaves out."""
 
     @classmethod
-    def of(cls, check: Check) -> "Verdict":
+    def of(cls, check: ProgramCheck) -> "Verdict":
         missing = {gap.diagnostic.code for gap in check.missing_payoffs}
         return cls(
             check.loads, check.game, bool(missing) and {error.code for error in check.errors} == missing
@@ -128,11 +128,11 @@ def samples(question: Question, count: int) -> list[Question]:
     return [replace(question, repeat=n, seed=(question.seed or 0) + n, sampled=True) for n in range(count)]
 
 
-def first_problem(answer: Formalization) -> str:
+def first_problem(answer: FormalizeResult) -> str:
     return next((found.message for found in answer.diagnostics if found.severity == "error"), "")
 
 
-def refusal(answer: Formalization) -> str | None:
+def refusal(answer: FormalizeResult) -> str | None:
     """The method's own, or a whole reply in prose which says that there is no game or lacks a payoff."""
     if answer.refusal is not None or answer.program:
         return answer.refusal
@@ -141,7 +141,7 @@ def refusal(answer: Formalization) -> str | None:
     return next(filter(_REASON_TO_REFUSE.search, openings), None)
 
 
-def _kept(answer: Formalization) -> dict[str, Any]:
+def _kept(answer: FormalizeResult) -> dict[str, Any]:
     return {
         "program": answer.program,
         "whole": answer.check is not None,

@@ -22,7 +22,7 @@ MAX_FAILURES_SHOWN = 300
 
 
 @dataclass(frozen=True)
-class Plan:
+class BenchPlan:
     contenders: Sequence[Contender]
     repeats: int = 1
     seed: int | None = None
@@ -42,7 +42,7 @@ class Bench:
     """A marked run."""
 
     name: str
-    plan: Plan
+    plan: BenchPlan
     run: Run
     marks: Sequence[Mark]
     failures: Sequence[Marked]
@@ -51,7 +51,7 @@ class Bench:
 
 def run_bench(
     story_set: StorySet,
-    plan: Plan,
+    plan: BenchPlan,
     folder: Path,
     open_backend: Callable[[str], Backend],
     solver: Solver,
@@ -89,17 +89,17 @@ def rescore(
     return _marked(story_set, plan, run, solver, cancel, on_event, recheck=True)
 
 
-def latest_plan(folder: Path) -> tuple[str, Plan]:
+def latest_plan(folder: Path) -> tuple[str, BenchPlan]:
     """The source of the set that a folder's benchmark last ran on, and how it ran."""
     try:
         entry = list(read_entries(folder / RECORD_NAME, "plan"))[-1]
         contenders = [Contender(**fields) for fields in entry["plan"]["contenders"]]
-        return entry["set"], Plan(**{**entry["plan"], "contenders": contenders})
+        return entry["set"], BenchPlan(**{**entry["plan"], "contenders": contenders})
     except (LookupError, TypeError) as error:
         raise RecordError(f"{folder} holds no record of a benchmark. Choose another folder.") from error
 
 
-def _trials(story_set: StorySet, plan: Plan, solver: Solver) -> list[Trial]:
+def _trials(story_set: StorySet, plan: BenchPlan, solver: Solver) -> list[Trial]:
     """Story by story, so that a run that is cut short still compares like with like."""
     stories, contenders = plan.stories(story_set), dict.fromkeys(plan.contenders)
     if unknown := {contender.method for contender in contenders} - METHODS.keys():
@@ -120,7 +120,7 @@ def _trials(story_set: StorySet, plan: Plan, solver: Solver) -> list[Trial]:
 
 def _marked(
     story_set: StorySet,
-    plan: Plan,
+    plan: BenchPlan,
     run: Run,
     solver: Solver,
     cancel: CancelToken,

@@ -35,7 +35,7 @@ _DEAL_METHODS: dict[str, Sequence[str]] = {BROKER: tuple(_REFINES), NEGOTIATOR: 
 
 
 @dataclass(frozen=True)
-class Plan:
+class ReasoningPlan:
     suites: Sequence[str]
     """Names, as `suite_names` gives them."""
     models: Sequence[str]
@@ -60,7 +60,7 @@ def suite_names(asked: Sequence[str]) -> list[str]:
 
 
 def run_reasoning(
-    plan: Plan,
+    plan: ReasoningPlan,
     folder: Path,
     open_backend: Callable[[str], Backend],
     *,

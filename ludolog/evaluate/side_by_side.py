@@ -8,13 +8,13 @@ from functools import partial
 from pathlib import Path
 
 from ludolog.analysis import solve
-from ludolog.analysis.compare.games import Comparison, compare_games, group_games
+from ludolog.analysis.compare.games import GameComparison, compare_games, group_games
 from ludolog.analysis.report import Section, sections
 from ludolog.backends.protocol import Backend
 from ludolog.errors import InputError
 from ludolog.evaluate.answers import Contender, Question, samples
 from ludolog.files.stories import validate_story
-from ludolog.formalize import Formalization
+from ludolog.formalize import FormalizeResult
 from ludolog.game import Game, History
 from ludolog.runs.runner import run_trials
 from ludolog.runs.trials import Limits, TrialDone, TrialEvent
@@ -35,7 +35,7 @@ class ColumnEvent(Event):
 
 @dataclass(frozen=True)
 class Answered(Event):
-    answer: Formalization
+    answer: FormalizeResult
     story_check: StoryCheck | None = None
     equilibria: Section | None = None
 
@@ -49,7 +49,7 @@ class Failed(Event):
 class Agreement(Event):
     groups: Sequence[Sequence[int]]
     """The columns that have the same game, the largest group first."""
-    contrasts: Mapping[int, Comparison]
+    contrasts: Mapping[int, GameComparison]
     """For each column outside the first group, its game compared with that group's."""
     disputed: Mapping[int, frozenset[History]]
     """For each column, the outcomes at which it and the other side pay differently."""
@@ -82,7 +82,7 @@ def run_side_by_side(
     games: dict[int, Game] = {}
     mutex = threading.Lock()
 
-    def answered(column: int, answer: Formalization) -> None:
+    def answered(column: int, answer: FormalizeResult) -> None:
         game = answer.game
         if game is None:
             on_event(ColumnEvent(column, Answered(answer)))

@@ -1,7 +1,7 @@
 """Projects, autosave, the example gallery, and the way to and from other formats.
 
 - `load_program(path)` gives the program in any game file; `open_project` and `save_project` give and take
-  the whole `Project`.
+  the whole `ProjectFile`.
 - A window holds a `TrackedFile` for its file and an `Autosave` for what is not saved yet.
 - `list_examples`, `load_example`, `blank_matrix` and `blank_tree` give projects to start from.
 - `ludolog.files.export` writes Gambit files, pictures and tables: `export(path, project, game)`.
@@ -12,7 +12,7 @@ from ludolog.files.autosave import Autosave, Unsaved
 from ludolog.files.blank import blank_matrix, blank_tree
 from ludolog.files.gallery import DEFAULT_EXAMPLE, WORKFLOW_GAMES, Example, list_examples, load_example
 from ludolog.files.opening import OPEN_SUFFIXES, SAVE_SUFFIXES, load_program, open_project, save_project
-from ludolog.files.project import PROJECT_SUFFIX, PayoffSource, Project, Provenance, SavedQuery
+from ludolog.files.project import PROJECT_SUFFIX, PayoffSource, ProjectFile, Provenance, SavedQuery
 from ludolog.files.tracked import ChangedOnDisk, TrackedFile
 
 __all__ = [
@@ -25,7 +25,7 @@ __all__ = [
     "ChangedOnDisk",
     "Example",
     "PayoffSource",
-    "Project",
+    "ProjectFile",
     "Provenance",
     "SavedQuery",
     "TrackedFile",

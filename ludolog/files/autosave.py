@@ -9,7 +9,7 @@ from pathlib import Path
 from ludolog import paths
 from ludolog.errors import InputError
 from ludolog.files.owners import new_owner_tag, owner_is_running
-from ludolog.files.project import Project, read_versioned, write_versioned
+from ludolog.files.project import ProjectFile, read_versioned, write_versioned
 from ludolog.textfiles import read_text, write_atomically
 
 _FORMAT = "ludolog-autosave"
@@ -20,7 +20,7 @@ _VERSION = 1
 class Unsaved:
     """`path` is the file that the work belongs to, if it has one. `saved_at` is in Unix seconds."""
 
-    project: Project
+    project: ProjectFile
     path: str | None = None
     saved_at: float = 0.0
 
@@ -35,7 +35,7 @@ class Autosave:
     def __init__(self) -> None:
         self._file = autosave_dir() / f"{new_owner_tag()}.json"
 
-    def write(self, project: Project, path: Path | str | None = None) -> None:
+    def write(self, project: ProjectFile, path: Path | str | None = None) -> None:
         """Raises `InputError` on a full disk or a read-only folder, and keeps the last copy."""
         unsaved = Unsaved(project, None if path is None else str(path), time.time())
         write_atomically(self._file, write_versioned(unsaved, _FORMAT, _VERSION))

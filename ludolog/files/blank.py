@@ -7,14 +7,14 @@ from math import prod
 from string import ascii_lowercase
 
 from ludolog.errors import InputError
-from ludolog.files.project import Project
+from ludolog.files.project import ProjectFile
 from ludolog.game import Decision, Game, Matrix, Node, Outcome
 
 MAX_BLANK_OUTCOMES = 1_000
 _PLAYERS = ("ann", "bo", "cy", "di", "ed", "flo")
 
 
-def blank_matrix(action_counts: Sequence[int] = (2, 2)) -> Project:
+def blank_matrix(action_counts: Sequence[int] = (2, 2)) -> ProjectFile:
     """A simultaneous game; `action_counts` has one entry for each player."""
     _check_size(len(action_counts), action_counts)
     players = _PLAYERS[: len(action_counts)]
@@ -24,7 +24,7 @@ def blank_matrix(action_counts: Sequence[int] = (2, 2)) -> Project:
     return _as_project(Matrix(players, actions, payoffs).to_game("New matrix game"))
 
 
-def blank_tree(players: int = 2, moves: int = 2, actions: int = 2) -> Project:
+def blank_tree(players: int = 2, moves: int = 2, actions: int = 2) -> ProjectFile:
     """The players take turns, `moves` in all, and each sees what came before."""
     if not 1 <= moves <= len(ascii_lowercase):
         raise InputError(f"A new tree has 1 to {len(ascii_lowercase)} moves in a row.")
@@ -48,7 +48,7 @@ def _check_size(players: int, action_counts: Sequence[int]) -> None:
         raise InputError(f"A new game has at most {MAX_BLANK_OUTCOMES:,} outcomes. Choose fewer actions.")
 
 
-def _as_project(game: Game) -> Project:
+def _as_project(game: Game) -> ProjectFile:
     from ludolog.solver import write_program
 
-    return Project(program=write_program(game), title=game.title)
+    return ProjectFile(program=write_program(game), title=game.title)

@@ -8,7 +8,7 @@ from ludolog.errors import InputError
 from ludolog.files.latex import matrix_latex, tree_latex
 from ludolog.files.outcome_list import matrix_csv, tree_csv
 from ludolog.files.pictures import drawn_tree, matrix_picture, tree_picture
-from ludolog.files.project import PROJECT_SUFFIX, Project, write_project
+from ludolog.files.project import PROJECT_SUFFIX, ProjectFile, write_project
 from ludolog.files.svg import write_svg
 from ludolog.files.table import matrix_of, payoff_table
 from ludolog.game import Game, as_matrix
@@ -45,7 +45,7 @@ def format_to_write(path: Path | str) -> str:
 
 def export(
     path: Path | str,
-    project: Project,
+    project: ProjectFile,
     game: Game | None,
     *,
     view: View = "auto",
@@ -73,7 +73,9 @@ def export(
         content = _text(suffix, game, project.story, view, marks, nfg_form, cancel)
         if suffix == ".png":
             if png is None:
-                raise InputError("Writing PNG needs `png=ludolog.gui.widgets.png.svg_to_png`. Or write .svg instead.")
+                raise InputError(
+                    "Writing PNG needs `png=ludolog.gui.widgets.png.svg_to_png`. Or write .svg instead."
+                )
             content = png(content)
     cancel.check()
     write_atomically(path, content)

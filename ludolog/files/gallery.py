@@ -6,7 +6,7 @@ from functools import cache
 from importlib import resources
 
 from ludolog.errors import InputError
-from ludolog.files.project import Project
+from ludolog.files.project import ProjectFile
 
 DEFAULT_EXAMPLE = "prisoner_dilemma"
 WORKFLOW_GAMES = (
@@ -42,8 +42,8 @@ def list_examples() -> tuple[Example, ...]:
     return tuple(Example(name, **entry) for name, entry in tomllib.loads(_read("index.toml")).items())
 
 
-def load_example(name: str = DEFAULT_EXAMPLE) -> Project:
+def load_example(name: str = DEFAULT_EXAMPLE) -> ProjectFile:
     titles = {example.name: example.title for example in list_examples()}
     if name not in titles:
         raise InputError(f"There is no example called {name!r}. Choose from: {', '.join(titles)}.")
-    return Project(story=_read(f"{name}.txt").strip(), program=_read(f"{name}.pl"), title=titles[name])
+    return ProjectFile(story=_read(f"{name}.txt").strip(), program=_read(f"{name}.pl"), title=titles[name])

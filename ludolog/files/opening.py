@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from ludolog.errors import InputError
-from ludolog.files.project import PROJECT_SUFFIX, Project, read_project, write_project
+from ludolog.files.project import PROJECT_SUFFIX, ProjectFile, read_project, write_project
 from ludolog.game import Game
 from ludolog.textfiles import read_text, write_atomically
 
@@ -35,22 +35,24 @@ def read_gambit(path: Path | str, text: str) -> tuple[Game, str]:
     return read(text, str(path))
 
 
-def open_project(path: Path | str) -> Project:
+def open_project(path: Path | str) -> ProjectFile:
     """Any game file as a project. A Gambit file becomes a program, with its comment as the story."""
     return project_from_text(path, read_text(path))
 
 
-def project_from_text(path: Path | str, text: str) -> Project:
+def project_from_text(path: Path | str, text: str) -> ProjectFile:
     """What `open_project` gives for a file at `path` that holds `text`."""
     suffix = format_of(path, text)
     if suffix == PROJECT_SUFFIX:
         return read_project(text, str(path))
     if suffix == ".pl":
-        return Project(program=text, title=Path(path).stem)
+        return ProjectFile(program=text, title=Path(path).stem)
     from ludolog.solver import write_program
 
     game, comment = read_gambit(path, text)
-    return Project(story=comment.strip(), program=write_program(game), title=game.title or Path(path).stem)
+    return ProjectFile(
+        story=comment.strip(), program=write_program(game), title=game.title or Path(path).stem
+    )
 
 
 def load_program(path: Path | str) -> str:
@@ -58,7 +60,7 @@ def load_program(path: Path | str) -> str:
     return open_project(path).program
 
 
-def save_project(project: Project, path: Path | str) -> str:
+def save_project(project: ProjectFile, path: Path | str) -> str:
     """Write all of it to a `.ludolog` file, or the program alone to a `.pl`. Returns the text written."""
     suffix = Path(path).suffix.lower()
     if suffix in GAMBIT_SUFFIXES:

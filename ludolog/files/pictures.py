@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ludolog.analysis import Equilibrium, subgame_perfect
+from ludolog.analysis import NashEquilibrium, subgame_perfect
 from ludolog.errors import TooLargeError
 from ludolog.files.table import PayoffTable
 from ludolog.game import Decision, Game, History, Node, Profile, show
-from ludolog.game.drawing import SMALL, Box, Emphasis, Label, Play, Shape, emphasis_of, line, tree_shapes
+from ludolog.game.drawing import SMALL, Box, Emphasis, Play, Shape, TextShape, emphasis_of, line, tree_shapes
 from ludolog.game.layout import FONT_SIZE, MARGIN, TreeLayout, first_levels, lay_out, leaf_counts, shortened
 from ludolog.tasks import CancelToken
 
@@ -53,7 +53,7 @@ def estimated_width(text: str) -> float:
     return FONT_SIZE * sum(map(ems, text))
 
 
-def play_of(equilibrium: Equilibrium) -> Play:
+def play_of(equilibrium: NashEquilibrium) -> Play:
     at_history = {choice.history: choice.probabilities for choice in equilibrium.choices}
     at_set: dict[tuple[int, str | None], tuple[Fraction, ...]] = {
         (choice.player, choice.information_set): choice.probabilities
@@ -119,20 +119,20 @@ def matrix_picture(table: PayoffTable, marks: bool) -> Picture:
     for rest in table.slices():
         if rest:
             heading = shortened(table.slice_name(rest), 200)
-            shapes.append(Label(MARGIN, y + _LINE / 2, heading, 2, "start", bold=True))
+            shapes.append(TextShape(MARGIN, y + _LINE / 2, heading, 2, "start", bold=True))
             y, width = y + _LINE, max(width, MARGIN + estimated_width(heading))
         if len(players) > 1:
-            shapes.append(Label((left + right) / 2, y + 9, players[1], 1, bold=True))
+            shapes.append(TextShape((left + right) / 2, y + 9, players[1], 1, bold=True))
             shapes.append(line((left + 3, y + _LINE), (right - 3, y + _LINE), 1, 1.5))
             for column, name in enumerate(table.columns):
-                shapes.append(Label(left + (column + 0.5) * cell, y + 1.6 * _LINE, shortened(name, 60)))
+                shapes.append(TextShape(left + (column + 0.5) * cell, y + 1.6 * _LINE, shortened(name, 60)))
             y += 2.2 * _LINE
         bottom = y + _CELL_HEIGHT * len(table.rows)
-        shapes.append(Label(MARGIN, (y + bottom) / 2, players[0], 0, "start", bold=True))
+        shapes.append(TextShape(MARGIN, (y + bottom) / 2, players[0], 0, "start", bold=True))
         shapes.append(line((rule, y + 3), (rule, bottom - 3), 0, 1.5))
         for row, name in enumerate(table.rows):
             top = y + row * _CELL_HEIGHT
-            shapes.append(Label(left - 8, top + _CELL_HEIGHT / 2, shortened(name, 60), anchor="end"))
+            shapes.append(TextShape(left - 8, top + _CELL_HEIGHT / 2, shortened(name, 60), anchor="end"))
             for column in range(len(table.columns)):
                 profile = table.profile(row, column, rest)
                 shapes.extend(_cell(table, profile, left + column * cell, top, cell, marks))
@@ -151,7 +151,7 @@ def _cell(
     corner_and_size = (left + 3, top + 3, width - 6, _CELL_HEIGHT - 6)
     if marks and profile in table.equilibria:
         yield Box(*corner_and_size, 7, "success_fill", "success", 1.5)
-        yield Label(left + 9, top + 13, "Nash", "success", "start", bold=True, scale=SMALL)
+        yield TextShape(left + 9, top + 13, "Nash", "success", "start", bold=True, scale=SMALL)
     else:
         yield Box(*corner_and_size, 7, "alternate", "border")
     payoffs = table.matrix.payoffs[profile]
@@ -159,12 +159,12 @@ def _cell(
     x = left + (width - sum(slots)) / 2
     for player, (value, slot) in enumerate(zip(payoffs, slots, strict=True)):
         best = marks and profile in table.best[player]
-        yield Label(x + slot / 2, y, show(value), player, bold=best, scale=_NUMBER_SCALE)
+        yield TextShape(x + slot / 2, y, show(value), player, bold=best, scale=_NUMBER_SCALE)
         if best:
             yield line((x + 6, y + 10), (x + slot - 6, y + 10), player, 1.8)
         x += slot
         if player + 1 < len(slots):
-            yield Label(x - 3, y, ",", "muted", scale=_NUMBER_SCALE)
+            yield TextShape(x - 3, y, ",", "muted", scale=_NUMBER_SCALE)
 
 
 def _payoff_order(players: tuple[str, ...]) -> str:

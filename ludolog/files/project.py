@@ -48,7 +48,7 @@ class Provenance:
 
 
 @dataclass(frozen=True)
-class Project:
+class ProjectFile:
     story: str = ""
     program: str = ""
     title: str = ""
@@ -56,12 +56,12 @@ class Project:
     provenance: Provenance = field(default_factory=Provenance)
 
 
-def write_project(project: Project) -> str:
+def write_project(project: ProjectFile) -> str:
     return write_versioned(project, _FORMAT, PROJECT_VERSION)
 
 
-def read_project(text: str, name: str = "This file") -> Project:
-    return read_versioned(text, Project, _FORMAT, PROJECT_VERSION, name)
+def read_project(text: str, name: str = "This file") -> ProjectFile:
+    return read_versioned(text, ProjectFile, _FORMAT, PROJECT_VERSION, name)
 
 
 def write_versioned(value: Any, format_name: str, version: int) -> str:

@@ -4,7 +4,7 @@ from math import ceil
 
 from ludolog.files.escaping import xml_text
 from ludolog.files.pictures import Picture, estimated_width
-from ludolog.game.drawing import SMALL, Box, Curve, Ink, Label, Shape
+from ludolog.game.drawing import SMALL, Box, Curve, Ink, Shape, TextShape
 from ludolog.game.layout import FONT_SIZE, MARGIN
 
 _INKS = {
@@ -24,7 +24,7 @@ _BASELINE = 0.36
 
 def write_svg(picture: Picture, title: str = "") -> str:
     captions = [
-        Label(MARGIN, picture.height + number * _CAPTION_LINE, text, "muted", "start", scale=SMALL)
+        TextShape(MARGIN, picture.height + number * _CAPTION_LINE, text, "muted", "start", scale=SMALL)
         for number, text in enumerate(picture.caption)
     ]
     caption_width = max(estimated_width(text) for text in picture.caption) * SMALL * 0.92 + 2 * MARGIN

@@ -10,7 +10,7 @@ from ludolog import paths
 from ludolog.errors import InputError
 from ludolog.files.opening import project_from_text, save_project
 from ludolog.files.owners import new_owner_tag, owner_is_running
-from ludolog.files.project import Project
+from ludolog.files.project import ProjectFile
 from ludolog.textfiles import decode, read_text
 
 DiskState = Literal["same", "changed", "missing"]
@@ -37,13 +37,13 @@ class TrackedFile:
             self._claim.parent.mkdir(parents=True, exist_ok=True)
             self._claim.touch()
 
-    def load(self) -> Project:
+    def load(self) -> ProjectFile:
         text = read_text(self.path)
         project = project_from_text(self.path, text)
         self._known_text = text
         return project
 
-    def save(self, project: Project, *, overwrite: bool = False) -> None:
+    def save(self, project: ProjectFile, *, overwrite: bool = False) -> None:
         if not overwrite and self.disk_state() == "changed":
             raise ChangedOnDisk(
                 f"{self.path.name} has changed on disk since it was opened. "

@@ -8,7 +8,7 @@ While it works it reports `AttemptStarted`, `Text` and `AttemptFinished`, beside
 """
 
 from ludolog.formalize.methods import MAX_ATTEMPTS, METHODS, formalize
-from ludolog.formalize.result import Attempt, AttemptFinished, AttemptStarted, Formalization
+from ludolog.formalize.result import Attempt, AttemptFinished, AttemptStarted, FormalizeResult
 
 __all__ = [
     "MAX_ATTEMPTS",
@@ -16,6 +16,6 @@ __all__ = [
     "Attempt",
     "AttemptFinished",
     "AttemptStarted",
-    "Formalization",
+    "FormalizeResult",
     "formalize",
 ]

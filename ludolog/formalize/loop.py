@@ -13,11 +13,11 @@ from ludolog.diagnostics import Diagnostic, Span
 from ludolog.errors import BackendError
 from ludolog.formalize.extract import extract
 from ludolog.formalize.messages import feedback_messages, opening_messages
-from ludolog.formalize.result import Attempt, AttemptFinished, AttemptStarted, Formalization
+from ludolog.formalize.result import Attempt, AttemptFinished, AttemptStarted, FormalizeResult
 from ludolog.tasks import CancelToken, Listener, Notice
 
 if TYPE_CHECKING:
-    from ludolog.solver import Check, Solver
+    from ludolog.solver import ProgramCheck, Solver
 
 DEFAULT_ATTEMPTS = 5
 
@@ -50,7 +50,7 @@ def write_and_check(
     seed: int | None,
     cancel: CancelToken,
     on_event: Listener,
-) -> Formalization:
+) -> FormalizeResult:
     limit = limit or DEFAULT_ATTEMPTS
     opening = opening_messages(story, method)
     attempts: list[Attempt] = []
@@ -82,11 +82,11 @@ def write_and_check(
         attempts.append(attempt)
         on_event(AttemptFinished(attempt))
         if refusal:
-            return Formalization("", None, method, tuple(attempts), refusal=refusal)
+            return FormalizeResult("", None, method, tuple(attempts), refusal=refusal)
         if attempt.accepted:
-            return Formalization(attempt.program, attempt.check, method, tuple(attempts))
+            return FormalizeResult(attempt.program, attempt.check, method, tuple(attempts))
     best = max(attempts, key=_merit)
-    return Formalization(best.program, best.check, method, tuple(attempts))
+    return FormalizeResult(best.program, best.check, method, tuple(attempts))
 
 
 def _refusal_in(reply: Reply) -> str | None:
@@ -123,7 +123,7 @@ def _judge(
     return Attempt(number, messages, reply, found.program, check, check.diagnostics, _meets(method, check))
 
 
-def _meets(method: str, check: Check) -> bool:
+def _meets(method: str, check: ProgramCheck) -> bool:
     if method == "repair":
         return check.playable
     return all(found.severity == "note" for found in check.load_diagnostics)

@@ -9,7 +9,7 @@ from ludolog.backends.metering import MeteredBackend
 from ludolog.backends.protocol import Backend
 from ludolog.errors import InputError
 from ludolog.files.stories import validate_story
-from ludolog.formalize.result import Formalization
+from ludolog.formalize.result import FormalizeResult
 from ludolog.tasks import NEVER, CancelToken, Listener, ignore
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ def formalize(
     seed: int | None = None,
     cancel: CancelToken = NEVER,
     on_event: Listener = ignore,
-) -> Formalization:
+) -> FormalizeResult:
     """A poor answer is a result like any other. A call that fails raises `BackendError`."""
     from ludolog.formalize.loop import write_and_check
 
@@ -48,7 +48,7 @@ def formalize(
     if method == "auto":
         method = "guided" if backend.local else "repair"
     metered = MeteredBackend(backend)
-    result: Formalization | None = None
+    result: FormalizeResult | None = None
     if method == "guided":
         from ludolog.formalize.guided import formalize_guided
         from ludolog.formalize.guided.method import is_small

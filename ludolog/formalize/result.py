@@ -12,7 +12,7 @@ from ludolog.tasks import Event
 if TYPE_CHECKING:
     from ludolog.formalize.guided.draft import Draft
     from ludolog.game import Game
-    from ludolog.solver import Check
+    from ludolog.solver import ProgramCheck
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Attempt:
     reply: Reply
     program: str
     """Empty if the reply held none."""
-    check: Check | None
+    check: ProgramCheck | None
     """None if there was no whole program to check."""
     diagnostics: tuple[Diagnostic, ...] = ()
     """The solver's, or the reason why there was nothing to check: `cut-off` or `no-program`."""
@@ -34,12 +34,12 @@ class Attempt:
 
 
 @dataclass(frozen=True)
-class Formalization:
+class FormalizeResult:
     """The accepted program or, when every attempt failed, the best one."""
 
     program: str
     """Empty after a refusal, or if no reply held a program."""
-    check: Check | None
+    check: ProgramCheck | None
     """None if there is no whole program."""
     method: str
     """The method that made it: never "auto"."""

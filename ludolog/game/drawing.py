@@ -49,7 +49,7 @@ class Curve:
 
 
 @dataclass(frozen=True, slots=True)
-class Label:
+class TextShape:
     """`y` is the middle of the text."""
 
     x: float
@@ -61,7 +61,7 @@ class Label:
     scale: float = 1
 
 
-Shape = Box | Curve | Label
+Shape = Box | Curve | TextShape
 
 
 @dataclass(frozen=True)
@@ -152,14 +152,14 @@ def _edge_labels(parent: Placed, child: Placed, emphasis: Emphasis) -> Iterator[
     x, node = child.label_x + 3, parent.node
     by_chance = isinstance(node, Chance)
     played = child.history in emphasis.odds and not by_chance
-    yield Label(x, child.y - 10, child.action, "text", "start", bold=played)
+    yield TextShape(x, child.y - 10, child.action, "text", "start", bold=played)
     odds = (
         node.probabilities[child.history[-1]]
         if isinstance(node, Chance)
         else emphasis.odds.get(child.history)
     )
     if odds is not None and (odds != 1 or by_chance):
-        yield Label(x, child.y + 10, str(odds), "muted" if by_chance else "success", "start", scale=SMALL)
+        yield TextShape(x, child.y + 10, str(odds), "muted" if by_chance else "success", "start", scale=SMALL)
 
 
 def _link(link: Link, many: bool) -> Curve:
@@ -183,20 +183,20 @@ def _mover(placed: Placed, outcomes: int | None, fill: Ink | None) -> Iterator[S
     yield Box(
         placed.x, placed.y - half, placed.width, 2 * half, half, fill or ink, ink, 1.3, 1 if fill else 0.12
     )
-    yield Label(
+    yield TextShape(
         placed.x + placed.width / 2, placed.y, placed.text, ink, bold=isinstance(placed.node, Decision)
     )
     if placed.set_tag:
         width = 7 + 7 * len(placed.set_tag)
         yield Box(right - 9, placed.y - half - 8, width, 14, 7, ink)
-        yield Label(
+        yield TextShape(
             right - 9 + width / 2, placed.y - half - 1.5, placed.set_tag, "base", bold=True, scale=0.75
         )
     if placed.folded:
         yield Box(right + 6, placed.y - 7, 14, 14, 3, "alternate", "muted")
         yield line((right + 9.5, placed.y), (right + 16.5, placed.y), "text", 1.2)
         yield line((right + 13, placed.y - 3.5), (right + 13, placed.y + 3.5), "text", 1.2)
-        yield Label(right + 25, placed.y, _hidden_outcomes(outcomes), "muted", "start", scale=SMALL)
+        yield TextShape(right + 25, placed.y, _hidden_outcomes(outcomes), "muted", "start", scale=SMALL)
 
 
 def _hidden_outcomes(count: int | None) -> str:
@@ -214,7 +214,7 @@ def _leaf(
     x = placed.x + sizes.NODE_PADDING
     for player, (value, width) in enumerate(zip(node.payoffs, widths, strict=True)):
         x += width
-        yield Label(x, placed.y, show(value), player, "end", bold=True)
+        yield TextShape(x, placed.y, show(value), player, "end", bold=True)
         if player + 1 < len(widths):
-            yield Label(x + 1, placed.y, ",", "muted", "start")
+            yield TextShape(x + 1, placed.y, ",", "muted", "start")
         x += sizes.PAYOFF_GAP

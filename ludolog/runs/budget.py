@@ -19,7 +19,7 @@ class CapReached(Cancelled):
     """A kind of stop, so that work which lets a stop pass lets this pass too."""
 
 
-class Budget:
+class RunBudget:
     """Shared by every thread of a run."""
 
     def __init__(self, limits: Limits, on_event: Listener) -> None:
@@ -68,7 +68,7 @@ class Budget:
 @dataclass(frozen=True)
 class CappedBackend:
     backend: Backend
-    budget: Budget
+    budget: RunBudget
 
     @property
     def name(self) -> str:

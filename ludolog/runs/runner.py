@@ -13,7 +13,7 @@ from ludolog.backends.protocol import Backend, Usage
 from ludolog.backends.recording import RecordingBackend
 from ludolog.errors import BackendError, Cancelled, InputError, LudologError
 from ludolog.records import RecordError, RunRecord
-from ludolog.runs.budget import GIVEN_UP, Budget, CappedBackend, CapReached
+from ludolog.runs.budget import GIVEN_UP, CappedBackend, CapReached, RunBudget
 from ludolog.runs.trials import (
     RECORD_NAME,
     Limits,
@@ -94,7 +94,7 @@ class _Lane:
 
 class _Runner:
     def __init__(self, record: RunRecord, limits: Limits, on_event: Listener, total: int) -> None:
-        self.budget = Budget(limits, self._emit)
+        self.budget = RunBudget(limits, self._emit)
         self._record = record
         self._concurrency = limits.concurrency
         self._on_event = on_event

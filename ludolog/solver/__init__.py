@@ -12,10 +12,10 @@ expected answers), `language` (help for an editor) and `runtime` (find or fetch 
 from typing import TYPE_CHECKING
 
 from ludolog.solver.results import (
-    Check,
     LegalMove,
     MissingPayoff,
-    PayoffSource,
+    PayoffClause,
+    ProgramCheck,
     QueryResult,
     Situation,
     source_hash,
@@ -39,10 +39,10 @@ else:
 
 __all__ = [
     "SOLVER_RULES",
-    "Check",
     "LegalMove",
     "MissingPayoff",
-    "PayoffSource",
+    "PayoffClause",
+    "ProgramCheck",
     "QueryResult",
     "Situation",
     "Solver",

@@ -10,7 +10,7 @@ from ludolog.diagnostics import Span
 from ludolog.errors import InputError
 from ludolog.game import History, Outcome, Payoffs
 from ludolog.solver.messages import plays
-from ludolog.solver.results import Check, MissingPayoff, PayoffSource
+from ludolog.solver.results import MissingPayoff, PayoffClause, ProgramCheck
 from ludolog.solver.terms import NATURE, name_term, number_term
 from ludolog.solver.tokens import CLOSING, OPENING, Token, clauses, is_functor, tokens
 
@@ -42,14 +42,14 @@ def apply_edits(program: str, edits: Iterable[TextEdit]) -> str:
 
 
 def set_payoffs(
-    check: Check, payoffs: Mapping[History, Payoffs], *, everywhere: bool = False
+    check: ProgramCheck, payoffs: Mapping[History, Payoffs], *, everywhere: bool = False
 ) -> tuple[TextEdit, ...]:
     """Rewrite the numbers that differ from `payoffs`, in the order of the text.
 
     Raises `InputError` if one is computed, and `SharedPayoffError` if that would change other payoffs too.
     """
-    wanted: defaultdict[PayoffSource, list[Fraction]] = defaultdict(list)
-    changed: dict[PayoffSource, str] = {}
+    wanted: defaultdict[PayoffClause, list[Fraction]] = defaultdict(list)
+    changed: dict[PayoffClause, str] = {}
     for history, values in payoffs.items():
         outcome = check.game.node_at(history) if check.game else None
         if check.game is None or not isinstance(outcome, Outcome):
@@ -78,7 +78,7 @@ def set_payoffs(
     return tuple(sorted(edits))
 
 
-def _value_now(check: Check, source: PayoffSource, histories: Iterable[History]) -> Fraction:
+def _value_now(check: ProgramCheck, source: PayoffClause, histories: Iterable[History]) -> Fraction:
     assert check.game
     return next(
         outcome.payoffs[check.sources(history).index(source)]
@@ -92,7 +92,7 @@ def _number_edit(program: str, span: Span, value: Fraction) -> TextEdit:
     return TextEdit(span, " " * joins + number_term(value))
 
 
-def add_payoff_fact(check: Check, missing: MissingPayoff, payoffs: Payoffs | None = None) -> TextEdit:
+def add_payoff_fact(check: ProgramCheck, missing: MissingPayoff, payoffs: Payoffs | None = None) -> TextEdit:
     """A new line after the other facts. `payoffs` has a number for each of `missing.players`; else 0."""
     values = payoffs or (Fraction(0),) * len(missing.players)
     parts = (number_term(values[part]) if isinstance(part, int) else part for part in missing.arguments)

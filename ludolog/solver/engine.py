@@ -88,7 +88,7 @@ class _Watchdog(CancelToken):
             self.overrun = Overrun("time")
 
 
-class Engine:
+class PrologEngine:
     """Sends requests to SWI-Prolog: through janus-swi where that loads, and else to plain `swipl`."""
 
     def __init__(self, wanted: EngineName | None, on_event: Listener) -> None:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ludolog.diagnostics import Span
 from ludolog.game import Chance, Decision, Game, Node, Outcome
-from ludolog.solver.results import LegalMove, PayoffSource
+from ludolog.solver.results import LegalMove, PayoffClause
 from ludolog.solver.terms import NATURE
 from ludolog.tasks import CancelToken
 from ludolog.worker import Json
@@ -114,7 +114,7 @@ class TreeBuilder:
 
     def __init__(self, graph: Graph) -> None:
         self.node_moves: dict[Node, tuple[LegalMove, ...]] = {}
-        self.node_sources: dict[Node, tuple[PayoffSource, ...]] = {}
+        self.node_sources: dict[Node, tuple[PayoffClause, ...]] = {}
         self._graph = graph
         self._players = {term: index for index, (term, _) in enumerate(graph.play["players"])}
         self._orders: dict[tuple[str, int], list[int]] = {}
@@ -167,7 +167,7 @@ class TreeBuilder:
     def _outcome(self, rows: list[list[int]]) -> Outcome:
         outcome = Outcome(tuple(Fraction(row[0], row[1]) for row in rows))
         self.node_sources[outcome] = tuple(
-            PayoffSource(
+            PayoffClause(
                 Span(*row[2:4]) if row[2:] else self._graph.definition("finally", 2),
                 Span(*row[4:6]) if row[4:] else None,
             )

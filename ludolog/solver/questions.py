@@ -15,7 +15,7 @@ from typing import Literal
 
 from ludolog.game import History, Outcome
 from ludolog.solver.messages import after, plays
-from ludolog.solver.results import Check, LegalMove, QueryResult
+from ludolog.solver.results import LegalMove, ProgramCheck, QueryResult
 from ludolog.solver.terms import number_term
 from ludolog.solver.tokens import CLOSING, OPENING, tokens
 from ludolog.wording import counted, listed
@@ -66,12 +66,12 @@ QUESTION_TITLES: Mapping[type[Question], str] = {
 }
 
 
-def options(check: Check, history: History) -> tuple[LegalMove, ...]:
+def options(check: ProgramCheck, history: History) -> tuple[LegalMove, ...]:
     """One mover's moves after `history`, by the index that extends it. None where the game is over."""
     return check.node_moves.get(check.game.node_at(history), ()) if check.game else ()
 
 
-def goal_for(check: Check, question: Question) -> str:
+def goal_for(check: ProgramCheck, question: Question) -> str:
     """The Prolog goal that asks `question` of a playable game."""
     if isinstance(question, PayoffQuestion):
         test = f"U {COMPARISONS[question.comparison]} {number_term(question.amount)}"
@@ -87,12 +87,12 @@ def goal_for(check: Check, question: Question) -> str:
     return ", ".join([f"game({situation}, F)", *payoffs])
 
 
-def sentences(check: Check, result: QueryResult, question: Question | None = None) -> list[str]:
+def sentences(check: ProgramCheck, result: QueryResult, question: Question | None = None) -> list[str]:
     """One sentence for each answer. Without a `question`, as for a typed goal, it names the variables."""
     return [_sentence(check, answer, question) for answer in result.answers]
 
 
-def summary(check: Check, result: QueryResult, question: Question | None = None) -> str:
+def summary(check: ProgramCheck, result: QueryResult, question: Question | None = None) -> str:
     """One line that tells answers, no answers, an error and a limit apart."""
     count = len(result.answers)
     answers = counted(count, "answer")
@@ -110,7 +110,7 @@ def summary(check: Check, result: QueryResult, question: Question | None = None)
     return f"{answers} for {counted(len(outcomes), 'outcome')}{why}."
 
 
-def outcome_of(check: Check, answer: Mapping[str, str]) -> History | None:
+def outcome_of(check: ProgramCheck, answer: Mapping[str, str]) -> History | None:
     """The outcome that a final situation in `answer` stands for, to select it in a view."""
     for term in answer.values():
         moves = _moves_in(check, term)
@@ -119,7 +119,7 @@ def outcome_of(check: Check, answer: Mapping[str, str]) -> History | None:
     return None
 
 
-def _no_answer(check: Check, question: Question | None) -> str:
+def _no_answer(check: ProgramCheck, question: Question | None) -> str:
     match question:
         case PayoffQuestion(player, comparison, amount) if check.game:
             return (
@@ -133,7 +133,7 @@ def _no_answer(check: Check, question: Question | None) -> str:
             return "No: the goal has no answers."
 
 
-def _sentence(check: Check, answer: Mapping[str, str], question: Question | None) -> str:
+def _sentence(check: ProgramCheck, answer: Mapping[str, str], question: Question | None) -> str:
     players = check.game.players if check.game else ()
     moves = _moves_in(check, answer.get("F", ""))
     opening = f"If {plays(moves)}, " if moves else ""
@@ -155,7 +155,7 @@ def _sentence(check: Check, answer: Mapping[str, str], question: Question | None
     return "; ".join(parts) + "." if parts else "Yes."
 
 
-def _value(check: Check, term: str) -> str:
+def _value(check: ProgramCheck, term: str) -> str:
     if moves := _moves_in(check, term):
         return f"the situation after {plays(moves)}"
     if move := _known_moves(check).get(term):
@@ -168,11 +168,11 @@ def _number(term: str) -> str:
 
 
 @lru_cache(maxsize=1)
-def _known_moves(check: Check) -> Mapping[str, LegalMove]:
+def _known_moves(check: ProgramCheck) -> Mapping[str, LegalMove]:
     return {move.term: move for moves in check.node_moves.values() for move in moves}
 
 
-def _moves_in(check: Check, term: str) -> list[LegalMove]:
+def _moves_in(check: ProgramCheck, term: str) -> list[LegalMove]:
     """The moves of a situation such as `do(M2,do(M1,s0))`, first to last; none for any other term."""
     if not term.startswith("do("):
         return []
@@ -190,7 +190,7 @@ def _moves_in(check: Check, term: str) -> list[LegalMove]:
     return moves[::-1]
 
 
-def _history(check: Check, moves: Sequence[LegalMove]) -> History | None:
+def _history(check: ProgramCheck, moves: Sequence[LegalMove]) -> History | None:
     """The tree has a stage's moves in the players' order, so each node takes its mover's next move."""
     assert check.game
     node, left, history = check.game.root, list(moves), []

@@ -20,7 +20,7 @@ def source_hash(program: str) -> str:
 
 
 @dataclass(frozen=True)
-class PayoffSource:
+class PayoffClause:
     """Where one payoff is written: the `number` itself, and the `clause` around it.
 
     `number` is None for a computed payoff, which cannot be edited; `clause` then gives the rule.
@@ -58,7 +58,7 @@ class MissingPayoff:
 
 
 @dataclass(frozen=True, eq=False)
-class Check:
+class ProgramCheck:
     """All that one look at `program` found. There is a `game` exactly when no diagnostic is an error."""
 
     program: str = field(repr=False)
@@ -70,7 +70,7 @@ class Check:
     missing_payoffs: tuple[MissingPayoff, ...] = ()
     node_moves: Mapping[Node, tuple[LegalMove, ...]] = field(default_factory=dict, repr=False)
     """For each node that is no outcome, the move behind each of its actions."""
-    node_sources: Mapping[Node, tuple[PayoffSource, ...]] = field(default_factory=dict, repr=False)
+    node_sources: Mapping[Node, tuple[PayoffClause, ...]] = field(default_factory=dict, repr=False)
     """For each outcome, where each player's payoff is written."""
 
     @cached_property
@@ -105,7 +105,7 @@ class Check:
             node = node.children[index]
         return tuple(moves)
 
-    def sources(self, history: History) -> tuple[PayoffSource, ...]:
+    def sources(self, history: History) -> tuple[PayoffClause, ...]:
         """Where each player's payoff at an outcome is written; empty for any other history."""
         return self.node_sources.get(self._game.node_at(history), ())
 
@@ -113,7 +113,7 @@ class Check:
         """Where to show a finding about these outcomes: the first one's payoff fact, else the start."""
         return next((source.clause for history in histories for source in self.sources(history)), Span(0, 0))
 
-    def uses(self, source: PayoffSource) -> int:
+    def uses(self, source: PayoffClause) -> int:
         """How many payoffs of the whole game are this one written number. Editing it changes them all."""
         return self._uses[source.number] if source.number else 0
 

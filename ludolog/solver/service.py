@@ -8,7 +8,7 @@ from ludolog.diagnostics import Diagnostic
 from ludolog.errors import InputError
 from ludolog.solver import messages
 from ludolog.solver.answers import as_clause, query_result
-from ludolog.solver.engine import Engine, EngineName, Overrun
+from ludolog.solver.engine import EngineName, Overrun, PrologEngine
 from ludolog.solver.faults import fault_words
 from ludolog.solver.graph import Graph, legal_move
 from ludolog.solver.limits import (
@@ -21,7 +21,7 @@ from ludolog.solver.limits import (
 )
 from ludolog.solver.match import PlayedMatch, read_match
 from ludolog.solver.reading import load_diagnostics, program_too_large
-from ludolog.solver.results import Check, QueryResult, Situation
+from ludolog.solver.results import ProgramCheck, QueryResult, Situation
 from ludolog.solver.verdict import judge
 from ludolog.tasks import NEVER, CancelToken, Listener, ignore
 from ludolog.worker import Json
@@ -37,7 +37,7 @@ class Solver:
     """
 
     def __init__(self, *, engine: EngineName | None = None, on_event: Listener = ignore) -> None:
-        self._engine = Engine(engine, on_event)
+        self._engine = PrologEngine(engine, on_event)
 
     def __enter__(self) -> Self:
         return self
@@ -58,7 +58,7 @@ class Solver:
         self._engine.request({"do": "hello"}, cancel)
         return f"SWI-Prolog {self._engine.version} ({self._engine.name})"
 
-    def check(self, program: str, *, cancel: CancelToken = NEVER, playout: Playout = "auto") -> Check:
+    def check(self, program: str, *, cancel: CancelToken = NEVER, playout: Playout = "auto") -> ProgramCheck:
         """Read `program` and play it out. Whatever is wrong with it comes back as diagnostics.
 
         `playout` is for tests and benchmarks: "paper" keeps to the paper's holds/2 even in a large game,
@@ -67,9 +67,11 @@ class Solver:
         steps = MAX_PLAY_STEPS + PLAY_STEPS_PER_CHARACTER * len(program)
         reply = self._load(program, {"do": "check", "playout": playout, "play_steps": steps}, cancel)
         if isinstance(reply, Diagnostic):
-            return Check(program, (reply,))
+            return ProgramCheck(program, (reply,))
         found = load_diagnostics(program, reply)
-        return judge(program, found, Graph(reply), cancel) if "play" in reply else Check(program, found)
+        return (
+            judge(program, found, Graph(reply), cancel) if "play" in reply else ProgramCheck(program, found)
+        )
 
     def vet(
         self, program: str, required: Sequence[tuple[str, int]] = (), *, cancel: CancelToken = NEVER

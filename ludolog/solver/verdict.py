@@ -1,4 +1,4 @@
-"""From what Prolog found in play to a `Check`: the checks that need the whole graph, then the game."""
+"""From what Prolog found in play to a `ProgramCheck`: the checks that need the whole graph, then the game."""
 
 import re
 from collections import Counter
@@ -9,7 +9,7 @@ from ludolog.solver.faults import fault_diagnostic, payoff_diagnostics
 from ludolog.solver.graph import NO_VIEW, Graph, TreeBuilder
 from ludolog.solver.limits import MAX_TREE_NODES
 from ludolog.solver.messages import after, plays
-from ludolog.solver.results import Check, MissingPayoff
+from ludolog.solver.results import MissingPayoff, ProgramCheck
 from ludolog.tasks import CancelToken
 from ludolog.wording import listed
 
@@ -18,7 +18,7 @@ _BROKEN = -1
 _THOUSANDS = re.compile(r", -?\d{1,3},\d{3}\b")
 
 
-def judge(program: str, found: tuple[Diagnostic, ...], graph: Graph, cancel: CancelToken) -> Check:
+def judge(program: str, found: tuple[Diagnostic, ...], graph: Graph, cancel: CancelToken) -> ProgramCheck:
     errors: list[Diagnostic] = []
     missing: list[MissingPayoff] = []
     for fault in graph.play["faults"]:
@@ -35,8 +35,8 @@ def judge(program: str, found: tuple[Diagnostic, ...], graph: Graph, cancel: Can
     diagnostics = [*found, *_few_of_each([*errors, *_warnings(program, graph)])]
     if builder is None:
         shown = tuple(fact for fact in missing if fact.diagnostic in diagnostics)
-        return Check(program, tuple(diagnostics), missing_payoffs=shown)
-    return Check(
+        return ProgramCheck(program, tuple(diagnostics), missing_payoffs=shown)
+    return ProgramCheck(
         program,
         tuple(diagnostics),
         builder.build(cancel),

@@ -12,7 +12,7 @@ from ludolog.english.words import word_set
 from ludolog.storycheck.claims import Statement
 from ludolog.storycheck.matching import Matcher
 from ludolog.storycheck.names import Cast, name_words
-from ludolog.storycheck.reading import Reading, Story
+from ludolog.storycheck.reading import ParsedStory, Reading
 from ludolog.storycheck.scene import Scene
 
 MAX_CASTS = 12
@@ -36,7 +36,7 @@ _NOT_A_NAME = (
 )
 
 
-def action_words(story: Story, scene: Scene, reading: Reading, matcher: Matcher) -> dict[str, str]:
+def action_words(story: ParsedStory, scene: Scene, reading: Reading, matcher: Matcher) -> dict[str, str]:
     """The story's words for actions that it never calls by the program's name."""
     said = {name for text in reading.prose for what in text.actions for name in what.names}
     found: dict[str, str] = {}
@@ -56,7 +56,7 @@ def action_words(story: Story, scene: Scene, reading: Reading, matcher: Matcher)
     return found
 
 
-def _telling_words(story: Story, statement: Statement) -> list[str]:
+def _telling_words(story: ParsedStory, statement: Statement) -> list[str]:
     """The words that name an action. Outside an "if both", they must be near an "or" in the story."""
     content = {word.text for word in story.words if word.is_content} - _CHOOSING - _DENYING
     said = statement.both
@@ -70,7 +70,7 @@ def _telling_words(story: Story, statement: Statement) -> list[str]:
     return [word for word in said if word in content and (word not in plurals or word.endswith("ss"))]
 
 
-def _by_initials(story: Story, menu: Sequence[str]) -> dict[str, str]:
+def _by_initials(story: ParsedStory, menu: Sequence[str]) -> dict[str, str]:
     """E and L, where the story offers "early or late". Letters in a row, as C and D, are mere labels."""
     letters = [action.lower() for action in menu]
     if any(len(letter) > 1 for letter in letters) or "".join(sorted(letters)) in ascii_lowercase:
@@ -83,12 +83,12 @@ def _by_initials(story: Story, menu: Sequence[str]) -> dict[str, str]:
     return {}
 
 
-def casts(story: Story, scene: Scene, reading: Reading) -> Iterator[Cast]:
+def casts(story: ParsedStory, scene: Scene, reading: Reading) -> Iterator[Cast]:
     """Ways of matching the story's own labels and pronouns to the players. The best fit is kept."""
     return islice(_casts(story, scene, reading), MAX_CASTS)
 
 
-def _casts(story: Story, scene: Scene, reading: Reading) -> Iterator[Cast]:
+def _casts(story: ParsedStory, scene: Scene, reading: Reading) -> Iterator[Cast]:
     unnamed = [player for player in range(scene.size) if player not in reading.named_players()]
     for teller, pronouns in _persons(story, scene, reading, unnamed):
         spare = [player for player in unnamed if player != teller]
@@ -102,7 +102,7 @@ def _casts(story: Story, scene: Scene, reading: Reading) -> Iterator[Cast]:
 
 
 def _persons(
-    story: Story, scene: Scene, reading: Reading, unnamed: Sequence[int]
+    story: ParsedStory, scene: Scene, reading: Reading, unnamed: Sequence[int]
 ) -> list[tuple[int | None, dict[str, int]]]:
     """Who "I" or "you" may be, each with the way in which the pronouns then fall."""
     spoken = story.vocabulary
@@ -159,7 +159,7 @@ def _introduced(reading: Reading, pronouns: frozenset[str]) -> int | None:
     return None
 
 
-def _labels(story: Story, reading: Reading, wanted: int) -> list[str]:
+def _labels(story: ParsedStory, reading: Reading, wanted: int) -> list[str]:
     """Words that stand beside payoffs again and again, and never beside two of one outcome."""
     groups = [
         # In "cafe lover" it is the first word that tells who is meant.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ludolog.analysis.budget import Budget
+from ludolog.analysis.budget import StepBudget
 from ludolog.analysis.phrases import counted
 from ludolog.errors import TooLargeError
 from ludolog.game import Game
@@ -14,7 +14,7 @@ from ludolog.storycheck.matching import Matcher
 from ludolog.storycheck.misassigned_numbers import stray_findings
 from ludolog.storycheck.names import Cast
 from ludolog.storycheck.patterns import pattern_findings
-from ludolog.storycheck.reading import Reading, Story, read_story
+from ludolog.storycheck.reading import ParsedStory, Reading, read_story
 from ludolog.storycheck.results import Finding, StoryCheck, Verdict
 from ludolog.storycheck.rules import (
     chooses_numbers,
@@ -47,7 +47,9 @@ def check_story(story: str, game: Game, *, cancel: CancelToken = NEVER) -> Story
     if game.outcome_count > MAX_OUTCOMES or len(game.players) > MAX_PLAYERS:
         return _too_large(f"the game has more than {MAX_OUTCOMES:,} outcomes or {MAX_PLAYERS} players")
     try:
-        return _check(Story(story), Scene(game), Budget(_MAX_STEPS, cancel, "compare with its story"))
+        return _check(
+            ParsedStory(story), Scene(game), StepBudget(_MAX_STEPS, cancel, "compare with its story")
+        )
     except TooLargeError:
         return _too_large("the story and the game together are too large")
 
@@ -56,7 +58,7 @@ def _too_large(reason: str) -> StoryCheck:
     return StoryCheck("unchecked", f"Not checked against the story: {reason}.")
 
 
-def _check(story: Story, scene: Scene, budget: Budget) -> StoryCheck:
+def _check(story: ParsedStory, scene: Scene, budget: StepBudget) -> StoryCheck:
     matcher = Matcher(scene, story.amounts, budget)
     reading, evidence = _best_reading(story, matcher, budget)
     sources = {scene.histories[outcome]: statement.span for outcome, statement in evidence.sources.items()}
@@ -72,7 +74,7 @@ def _check(story: Story, scene: Scene, budget: Budget) -> StoryCheck:
 
 
 def _doubts(
-    story: Story, reading: Reading, evidence: Evidence, matcher: Matcher, by_rule: bool
+    story: ParsedStory, reading: Reading, evidence: Evidence, matcher: Matcher, by_rule: bool
 ) -> Iterator[list[Finding]]:
     """The most telling test first. One fault often fails several, and only the first is reported."""
     scene, breaches, statements = matcher.scene, evidence.breaches, reading.statements
@@ -91,7 +93,7 @@ def _doubts(
         yield loss_findings(story, matcher)
 
 
-def _best_reading(story: Story, matcher: Matcher, budget: Budget) -> tuple[Reading, Evidence]:
+def _best_reading(story: ParsedStory, matcher: Matcher, budget: StepBudget) -> tuple[Reading, Evidence]:
     """Where the program's names are not the story's, give the game the reading that suits it best."""
     scene = matcher.scene
     first = read_story(story, scene, Cast(), budget)

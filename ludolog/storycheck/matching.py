@@ -5,7 +5,7 @@ from copy import copy
 from fractions import Fraction
 from itertools import product
 
-from ludolog.analysis.budget import Budget
+from ludolog.analysis.budget import StepBudget
 from ludolog.english import Amount
 from ludolog.game import Payoffs
 from ludolog.storycheck.claims import Claim, Statement
@@ -22,7 +22,7 @@ _FACTORS = tuple(
 class Matcher:
     """Knows the unit that the game counts in: it may pay 4 or 4,000,000 for "4 million"."""
 
-    def __init__(self, scene: Scene, amounts: Sequence[Amount], budget: Budget) -> None:
+    def __init__(self, scene: Scene, amounts: Sequence[Amount], budget: StepBudget) -> None:
         self.scene, self.amounts, self.budget = scene, amounts, budget
         likely = [amount for amount in amounts if not amount.incidental and amount.value]
 

@@ -7,13 +7,13 @@ from ludolog.game import show
 from ludolog.storycheck.claims import Claim
 from ludolog.storycheck.findings import where
 from ludolog.storycheck.matching import Matcher
-from ludolog.storycheck.reading import Reading, Story
+from ludolog.storycheck.reading import ParsedStory, Reading
 from ludolog.storycheck.results import Finding, Fix
 
 _MAX_FINDINGS = 10
 
 
-def stray_findings(story: Story, reading: Reading, matcher: Matcher) -> list[Finding]:
+def stray_findings(story: ParsedStory, reading: Reading, matcher: Matcher) -> list[Finding]:
     """This needs no match between sentences and outcomes, so it also serves where that failed."""
     claims: dict[Fraction, list[Claim]] = {}
     for statement in reading.statements:

@@ -13,7 +13,7 @@ from ludolog.storycheck.common_mistakes import MAX_OUTCOMES, slips, swapped
 from ludolog.storycheck.evidence import Evidence
 from ludolog.storycheck.findings import where
 from ludolog.storycheck.matching import Matcher
-from ludolog.storycheck.reading import Reading, Story
+from ludolog.storycheck.reading import ParsedStory, Reading
 from ludolog.storycheck.results import Code, Finding, Fix
 from ludolog.storycheck.scene import Scene
 from ludolog.storycheck.symmetry import has_a_say, unmarked_players
@@ -27,7 +27,9 @@ _Pattern = Callable[[_Table], bool]
 _Point = tuple[Fraction, Fraction]
 
 
-def pattern_findings(story: Story, reading: Reading, evidence: Evidence, matcher: Matcher) -> list[Finding]:
+def pattern_findings(
+    story: ParsedStory, reading: Reading, evidence: Evidence, matcher: Matcher
+) -> list[Finding]:
     scene = matcher.scene
     if len(scene.payoffs) > MAX_OUTCOMES:
         return []
@@ -54,7 +56,7 @@ def pattern_findings(story: Story, reading: Reading, evidence: Evidence, matcher
     return []
 
 
-def _patterns(story: Story, scene: Scene, reading: Reading) -> Iterator[tuple[Code, str, _Pattern]]:
+def _patterns(story: ParsedStory, scene: Scene, reading: Reading) -> Iterator[tuple[Code, str, _Pattern]]:
     if len(scene.payoffs) >= _MIN_OUTCOMES_FOR_A_FORMULA and (formula := _formula(story, scene)):
         yield "story-broken-pattern", "The payoffs seem to follow from the numbers chosen", formula
     if sum(map(any, scene.payoffs)) >= _MIN_OUTCOMES_FOR_A_FORMULA:
@@ -92,7 +94,7 @@ def _anonymous(mirrors: Mapping[tuple[int, int], Sequence[int]]) -> _Pattern:
     )
 
 
-def _formula(story: Story, scene: Scene) -> _Pattern | None:
+def _formula(story: ParsedStory, scene: Scene) -> _Pattern | None:
     """Where actions are numbers: a few cases, and in each a simple formula for each player's payoff."""
     chosen = [[scene.sizes[m.action] for m in moves if m.action in scene.sizes] for moves in scene.moves]
     if not any(chosen) or max(map(len, chosen)) > 2:

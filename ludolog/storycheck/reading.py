@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ludolog.analysis.budget import Budget
+from ludolog.analysis.budget import StepBudget
 from ludolog.diagnostics import Span
 from ludolog.english import Amount, amounts, sentences, tables, words
 from ludolog.english.words import word_set
@@ -32,7 +32,7 @@ _LARGEST_COUNT = 6
 _MOVING = word_set("move moves go goes choose chooses act acts decide decides pick picks play plays")
 
 
-class Story:
+class ParsedStory:
     """What can be read from the text before looking at any game."""
 
     def __init__(self, text: str) -> None:
@@ -82,7 +82,7 @@ class Reading:
         return list({who.player: None for text in self.prose for who in text.players})
 
 
-def read_story(story: Story, scene: Scene, cast: Cast, budget: Budget) -> Reading:
+def read_story(story: ParsedStory, scene: Scene, cast: Cast, budget: StepBudget) -> Reading:
     lexicon = Lexicon(scene, story.vocabulary, cast)
     starts = [amount.span.start for amount in story.amounts]
     tenor = _tenor(story.amounts, scene)

@@ -13,7 +13,7 @@ from ludolog.english.words import word_set
 from ludolog.game import show
 from ludolog.storycheck.findings import where
 from ludolog.storycheck.matching import Matcher
-from ludolog.storycheck.reading import Reading, Story
+from ludolog.storycheck.reading import ParsedStory, Reading
 from ludolog.storycheck.results import Finding, Fix
 from ludolog.storycheck.scene import Scene
 
@@ -52,7 +52,7 @@ _MAX_FACTORS = 8
 _MAX_FINDINGS = 10
 
 
-def unstated(story: Story, matcher: Matcher) -> Counter[Fraction]:
+def unstated(story: ParsedStory, matcher: Matcher) -> Counter[Fraction]:
     """How often the game pays each size of number that the story lacks. Zero goes without saying."""
     stated = {abs(matcher.value(amount)) for amount in story.amounts} | {Fraction(0)}
     return Counter(
@@ -70,13 +70,13 @@ def lists_outcomes(reading: Reading, matcher: Matcher) -> bool:
     return 4 * len(covered) > 3 * len(scene.everything) or distinct >= max(len(scene.everything) - 1, 3)
 
 
-def chooses_numbers(story: Story, scene: Scene) -> bool:
+def chooses_numbers(story: ParsedStory, scene: Scene) -> bool:
     """Whether the story offers the numbers that the game's actions stand for."""
     stated = {amount.value for amount in story.amounts}
     return len(set(scene.sizes.values()) & stated) > 2
 
 
-def _shares_a_whole(story: Story, matcher: Matcher) -> bool:
+def _shares_a_whole(story: ParsedStory, matcher: Matcher) -> bool:
     """Whether the story gives one side's chance or percentage, and the game pays the other side the rest."""
     stated = {matcher.value(amount) for amount in story.amounts}
     rests = [paid for paid in matcher.scene.payoffs if sum(paid) in (1, 100) and len(stated & set(paid)) == 1]
@@ -87,11 +87,11 @@ def _shares_a_whole(story: Story, matcher: Matcher) -> bool:
     )
 
 
-def hints_at_a_rule(story: Story) -> bool:
+def hints_at_a_rule(story: ParsedStory) -> bool:
     return story.compares or bool(_RULE.search(" ".join(story.text.split())))
 
 
-def gives_a_rule(story: Story, reading: Reading, matcher: Matcher) -> bool:
+def gives_a_rule(story: ParsedStory, reading: Reading, matcher: Matcher) -> bool:
     """Whether the story's numbers are ingredients of the payoffs, and not the payoffs themselves."""
     scene, missing = matcher.scene, unstated(story, matcher)
     if lists_outcomes(reading, matcher):
@@ -115,7 +115,7 @@ def gives_a_rule(story: Story, reading: Reading, matcher: Matcher) -> bool:
     return sum(count for size, count in missing.items() if size in nets) > 1
 
 
-def loss_findings(story: Story, matcher: Matcher) -> list[Finding]:
+def loss_findings(story: ParsedStory, matcher: Matcher) -> list[Finding]:
     """A payoff below zero, where no wording in the story can take anything away."""
     scene = matcher.scene
     losing = [outcome for outcome, paid in enumerate(scene.payoffs) if min(paid) < 0]
@@ -131,7 +131,7 @@ def loss_findings(story: Story, matcher: Matcher) -> list[Finding]:
     return [Finding("story-sign", message, outcomes=(history,), fix=fix)]
 
 
-def constant_sum_findings(story: Story, matcher: Matcher) -> list[Finding]:
+def constant_sum_findings(story: ParsedStory, matcher: Matcher) -> list[Finding]:
     """Where the story says that one's gain is the other's loss."""
     scene, said = matcher.scene, _CONSTANT_SUM.search(story.text)
     totals = [sum(payoffs, Fraction(0)) for payoffs in scene.payoffs]
@@ -147,7 +147,7 @@ def constant_sum_findings(story: Story, matcher: Matcher) -> list[Finding]:
     return [Finding("story-unlike-outcomes", message, Span(*said.span()) if said else None, histories)]
 
 
-def _derivable(story: Story, matcher: Matcher) -> set[Fraction]:
+def _derivable(story: ParsedStory, matcher: Matcher) -> set[Fraction]:
     terms = sorted({abs(matcher.value(amount)) for amount in story.amounts} | {Fraction(0)})[:_MAX_TERMS]
     size = matcher.scene.size
     shares = {Fraction(1, n) for n in range(1, max(size, 2) + 1)}
@@ -163,7 +163,7 @@ def _derivable(story: Story, matcher: Matcher) -> set[Fraction]:
     return {abs(a + sign * b) for a, b in product(parts, terms) for sign in (1, -1)}
 
 
-def unstated_findings(story: Story, matcher: Matcher, known: Sequence[Finding]) -> list[Finding]:
+def unstated_findings(story: ParsedStory, matcher: Matcher, known: Sequence[Finding]) -> list[Finding]:
     """For a story without a rule. It may still give one payoff by way of another."""
     scene = matcher.scene
     missing = [

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ludolog.diagnostics import Span
-from ludolog.english import Table
+from ludolog.english import TextTable
 from ludolog.english.signs import LOSS_WORDS
 from ludolog.english.words import word_set
 from ludolog.storycheck.claims import Claim, Statement
@@ -23,7 +23,7 @@ _COLUMN_FIRST = re.compile(
 
 def table_statements(
     scene: Scene,
-    table: Table,
+    table: TextTable,
     read: Callable[[Span, bool], Passage],
     prose: Sequence[Passage],
     order: Sequence[int],

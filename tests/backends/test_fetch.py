@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from types import SimpleNamespace
 
 import gguf
@@ -99,6 +100,10 @@ def test_a_full_disk_is_found_before_the_download(hub, monkeypatch):
 def test_the_stand_in_is_fetched_and_converted_when_the_default_is_refused(hub, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=10**10))
     hub.files, events = checkpoint(), []
+    files = tuple(hub.files)  # too small for llama.cpp's own quantizer, which has its own test
+    monkeypatch.setitem(
+        CATALOG, "smollm3-3b", replace(CATALOG["smollm3-3b"], quantization="Q8_0", checkpoint=files)
+    )
     offer = get_default(on_event=events.append)
     assert offer.name == "smollm3-3b"
     assert "qwen3-4b, cannot be fetched" in events[0].message and "403" in events[0].message

@@ -14,7 +14,7 @@ from ludolog.cli import cli
 from ludolog.errors import BackendError, InputError
 from ludolog.evaluate import answers, marking
 from ludolog.evaluate.answers import Contender
-from ludolog.evaluate.bench import Plan, rescore, run_bench
+from ludolog.evaluate.bench import BenchPlan, rescore, run_bench
 from ludolog.evaluate.bench_report import bench_report
 from ludolog.files.story_sets.sets import Story, StorySet, load_story_set
 from ludolog.formalize.guided.draft import Draft
@@ -39,7 +39,7 @@ def solver():
 def bench(tmp_path, solver):
     def run(stories, models, method="repair", **plan):
         run.backends = {name: ScriptedBackend(scripted(answer), name) for name, answer in models.items()}
-        planned = Plan([Contender(name, method) for name in models], attempts=1, **plan)
+        planned = BenchPlan([Contender(name, method) for name in models], attempts=1, **plan)
         return run_bench(StorySet("test", "test", stories), planned, tmp_path, run.backends.get, solver)
 
     return run

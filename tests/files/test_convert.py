@@ -12,7 +12,7 @@ from hypothesis import given
 
 from ludolog.cli import cli
 from ludolog.errors import TooLargeError
-from ludolog.files import Project, load_example, load_program, open_project
+from ludolog.files import ProjectFile, load_example, load_program, open_project
 from ludolog.files.desktop import HAS_DESKTOP_ENTRIES, install_desktop_entry
 from ludolog.files.escaping import csv_cell, latex_text, markdown_text
 from ludolog.files.export import export
@@ -42,7 +42,7 @@ def gambit(path):
 
 
 def written(tmp_path, name, game, **options):
-    export(tmp_path / name, Project(), game, **options)
+    export(tmp_path / name, ProjectFile(), game, **options)
     return read_text(tmp_path / name)
 
 
@@ -59,7 +59,7 @@ def test_a_gambit_file_goes_to_prolog_and_back(solver, tmp_path, path):
     assert convert(path, tmp_path / "game.pl").exit_code == 0
     check = solver.check(load_program(tmp_path / "game.pl"))
     assert [found.message for found in check.diagnostics if found.severity != "note"] == []
-    export(tmp_path / path.name, Project(), check.game)
+    export(tmp_path / path.name, ProjectFile(), check.game)
     again, original = gambit(tmp_path / path.name), gambit(path)
     assert (shape(again), again.title) == (shape(original), original.title)
 

@@ -15,7 +15,7 @@ from ludolog.errors import InputError
 from ludolog.files import (
     Autosave,
     ChangedOnDisk,
-    Project,
+    ProjectFile,
     TrackedFile,
     load_program,
     open_project,
@@ -27,7 +27,7 @@ from tests.games import damaged, seeded
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 SAMPLE = SAMPLES / "project-v1.ludolog"
-DRAFT = Project("Zoë’s story", "initial(s0).\n")
+DRAFT = ProjectFile("Zoë’s story", "initial(s0).\n")
 
 
 def test_version_1_opens_and_saves_without_loss(tmp_path):
@@ -106,7 +106,7 @@ def test_a_full_disk_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch):
 
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(InputError, match="No space left"):
-        file.save(Project())
+        file.save(ProjectFile())
     assert (open_project(file.path), file.disk_state()) == (DRAFT, "same")
     assert list(tmp_path.iterdir()) == [file.path]
 
@@ -129,7 +129,7 @@ def test_two_windows_are_told_and_cannot_overwrite_each_other(tmp_path):
 
 def test_only_other_text_is_a_change(tmp_path):
     file = TrackedFile(tmp_path / "game.pl")
-    file.save(Project(program="a.\r\n"))
+    file.save(ProjectFile(program="a.\r\n"))
     os.utime(file.path, (1, 1))
     assert file.disk_state() == "same"
     file.path.unlink()

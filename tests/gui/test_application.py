@@ -9,8 +9,7 @@ from PySide6.QtGui import QColor
 from ludolog import paths
 from ludolog.files.autosave import autosave_dir
 from ludolog.gui import theme
-from ludolog.gui.app import crashes
-from ludolog.gui.app import preflight
+from ludolog.gui.app import crashes, preflight
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="displays and plug-ins differ elsewhere")
 

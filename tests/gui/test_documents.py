@@ -10,7 +10,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QMessageBox
 
-from ludolog.files import Project, Provenance, SavedQuery, load_example, open_project, save_project
+from ludolog.files import ProjectFile, Provenance, SavedQuery, load_example, open_project, save_project
 from ludolog.files.autosave import autosave_dir
 from ludolog.gui.documents.gallery import GalleryDialog
 from ludolog.gui.documents.labelling import AddToSetDialog
@@ -43,7 +43,7 @@ def hunt_file(tmp_path):
 
 def test_a_project_is_saved_whole_and_comes_back_from_the_recent_files(user, tmp_path):
     queries, provenance = (SavedQuery("initial(s0)", ({},)),), Provenance("m", "paper", 2)
-    project = Project("1\u00a0200 😀", HUNT.program, "Mine", queries, provenance)
+    project = ProjectFile("1\u00a0200 😀", HUNT.program, "Mine", queries, provenance)
     user.load(project)
     name_file(user, tmp_path / "mine")
     user.do("save")
@@ -97,11 +97,11 @@ def test_a_full_disk_loses_neither_the_file_nor_the_edit(user, hunt_file, monkey
 
 def test_a_change_on_disk_is_loaded_unless_there_are_edits(user, hunt_file):
     opened(user, hunt_file)
-    save_project(Project("Theirs.", "theirs."), hunt_file)
+    save_project(ProjectFile("Theirs.", "theirs."), hunt_file)
     user.wait(lambda: user.program.text() == "theirs.")
     assert not user.window.isWindowModified()
     user.program.insertPlainText("% mine\n")
-    save_project(Project("Theirs.", "theirs_again."), hunt_file)
+    save_project(ProjectFile("Theirs.", "theirs_again."), hunt_file)
     user.window.files.storage.look_at_disk()
     assert "% mine" in user.program.text()
     user.press(user.window.banner, "Reload")
@@ -152,7 +152,7 @@ def test_exports_come_back_by_drag_and_drop_without_owning_the_file(user, tmp_pa
     user.window.files.exporter.export(tmp_path / "out.png")
     user.wait(lambda: (tmp_path / "out.efg").exists() and (tmp_path / "out.png").exists())
     assert (tmp_path / "out.png").read_bytes().startswith(b"\x89PNG")
-    user.load(Project())
+    user.load(ProjectFile())
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(tmp_path / "out.efg"))])
     assert not user.program.canInsertFromMimeData(data)
@@ -168,7 +168,7 @@ def test_a_text_file_opens_as_a_story(open_window, tmp_path):
     (tmp_path / "tale.TXT").write_bytes("Ann’s café.\r\n".encode("cp1252"))
     user = open_window(tmp_path / "tale.TXT")
     user.wait(user.story.text)
-    assert user.document.project() == Project("Ann’s café.", title="tale")
+    assert user.document.project() == ProjectFile("Ann’s café.", title="tale")
 
 
 def test_the_gallery_and_new_game_need_no_model(user, qtbot):

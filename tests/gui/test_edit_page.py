@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QPushButton
 
 from ludolog.diagnostics import Span
-from ludolog.files import Project, load_example
+from ludolog.files import ProjectFile, load_example
 from ludolog.gui.pages.edit.assistance import RenameDialog
 from ludolog.gui.pages.edit.payoff_dialog import PayoffDialog
 
@@ -109,7 +109,7 @@ def test_a_missing_fact_is_added_from_the_story(user):
 
 
 def test_a_missing_fact_is_asked_for_where_there_is_no_story(user):
-    user.load(Project(program=user.program.text().replace(LAST_FACT, "")))
+    user.load(ProjectFile(program=user.program.text().replace(LAST_FACT, "")))
     user.do("fix")
     dialog = user.dialog(PayoffDialog)
     dialog.fields[0][0].setText("7")
@@ -198,7 +198,7 @@ def test_typed_goals_give_four_kinds_of_result_and_a_history(user, qtbot):
 
 
 def test_a_saved_query_is_rerun_after_each_edit(user):
-    user.load(Project(program=user.program.text())).do("query")
+    user.load(ProjectFile(program=user.program.text())).do("query")
     panel = user.page.query.widget()
     user.wait(lambda: panel.answers)
     panel.save_button.click()

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from ludolog.diagnostics import Diagnostic, Span
 from ludolog.gui import theme
 from ludolog.gui.code_editor import FindBar, PrologEditor
-from ludolog.gui.code_editor.completion import Completion
+from ludolog.gui.code_editor.completion import CompletionPopup
 from ludolog.gui.code_editor.offsets import Offsets
 from ludolog.gui.code_editor.syntax import tokens
 
@@ -134,7 +134,7 @@ def test_find_wraps_and_replace_all_is_one_undo_step(editor, qtbot):
 
 
 def test_completion_opens_while_typing_but_not_in_comments(editor, qtbot):
-    completion = Completion(editor, lambda: [("initially(", "initially/2", "")])
+    completion = CompletionPopup(editor, lambda: [("initially(", "initially/2", "")])
     qtbot.keyClicks(editor, "ini")
     qtbot.keyClick(completion.popup, Qt.Key.Key_Return)
     assert editor.text() == "initially("

@@ -10,7 +10,7 @@ from PySide6.QtGui import Qt, QTextDocumentFragment
 from PySide6.QtWidgets import QAbstractItemView, QLabel, QMessageBox, QTextBrowser, QWidget
 
 from ludolog.evaluate.answers import Contender
-from ludolog.files import Project, load_example, open_project, save_project
+from ludolog.files import ProjectFile, load_example, open_project, save_project
 from ludolog.runs.trials import earlier_run_folders
 from ludolog.settings import load_settings, settings_path
 from tests.evaluate.answering import right, scripted
@@ -136,7 +136,7 @@ def texts_as_drawn(window):
 def test_markup_in_a_story_or_a_name_stays_text_in_every_view(user):
     example = load_example()
     program = example.program.replace("cooperate", f"'={MARKUP}'").replace("(ann", f"('{MARKUP}'")
-    user.load(Project(example.story.replace("cooperate", f"={MARKUP}"), program, MARKUP))
+    user.load(ProjectFile(example.story.replace("cooperate", f"={MARKUP}"), program, MARKUP))
     assert "Playable" in user.verdict and MARKUP in user.window.windowTitle()
     user.click_cell(0, 0)
     texts = {text for _ in user.every_view() for text in texts_as_drawn(user.window)}

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QMessageBox
 from ludolog.backends.hosted.client import library
 from ludolog.diagnostics import Span
 from ludolog.errors import BackendError
-from ludolog.files import Project, Provenance, load_example
-from ludolog.formalize import Formalization
+from ludolog.files import ProjectFile, Provenance, load_example
+from ludolog.formalize import FormalizeResult
 from ludolog.formalize.guided import Draft, Source, emit
 from ludolog.gui.pages.edit import formalizer
 from ludolog.gui.pages.edit.payoff_dialog import PayoffDialog
@@ -62,12 +62,12 @@ def test_story_to_verdict_and_back_to_the_hand_edit(user):
 
 
 def test_undo_in_an_empty_document_does_nothing(user):
-    user.load(Project())
+    user.load(ProjectFile())
     for editor in (user.story, user.program):
         user.focus(editor)
         user.do("undo")
         user.do("redo")
-    assert user.document.project() == Project() and user.verdict == "No program yet"
+    assert user.document.project() == ProjectFile() and user.verdict == "No program yet"
     user.do("formalize")
     assert "Write a story first" in user.page.formalizer.banner.message.text()
 
@@ -111,7 +111,7 @@ def test_a_result_never_lands_in_another_project(user):
         user.use_server(server)
         user.do("formalize")
         user.wait(lambda: server.requests)
-        user.load(Project(program="mine."))
+        user.load(ProjectFile(program="mine."))
     user.qtbot.wait(100)
     assert user.program.text() == "mine." and user.program.isVisible()
 
@@ -177,7 +177,7 @@ def test_each_payoff_shows_its_words_until_it_is_changed_by_hand(user, guided_gi
         (1, 1): (Source(assumed=True),) * 2,
     }
     draft = Draft(matrix([[(3, 3), (0, 5)], [(5, 0), (1, 1)]]).to_game(), sources, doubts=("Who gets 0?",))
-    guided_gives(Formalization(emit(draft), solver.check(emit(draft)), "guided", draft=draft))
+    guided_gives(FormalizeResult(emit(draft), solver.check(emit(draft)), "guided", draft=draft))
     marks = user.page.game_pane.matrix.marks
     assert [marks.badge(history) for history in sources] == [None, "unsure", "assumed"]
     assert user.codes == ["unsure"]
@@ -195,7 +195,7 @@ def test_each_payoff_shows_its_words_until_it_is_changed_by_hand(user, guided_gi
 
 def test_a_refusal_is_plain_and_the_earlier_game_does_not_pass_for_the_answer(user, guided_gives):
     before = user.program.text()
-    guided_gives(Formalization("", None, "guided", refusal="The text describes <b>no</b> game."))
+    guided_gives(FormalizeResult("", None, "guided", refusal="The text describes <b>no</b> game."))
     banner = user.page.formalizer.banner
     assert banner.message.text() == "No program was written. The text describes <b>no</b> game."
     assert user.verdict == "No program for this story" and user.page.game_pane.veil
@@ -207,7 +207,7 @@ def test_a_refusal_is_plain_and_the_earlier_game_does_not_pass_for_the_answer(us
 def test_missing_payoffs_are_asked_for_and_then_the_program_is_written(user, guided_gives):
     game = matrix([[(3, 3), (0, 5)], [(5, 0), (9, 0)]]).to_game()
     draft = Draft(game, {(1, 1): (Source(words="nine"), Source())}, missing=((1, 1),))
-    guided_gives(Formalization("", None, "guided", refusal="One payoff is missing.", draft=draft))
+    guided_gives(FormalizeResult("", None, "guided", refusal="One payoff is missing.", draft=draft))
     user.dialog(PayoffDialog).reject()
     user.press(user.page.formalizer.banner, "Supply the payoffs…")
     dialog = user.dialog(PayoffDialog)

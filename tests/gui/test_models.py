@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QInputDialog, QMessageBox
 from ludolog import paths
 from ludolog.backends import Message, Request
 from ludolog.backends.model_store.catalog import CATALOG
-from ludolog.gui.pages.models import ModelsPage, SettingsDialog
 from ludolog.gui.model_picker import BackendPicker
+from ludolog.gui.pages.models import ModelsPage, SettingsDialog
 from ludolog.settings import LocalOptions, SavedBackend, load_settings
 from tests.backends.gguf_files import write_gguf
 from tests.backends.hub import serve_hub

@@ -6,9 +6,9 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMessageBox, QTabWidget
 
 from ludolog.diagnostics import Span
+from ludolog.gui.app.window import PAGES, MainWindow
 from ludolog.gui.jobs import Job
 from ludolog.gui.state.preferences import Preferences
-from ludolog.gui.app.window import PAGES, MainWindow
 from ludolog.settings import SavedBackend, update_settings
 
 PATIENCE_MS = 60_000

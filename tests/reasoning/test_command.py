@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from ludolog.cli import cli
 from ludolog.errors import BackendError
-from ludolog.evaluate.reasoning import Plan, run_reasoning
+from ludolog.evaluate.reasoning import ReasoningPlan, run_reasoning
 from ludolog.evaluate.reasoning_report import reasoning_report
 from tests.helpers import ScriptedBackend
 from tests.loopback import Failure, Loopback, last_message
@@ -66,7 +66,7 @@ def test_a_server_that_fails_gives_status_three():
 
 def test_no_answer_is_wrong_and_a_failed_call_is_counted_apart(tmp_path):
     backend = ScriptedBackend(["Hm.", BackendError("down"), "Hm.", "Hm.", "Hm.", "Hm."], local=True)
-    plan = Plan(["sequential"], ["scripted"], ["compiled", "two-shot"], limit=3)
+    plan = ReasoningPlan(["sequential"], ["scripted"], ["compiled", "two-shot"], limit=3)
     report = reasoning_report(run_reasoning(plan, tmp_path, lambda _: backend).results())
     row = report.data["results"][0]
     assert (row["total"], row["correct"], row["no_answer"], row["failed_calls"]) == (3, 0, 2, 1)

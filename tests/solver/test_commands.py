@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from ludolog.cli import cli
-from ludolog.files import Project, SavedQuery, save_project
+from ludolog.files import ProjectFile, SavedQuery, save_project
 from ludolog.solver import write_program
 from tests.helpers import matrix
 from tests.solver.programs import DILEMMA, changed
@@ -69,7 +69,7 @@ def test_warnings_about_the_story_stand_on_the_payoff_facts(tmp_path):
 
 def test_a_projects_saved_queries_are_run(tmp_path):
     queries = (SavedQuery("initial(S)", ({"S": "s0"},)), SavedQuery("payoff('D', 'D', U, _)", ({"U": "1"},)))
-    save_project(Project(program=DILEMMA, queries=queries), tmp_path / "game.ludolog")
+    save_project(ProjectFile(program=DILEMMA, queries=queries), tmp_path / "game.ludolog")
     (warning,) = json.loads(run("check", tmp_path / "game.ludolog", "--json").stdout)["diagnostics"]
     assert warning["code"] == "saved-query" and "U = 35" in warning["hint"]
 

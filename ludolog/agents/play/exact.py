@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ludolog.agents.play.referee import View
-from ludolog.analysis import Equilibrium, pure_nash, solve, strategic_form
+from ludolog.analysis import NashEquilibrium, pure_nash, solve, strategic_form
 from ludolog.errors import TooLargeError
 from ludolog.game import Game, History, Payoffs, as_matrix
 from ludolog.tasks import NEVER, CancelToken
@@ -21,7 +21,7 @@ class Standard:
     subgame_perfect: frozenset[History]
     complete: bool
     """False where the game is too large to list every Nash equilibrium."""
-    focal: Equilibrium | None
+    focal: NashEquilibrium | None
     """What exact players play: the subgame-perfect equilibrium that pays most in all, pure if possible."""
 
 
@@ -58,7 +58,7 @@ def _pure_equilibria(game: Game, cancel: CancelToken) -> dict[Payoffs, set[Histo
     return found
 
 
-def _by_payoffs(equilibria: Iterable[Equilibrium]) -> dict[Payoffs, set[History]]:
+def _by_payoffs(equilibria: Iterable[NashEquilibrium]) -> dict[Payoffs, set[History]]:
     found: dict[Payoffs, set[History]] = {}
     for equilibrium in equilibria:
         if equilibrium.pure:
@@ -74,7 +74,7 @@ def _beats(better: Payoffs, worse: Payoffs) -> bool:
 class ExactPlayer:
     """Plays its part of one equilibrium, whatever is said."""
 
-    equilibrium: Equilibrium
+    equilibrium: NashEquilibrium
     rng: random.Random
 
     def speak(self, view: View) -> str:

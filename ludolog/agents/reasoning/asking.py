@@ -7,8 +7,8 @@ from ludolog.agents.reasoning.channel import Channel, read_answer
 from ludolog.agents.reasoning.checking import TextChecker, step_fault
 from ludolog.agents.reasoning.demonstrations import demonstrations
 from ludolog.agents.reasoning.exact import Exact
-from ludolog.agents.reasoning.factored import Context, Session, Step, Writer
-from ludolog.agents.reasoning.forms import ExactFiller, Form
+from ludolog.agents.reasoning.factored import ReasoningContext, Session, Step, Writer
+from ludolog.agents.reasoning.forms import CallForm, ExactFiller
 from ludolog.agents.reasoning.one_context import SHOWN, request_for
 from ludolog.agents.reasoning.problem import Problem
 from ludolog.agents.reasoning.suites import Suite, suite_like
@@ -75,12 +75,12 @@ def ask(
         on_event(event)
 
     if backend is None:
-        move, cut_off = _factored(exact, Form(ExactFiller(exact)), cancel, note), False
+        move, cut_off = _factored(exact, CallForm(ExactFiller(exact)), cancel, note), False
     else:
         channel = Channel(backend, cancel, note)
         if method == "factored":
             shown = demonstrations(other_than=problem.game)
-            writer = Form(ModelFiller(channel, shown)) if backend.local else FreeWriter(channel, shown)
+            writer = CallForm(ModelFiller(channel, shown)) if backend.local else FreeWriter(channel, shown)
             move = _factored(exact, writer, cancel, note)
             if move is None and channel.last_reply.strip():
                 note(TraceLine(channel.last_reply.strip()))
@@ -99,10 +99,10 @@ def ask(
 
 
 def _factored(exact: Exact, writer: Writer, cancel: CancelToken, note: Listener) -> int | None:
-    def opened(context: Context) -> None:
+    def opened(context: ReasoningContext) -> None:
         note(TraceLine(context.text, context.depth, is_question=True))
 
-    def stepped(context: Context, step: Step) -> None:
+    def stepped(context: ReasoningContext, step: Step) -> None:
         note(
             TraceLine(str(step), context.depth, fault=step_fault(exact.working(context.frame), context, step))
         )

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from ludolog.agents.reasoning.calls import NUMBER, read_line
 from ludolog.agents.reasoning.exact import Exact, Working
-from ludolog.agents.reasoning.factored import Context, Step
+from ludolog.agents.reasoning.factored import ReasoningContext, Step
 from ludolog.agents.reasoning.problem_text import formula, payoff_list
 from ludolog.errors import InputError
 from ludolog.game import exact, show
@@ -16,7 +16,7 @@ _WORTH = re.compile(rf"(\w+):.* worth ({NUMBER})\.")
 _KEY_CHARACTERS = 2_500
 
 
-def step_fault(working: Working, context: Context, step: Step) -> str | None:
+def step_fault(working: Working, context: ReasoningContext, step: Step) -> str | None:
     """Check a call of factored reasoning, just after it has run."""
     frame, tool = working.frame, step.call.tool
     if step.refused:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from ludolog.agents.reasoning.exact import Exact
-from ludolog.agents.reasoning.factored import Context, Session
-from ludolog.agents.reasoning.forms import ExactFiller, Form
+from ludolog.agents.reasoning.factored import ReasoningContext, Session
+from ludolog.agents.reasoning.forms import CallForm, ExactFiller
 from ludolog.agents.reasoning.games import Turn, at_once, game_of_turns, payoffs_of
 from ludolog.agents.reasoning.problem import Announcement, Objective, Problem
 from ludolog.game import Game
@@ -14,15 +14,15 @@ _Shown = tuple[Problem, tuple[int, ...]]
 """A problem, and which of its contexts to show, counted in the order in which they are opened."""
 
 
-def worked_contexts(problem: Problem) -> list[Context]:
+def worked_contexts(problem: Problem) -> list[ReasoningContext]:
     """Every context of the problem, with its blanks filled from the exact working."""
     exact = Exact(problem)
-    session = Session(Form(ExactFiller(exact)))
+    session = Session(CallForm(ExactFiller(exact)))
     session.solve(exact.root)
     return list(session.contexts.values())
 
 
-def demonstrations(other_than: Game) -> tuple[Context, ...]:
+def demonstrations(other_than: Game) -> tuple[ReasoningContext, ...]:
     """Should `other_than` be one of the games shown, all their payoffs are raised until it is not."""
     taken = payoffs_of(other_than)
     shifts = range(len(_problems(0)) + 1)
@@ -30,7 +30,7 @@ def demonstrations(other_than: Game) -> tuple[Context, ...]:
 
 
 @cache
-def _contexts(shift: int) -> tuple[Context, ...]:
+def _contexts(shift: int) -> tuple[ReasoningContext, ...]:
     return tuple(worked_contexts(problem)[n] for problem, shown in _problems(shift) for n in shown)
 
 

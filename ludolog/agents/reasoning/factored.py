@@ -32,7 +32,7 @@ class Step:
 
 
 @dataclass
-class Context:
+class ReasoningContext:
     """One frame as a model sees it, and what the model's calls have said so far."""
 
     frame: Frame
@@ -52,7 +52,7 @@ class Context:
         return bool(self.moves or not self.frame.position) and bool(self.paid or not self.frame.reports)
 
 
-Writer = Callable[[Context], Sequence[Call]]
+Writer = Callable[[ReasoningContext], Sequence[Call]]
 """Gives the next calls of a context; none where the model has nothing more to say."""
 
 
@@ -64,23 +64,23 @@ class Session:
         write: Writer,
         *,
         cancel: CancelToken = NEVER,
-        on_open: Callable[[Context], object] = lambda _: None,
-        on_step: Callable[[Context, Step], object] = lambda *_: None,
+        on_open: Callable[[ReasoningContext], object] = lambda _: None,
+        on_step: Callable[[ReasoningContext, Step], object] = lambda *_: None,
     ) -> None:
-        self.contexts: dict[Frame, Context] = {}
+        self.contexts: dict[Frame, ReasoningContext] = {}
         self._write = write
         self._cancel = cancel
         self._on_open = on_open
         self._on_step = on_step
 
-    def solve(self, frame: Frame, depth: int = 0) -> Context:
+    def solve(self, frame: Frame, depth: int = 0) -> ReasoningContext:
         if frame in self.contexts:
             return self.contexts[frame]
         if len(self.contexts) >= MAX_CONTEXTS:
             raise CallError("no searches are left")
         solved = {row: self.contexts.get(sub) for row, sub in frame.continuations.items()}
         reported = {row: sub.paid for row, sub in solved.items() if sub and sub.paid}
-        context = self.contexts[frame] = Context(frame, frame_text(frame, reported), depth, reported)
+        context = self.contexts[frame] = ReasoningContext(frame, frame_text(frame, reported), depth, reported)
         self._on_open(context)
         waiting: list[Call] = []
         for _ in range(MAX_CALLS + len(frame.others) + len(frame.continuations)):
@@ -96,7 +96,7 @@ class Session:
             self._on_step(context, step)
         return context
 
-    def _run(self, context: Context, call: Call) -> str:
+    def _run(self, context: ReasoningContext, call: Call) -> str:
         frame, words = context.frame, calls.split(call.arguments)
         if call.tool == "search":
             return self._search(context, words)
@@ -113,7 +113,7 @@ class Session:
             context.paid = _report(context, words)
         return ""
 
-    def _search(self, context: Context, words: Sequence[str]) -> str:
+    def _search(self, context: ReasoningContext, words: Sequence[str]) -> str:
         frame = context.frame
         targets: list[Row | Position] = [*frame.continuations, *frame.others]
         labels = [frame.labels[target] if isinstance(target, Row) else target.label for target in targets]
@@ -136,7 +136,7 @@ class Session:
         return "; ".join([*lines, *results])
 
 
-def _calculate(context: Context, arguments: str) -> str:
+def _calculate(context: ReasoningContext, arguments: str) -> str:
     compared = calls.inside("argmax", arguments)
     if compared is None:
         amounts = calls.evaluate(arguments)
@@ -149,7 +149,7 @@ def _calculate(context: Context, arguments: str) -> str:
     return ", ".join(name for name, value in values.items() if value == top)
 
 
-def _report(context: Context, sums: Sequence[str]) -> Payoffs:
+def _report(context: ReasoningContext, sums: Sequence[str]) -> Payoffs:
     """Each player's mean over the moves that the model has chosen."""
     frame = context.frame
     if len(sums) != len(frame.names) or (frame.position and not context.moves):

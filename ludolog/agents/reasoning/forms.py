@@ -11,8 +11,8 @@ from typing import Protocol
 
 from ludolog.agents.reasoning.calls import Call, find_calls
 from ludolog.agents.reasoning.exact import Exact
-from ludolog.agents.reasoning.factored import Context
-from ludolog.agents.reasoning.frames import Frame, Line
+from ludolog.agents.reasoning.factored import ReasoningContext
+from ludolog.agents.reasoning.frames import Frame, FrameLine
 from ludolog.agents.reasoning.problem_text import formula
 from ludolog.agents.reasoning.stages import Row
 from ludolog.game import show
@@ -21,28 +21,28 @@ from ludolog.game import show
 class Filler(Protocol):
     """Each method continues `text`, the call so far."""
 
-    def some(self, context: Context, text: str, options: Sequence[str]) -> str:
+    def some(self, context: ReasoningContext, text: str, options: Sequence[str]) -> str:
         """One or more of `options`, with commas between them."""
 
-    def formula(self, context: Context, text: str) -> str:
+    def formula(self, context: ReasoningContext, text: str) -> str:
         """A sum of players' names."""
 
-    def number(self, context: Context, text: str, row: Row, player: int) -> str:
+    def number(self, context: ReasoningContext, text: str, row: Row, player: int) -> str:
         """The payoff whose key ends `text`."""
 
 
-class Form:
+class CallForm:
     """A `Writer` that takes the calls in a fixed order: search, expect, value, calculate, move, report."""
 
     def __init__(self, filler: Filler) -> None:
         self._filler = filler
 
-    def __call__(self, context: Context) -> list[Call]:
+    def __call__(self, context: ReasoningContext) -> list[Call]:
         if any(step.refused for step in context.steps):
             return []
         return find_calls(self._next_call(context) + ")")
 
-    def _next_call(self, context: Context) -> str:
+    def _next_call(self, context: ReasoningContext) -> str:
         frame = context.frame
         unknown = [frame.labels[row] for row in frame.continuations if row not in context.reported]
         others = [position.label for position in frame.others]
@@ -65,16 +65,16 @@ class Form:
             return self._mean(context, "calculate(argmax(", weights) + ")"
         return self._list(context, "move(", frame.position.actions)
 
-    def _list(self, context: Context, text: str, options: Sequence[str]) -> str:
+    def _list(self, context: ReasoningContext, text: str, options: Sequence[str]) -> str:
         return text + (options[0] if len(options) == 1 else self._filler.some(context, text, options))
 
-    def _report(self, context: Context) -> str:
+    def _report(self, context: ReasoningContext) -> str:
         text = "report("
         for player in context.frame.shown:
             text = self._mean(context, text + (", " if player else ""), _only(player, context.frame))
         return text
 
-    def _mean(self, context: Context, text: str, weights: Sequence[int]) -> str:
+    def _mean(self, context: ReasoningContext, text: str, weights: Sequence[int]) -> str:
         frame, shares = context.frame, _expected_cases(context)
         lines = {(line.case, line.player): line for line in frame.lines}
         players = sorted((p for p, weight in enumerate(weights) if weight), key=lambda p: weights[p] < 0)
@@ -87,7 +87,7 @@ class Form:
             text += f" weight {share}" if len(set(shares.values())) > 1 else ""
         return text + (")" if len(shares) > 1 else "")
 
-    def _copy(self, context: Context, text: str, line: Line) -> str:
+    def _copy(self, context: ReasoningContext, text: str, line: FrameLine) -> str:
         text += f"[{line.label}: "
         for index, (key, row) in enumerate(line.entries.items()):
             text += f"{', ' if index else ''}{key}="
@@ -99,7 +99,7 @@ def _only(player: int, frame: Frame) -> list[int]:
     return [int(other == player) for other in range(len(frame.names))]
 
 
-def _expected_cases(context: Context) -> dict[str, int]:
+def _expected_cases(context: ReasoningContext) -> dict[str, int]:
     """The cases that the model expects, with whole weights from the stated odds and the ties it found."""
     frame = context.frame
     odds = {frame.cases[row]: frame.likelihood(row, context.plans) for row in frame.rows}
@@ -119,14 +119,14 @@ class ExactFiller:
     def __init__(self, exact: Exact) -> None:
         self._exact = exact
 
-    def some(self, context: Context, text: str, options: Sequence[str]) -> str:
+    def some(self, context: ReasoningContext, text: str, options: Sequence[str]) -> str:
         working = self._exact.working(context.frame)
         if text.startswith("expect"):
             return ", ".join(working.expected_cases)
         return ", ".join(options[action] for action in working.best)
 
-    def formula(self, context: Context, text: str) -> str:
+    def formula(self, context: ReasoningContext, text: str) -> str:
         return formula(context.frame.objective.weights, context.frame.names)
 
-    def number(self, context: Context, text: str, row: Row, player: int) -> str:
+    def number(self, context: ReasoningContext, text: str, row: Row, player: int) -> str:
         return show(self._exact.working(context.frame).payoffs[row][player])

@@ -12,7 +12,7 @@ from functools import cached_property
 from math import prod
 
 from ludolog.agents.reasoning.problem import Objective, Problem
-from ludolog.agents.reasoning.stages import Position, Row, Stage, Stages
+from ludolog.agents.reasoning.stages import Position, Row, Stages, SubgameStage
 from ludolog.errors import InputError
 from ludolog.game import History, Outcome
 
@@ -27,13 +27,13 @@ class Setting:
     problem: Problem
     stages: Stages
     way_in: History
-    stage: Stage
+    stage: SubgameStage
     position: Position
     announced: Plans
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class FrameLine:
     """What `player` gets in one case, for each action of the mover."""
 
     label: str
@@ -50,7 +50,7 @@ class Frame:
     """
 
     setting: Setting
-    stage: Stage
+    stage: SubgameStage
     position: Position | None
     level: int
     reports: bool = False
@@ -112,7 +112,7 @@ class Frame:
         return (self._mover,)
 
     @cached_property
-    def lines(self) -> tuple[Line, ...]:
+    def lines(self) -> tuple[FrameLine, ...]:
         """A sum needs only whole lines: small models copy a line well, and look up a cell badly."""
         entries: dict[str, dict[str, Row]] = {}
         for row in self.rows:
@@ -124,7 +124,7 @@ class Frame:
             return name if not case else f"{case} for {name}" if len(self.shown) > 1 else case
 
         return tuple(
-            Line(label(case, self.names[player]), case, player, rows)
+            FrameLine(label(case, self.names[player]), case, player, rows)
             for player in self.shown
             for case, rows in entries.items()
         )
@@ -227,7 +227,7 @@ def root_frame(problem: Problem) -> Frame:
     return Frame(setting, stage, position, problem.level)
 
 
-def _announced(problem: Problem, stages: Stages, stage: Stage) -> Plans:
+def _announced(problem: Problem, stages: Stages, stage: SubgameStage) -> Plans:
     said = problem.announcement
     if said is None:
         return {}

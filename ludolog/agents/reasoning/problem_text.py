@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from ludolog.agents.reasoning.frames import Frame, Line
+from ludolog.agents.reasoning.frames import Frame, FrameLine
 from ludolog.agents.reasoning.problem import Objective, decisions
 from ludolog.agents.reasoning.stages import Row, Stages
 from ludolog.game import Chance, Decision, History, Outcome, Payoffs, show
@@ -46,7 +46,7 @@ def question(frame: Frame) -> str:
     )
 
 
-def line_text(line: Line, reported: Mapping[Row, Payoffs]) -> str:
+def line_text(line: FrameLine, reported: Mapping[Row, Payoffs]) -> str:
     """Where the game goes on, a line shows what the model has reported, or a question mark."""
     entries = []
     for key, row in line.entries.items():

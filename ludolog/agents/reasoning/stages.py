@@ -55,7 +55,7 @@ class Row:
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
+class SubgameStage:
     rows: tuple[Row, ...]
     positions: tuple[Position, ...]
 
@@ -69,14 +69,14 @@ class Stages:
         spelled = (f"P{word}" if word[:1].isdigit() else word for word in words)
         self.names = _distinct(spelled, ())
         self._roots = subgame_roots(game, NEVER)
-        self._built: dict[Node, Stage] = {}
+        self._built: dict[Node, SubgameStage] = {}
 
-    def starting_at(self, root: Node) -> Stage:
+    def starting_at(self, root: Node) -> SubgameStage:
         if root not in self._built:
             self._built[root] = self._build(root)
         return self._built[root]
 
-    def locate(self, history: History) -> tuple[History, Stage, Position]:
+    def locate(self, history: History) -> tuple[History, SubgameStage, Position]:
         """The way to the stage that holds the node at `history`, that stage, and the node's position."""
         start = max(n for n in range(len(history) + 1) if self.game.node_at(history[:n]) in self._roots)
         stage, inside = self.starting_at(self.game.node_at(history[:start])), history[start:]
@@ -90,7 +90,7 @@ class Stages:
     def action_words(self, node: Decision | Chance) -> tuple[str, ...]:
         return _distinct(map(_word, node.actions), self.names)
 
-    def _build(self, root: Node) -> Stage:
+    def _build(self, root: Node) -> SubgameStage:
         unfolded = unfold(self.game.players, root, NEVER, self._roots)
         if unfolded.forgetful:
             raise InputError(
@@ -113,7 +113,7 @@ class Stages:
             )
             for play in unfolded.plays
         )
-        return Stage(rows, tuple(positions.values()))
+        return SubgameStage(rows, tuple(positions.values()))
 
     def _positions(self, root: Node, sets: Sequence[dict[History, Decision | Chance]]) -> list[Position]:
         nodes = [next(iter(members.values())) for members in sets]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ludolog.agents.reasoning.calls import NUMBER, Call, find_calls
 from ludolog.agents.reasoning.channel import Channel, dialogue, read_answer
-from ludolog.agents.reasoning.factored import Context
+from ludolog.agents.reasoning.factored import ReasoningContext
 from ludolog.agents.reasoning.stages import Row
 from ludolog.backends.protocol import Grammar, Message, Request
 from ludolog.prompts import render
@@ -35,33 +35,35 @@ def number_blank(text: str, known: str) -> tuple[str, Grammar, int]:
 class ModelFiller:
     """Fills each blank with a local model. The fixed text is read in one batch, which costs far less."""
 
-    def __init__(self, channel: Channel, demonstrations: Sequence[Context]) -> None:
+    def __init__(self, channel: Channel, demonstrations: Sequence[ReasoningContext]) -> None:
         self._channel = channel
         # One run of plain text: marking each context as a turn of a chat would add a tenth to the tokens.
         shown = "\n\n".join("\n".join([each.text, *map(str, each.steps)]) for each in demonstrations)
         self._opening = (Message("system", render("reasoning/factored.j2")), Message("user", shown))
         self._streamed = ""
 
-    def some(self, context: Context, text: str, options: Sequence[str]) -> str:
+    def some(self, context: ReasoningContext, text: str, options: Sequence[str]) -> str:
         forced = text.rstrip()  # a space belongs to the token that follows it
         limit = sum(len(option.encode()) + 2 for option in options) + 1
         grammar = list_grammar(options, text[len(forced) :])
         return self._shown(text, self._fill(context, forced, grammar, limit, (")",)))
 
-    def formula(self, context: Context, text: str) -> str:
+    def formula(self, context: ReasoningContext, text: str) -> str:
         names = context.frame.names
         grammar = Grammar(render("reasoning/formula.gbnf", names=names))
         limit = (max(len(name.encode()) for name in names) + 6) * len(names)
         return self._shown(text, self._fill(context, text, grammar, limit, (")",)))
 
-    def number(self, context: Context, text: str, row: Row, player: int) -> str:
+    def number(self, context: ReasoningContext, text: str, row: Row, player: int) -> str:
         forced, grammar, limit = number_blank(
             text, " ".join([context.text, *(s.result for s in context.steps)])
         )
         written = self._fill(context, forced, grammar, limit, (",", "]"))
         return self._shown(text, written.removeprefix("=").rstrip("./"))
 
-    def _fill(self, context: Context, text: str, grammar: Grammar, limit: int, stop: tuple[str, ...]) -> str:
+    def _fill(
+        self, context: ReasoningContext, text: str, grammar: Grammar, limit: int, stop: tuple[str, ...]
+    ) -> str:
         request = Request(
             self._opening,
             max_tokens=limit,
@@ -81,13 +83,13 @@ class ModelFiller:
 class FreeWriter:
     """A hosted model writes whole calls, in any order, and gets each result as the next message."""
 
-    def __init__(self, channel: Channel, demonstrations: Sequence[Context]) -> None:
+    def __init__(self, channel: Channel, demonstrations: Sequence[ReasoningContext]) -> None:
         self._channel = channel
         self._opening = [Message("system", render("reasoning/factored.j2"))]
         for shown in demonstrations:
             self._opening += _as_chat(shown)
 
-    def __call__(self, context: Context) -> list[Call]:
+    def __call__(self, context: ReasoningContext) -> list[Call]:
         limit = _REPLY_TOKENS + _TOKENS_PER_ROW * len(context.frame.rows)
         reply = self._channel.converse(self._opening, _as_chat(context), limit)
         actions = context.frame.position.actions if context.frame.position else ()
@@ -96,5 +98,5 @@ class FreeWriter:
         return [Call("move", actions[stated])]
 
 
-def _as_chat(context: Context) -> list[Message]:
+def _as_chat(context: ReasoningContext) -> list[Message]:
     return dialogue(context.text, ((str(step.call), step.result) for step in context.steps))

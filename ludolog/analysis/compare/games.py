@@ -34,7 +34,7 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class GameComparison:
     relation: Relation
     """With "same_order", each player ranks the outcomes alike in both games, with other numbers."""
     differences: tuple[Difference, ...] = ()
@@ -64,7 +64,7 @@ class Overlay:
 
 def compare_games(
     first: Game, second: Game, *, use_names: bool = True, cancel: CancelToken = NEVER
-) -> Comparison:
+) -> GameComparison:
     """Names count where they can be matched, so that cooperate and defect exchanged is a difference."""
     certain = True
     if len(first.players) == len(second.players):
@@ -79,10 +79,10 @@ def compare_games(
                 differences = (
                     () if relation == "same" else _differences(first, _overlay(first, second, found))
                 )
-                return Comparison(relation, differences, certain)
+                return GameComparison(relation, differences, certain)
             certain = certain and not search.exhausted
     closest = closest_overlay(first, second, count_unequal_payoffs, use_names=use_names, cancel=cancel)
-    return Comparison("different", _differences(first, closest), certain)
+    return GameComparison("different", _differences(first, closest), certain)
 
 
 def closest_overlay(

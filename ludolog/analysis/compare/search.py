@@ -11,11 +11,11 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ludolog.analysis.compare.names import NameLinks, link_names
-from ludolog.analysis.compare.stages import CHANCE, Mover, Stage, Staged
+from ludolog.analysis.compare.stages import CHANCE, ComparedStage, Mover, Staged
 from ludolog.game import History, Outcome
 from ludolog.tasks import CancelToken
 
-Part = Stage | Outcome
+Part = ComparedStage | Outcome
 Values = Mapping[Outcome, tuple[int, ...]]
 """Each outcome's payoffs as integers, equal where the payoffs are to count as equal."""
 Pairing = Mapping[int, int]
@@ -194,7 +194,9 @@ class Search:
         players = [self._players[mover.player] for mover in ours.movers]
         return [places[player] for player in players] if set(players) == places.keys() else None
 
-    def _pair_actions(self, ours: Stage, theirs: Stage, places: list[int], earlier: list[Pairing]) -> Pairing:
+    def _pair_actions(
+        self, ours: ComparedStage, theirs: ComparedStage, places: list[int], earlier: list[Pairing]
+    ) -> Pairing:
         """The pairing in force for the next mover of the stage, chosen now if it is the first of its kind."""
         names, other_names = ours.movers[len(earlier)].actions, theirs.movers[places[len(earlier)]].actions
         links = self._links(names, other_names)
@@ -213,7 +215,9 @@ class Search:
         chosen, index = self._chosen[choice], {name: j for j, name in enumerate(other_names)}
         return {i: index[chosen[name]] for i, name in enumerate(names) if name in chosen}
 
-    def _marks(self, side: int, stage: Stage, places: Sequence[int], earlier: Sequence[Pairing]) -> list[int]:
+    def _marks(
+        self, side: int, stage: ComparedStage, places: Sequence[int], earlier: Sequence[Pairing]
+    ) -> list[int]:
         """A number for what each action of the next mover leads to, given the movers paired so far."""
         place = places[len(earlier)]
         mover = stage.movers[place]

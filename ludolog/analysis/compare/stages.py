@@ -21,9 +21,9 @@ class Mover:
 
 
 @dataclass(frozen=True, eq=False, slots=True, repr=False)
-class Stage:
+class ComparedStage:
     movers: tuple[Mover, ...]
-    branches: dict[tuple[int, ...], tuple[History, Stage | Outcome]]
+    branches: dict[tuple[int, ...], tuple[History, ComparedStage | Outcome]]
     """For each choice of the movers' actions, the way there in the game's own tree, and what follows."""
 
 
@@ -31,7 +31,7 @@ class Stage:
 class Staged:
     game: Game
     start: History
-    parts: tuple[Stage | Outcome, ...]
+    parts: tuple[ComparedStage | Outcome, ...]
     """Each once, children first; the last is the root."""
     size: int
 
@@ -47,13 +47,13 @@ def staged(game: Game) -> Staged:
         if not isinstance(node, Outcome) and node not in unfolded:
             unfolded[node] = _unfold(node, set_sizes)
             waiting.extend(child for _, child in unfolded[node][1].values())
-    parts: dict[Node, Stage | Outcome] = {}
+    parts: dict[Node, ComparedStage | Outcome] = {}
     for node in game.nodes:
         if isinstance(node, Outcome):
             parts[node] = node
         elif node in unfolded:
             movers, level = unfolded[node]
-            parts[node] = Stage(
+            parts[node] = ComparedStage(
                 movers, {choice: (way, parts[child]) for choice, (way, child) in level.items()}
             )
     return Staged(game, start, tuple(parts.values()), sum(len(level) for _, level in unfolded.values()))

@@ -10,8 +10,7 @@ from urllib.parse import urlsplit
 
 from ludolog.backends import keys
 from ludolog.backends.background import call_cancellably, cancellable
-from ludolog.backends.hosted import client, ollama
-from ludolog.backends.hosted import constraints
+from ludolog.backends.hosted import client, constraints, ollama
 from ludolog.backends.hosted.failures import Failure, broken_off, explain
 from ludolog.backends.model_store.catalog import CATALOG
 from ludolog.backends.protocol import Choices, Message, Reply, Request, Usage

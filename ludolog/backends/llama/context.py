@@ -11,7 +11,7 @@ import llama_cpp as native
 import numpy as np
 from numpy.typing import NDArray
 
-from ludolog.backends.llama.model import Model
+from ludolog.backends.llama.model import LlamaModel
 from ludolog.backends.llama.tokens import TokenPath, common_length
 from ludolog.errors import BackendError, Cancelled
 from ludolog.tasks import NEVER, CancelToken
@@ -34,10 +34,10 @@ class _Entry:
     wants_logits: bool
 
 
-class Context:
+class LlamaContext:
     """Sequence 0 holds `tokens`. The other sequences are borrowed while branches are scored."""
 
-    def __init__(self, model: Model, size: int, threads: int) -> None:
+    def __init__(self, model: LlamaModel, size: int, threads: int) -> None:
         self.tokens: list[int] = []
         self.cancel: CancelToken = NEVER
         self.on_read: Callable[[int, int], None] = lambda _done, _total: None

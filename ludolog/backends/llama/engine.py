@@ -10,9 +10,9 @@ import numpy as np
 from llama_cpp.llama_grammar import json_schema_to_gbnf
 
 from ludolog.backends.llama.chat import THINK, opens_thought
-from ludolog.backends.llama.context import MAX_OUTPUTS, Context
+from ludolog.backends.llama.context import MAX_OUTPUTS, LlamaContext
 from ludolog.backends.llama.generation import ReplyText, generate
-from ludolog.backends.llama.model import Log, Model
+from ludolog.backends.llama.model import LlamaModel, Log
 from ludolog.backends.llama.sampling import Sampler, draw
 from ludolog.backends.llama.scoring import score
 from ludolog.backends.llama.states import StateStore
@@ -26,14 +26,14 @@ _CONTEXT_STEP = 512
 _THINKING_TOKENS = 4096
 
 
-class Engine:
+class LlamaEngine:
     def __init__(self, setup: Json, log: Log, cancel: CancelToken, tell: Listener) -> None:
         path = Path(setup["path"])
-        self.model = model = Model(path, setup["gpu_layers"], log, cancel, tell)
+        self.model = model = LlamaModel(path, setup["gpu_layers"], log, cancel, tell)
         self._thinking: bool = setup["thinking"]
         self._fixed_size: int | None = setup["context"]
         self._largest: int = self._fixed_size or model.trained_context or _FIRST_CONTEXT
-        self._context = Context(
+        self._context = LlamaContext(
             model, self._fixed_size or min(_FIRST_CONTEXT, self._largest), setup["threads"]
         )
         status = path.stat()

@@ -3,14 +3,14 @@
 import codecs
 from collections.abc import Iterator, Sequence
 
-from ludolog.backends.llama.context import Context
+from ludolog.backends.llama.context import LlamaContext
 from ludolog.backends.llama.sampling import Sampler
 from ludolog.backends.llama.tokens import look_up_draft
 from ludolog.tasks import Listener, Text
 
 
 def generate(
-    context: Context, sampler: Sampler, prompt: Sequence[int], limit: int, lookup: bool
+    context: LlamaContext, sampler: Sampler, prompt: Sequence[int], limit: int, lookup: bool
 ) -> Iterator[int]:
     """Yield at most `limit` tokens.
 

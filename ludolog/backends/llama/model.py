@@ -27,7 +27,7 @@ class Log:
         return text
 
 
-class Model:
+class LlamaModel:
     def __init__(self, path: Path, gpu_layers: int, log: Log, cancel: CancelToken, tell: Listener) -> None:
         self.path = path
         self.pointer = _load(path, gpu_layers, cancel)

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ludolog.backends.llama.context import MAX_OUTPUTS, Context, Logits
+from ludolog.backends.llama.context import MAX_OUTPUTS, LlamaContext, Logits
 from ludolog.backends.llama.tokens import TokenPath, common_length
 
 _FLOOR = 1e-9
 
 
-def score(context: Context, prompt: Sequence[int], completed: Sequence[Sequence[int]]) -> list[float]:
+def score(context: LlamaContext, prompt: Sequence[int], completed: Sequence[Sequence[int]]) -> list[float]:
     """The log probability of each of `completed`: the prompt and one option, tokenized together.
 
     An option that others extend is charged for not going on as they do, or it could never lose to them.

@@ -10,12 +10,12 @@ from ludolog.tasks import CancelToken, Event, Listener
 from ludolog.worker import Json, serve
 
 if TYPE_CHECKING:
-    from ludolog.backends.llama.engine import Engine
+    from ludolog.backends.llama.engine import LlamaEngine
 
 
 class _Server:
     def __init__(self) -> None:
-        self._engine: Engine | None = None
+        self._engine: LlamaEngine | None = None
 
     def handle(self, message: Json, emit: Callable[[Json], None], cancel: CancelToken) -> Json:
         def tell(event: Event) -> None:
@@ -33,13 +33,13 @@ class _Server:
             return {"error": str(error), "kind": error.kind}
         return {**result, "device": engine.model.device}
 
-    def _load(self, setup: Json, cancel: CancelToken, tell: Listener) -> "Engine":
+    def _load(self, setup: Json, cancel: CancelToken, tell: Listener) -> "LlamaEngine":
         _start_library()
-        from ludolog.backends.llama.engine import Engine
+        from ludolog.backends.llama.engine import LlamaEngine
         from ludolog.backends.llama.model import Log
 
         self._log = Log()  # llama.cpp holds a bare pointer to its callback
-        return Engine(setup, self._log, cancel, tell)
+        return LlamaEngine(setup, self._log, cancel, tell)
 
 
 def _start_library() -> None:

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ludolog.backends.llama.context import Context
+from ludolog.backends.llama.context import LlamaContext
 
 MAX_BYTES = 4 * 2**30
 _SHORTEST = 32
@@ -29,7 +29,7 @@ class StateStore:
         self._verified: set[Path] = set()
         self._saved: set[str] = set()
 
-    def bring(self, context: Context, opening: Sequence[int]) -> None:
+    def bring(self, context: LlamaContext, opening: Sequence[int]) -> None:
         """Get `opening` into the context by the quickest way, and onto the disk if it is not there."""
         if len(opening) < _SHORTEST:
             return
@@ -52,7 +52,7 @@ class StateStore:
                 path.unlink()
         return None
 
-    def _restore(self, context: Context, path: Path, opening: Sequence[int]) -> bool:
+    def _restore(self, context: LlamaContext, path: Path, opening: Sequence[int]) -> bool:
         restored = context.restore(path, opening)
         with suppress(OSError):
             if restored:
@@ -61,7 +61,7 @@ class StateStore:
                 path.unlink()
         return restored
 
-    def _save(self, context: Context, key: str) -> None:
+    def _save(self, context: LlamaContext, key: str) -> None:
         draft = self._folder / f"{key}.{os.getpid()}.part"
         with suppress(OSError):
             try:

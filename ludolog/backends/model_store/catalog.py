@@ -20,7 +20,12 @@ class CatalogEntry:
     context: int
     bytes_per_token: int
     licence: str = "Apache-2.0"
-    checkpoint: tuple[str, ...] = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+    checkpoint: tuple[str, ...] = (
+        "config.json",
+        "tokenizer.json",
+        "tokenizer_config.json",
+        "model.safetensors",
+    )
     """The files to convert, where there is no `file`."""
 
     @property

@@ -18,7 +18,7 @@ from ludolog.agents.seats import AgentSpec
 from ludolog.agents.transcript import Seat
 from ludolog.errors import InputError
 from ludolog.evaluate.arena.deal_report import deal_report, meta_report
-from ludolog.evaluate.arena.plan import Plan, Table, model_names, require_trials, seats_person
+from ludolog.evaluate.arena.plan import ArenaPlan, Seating, model_names, require_trials, seats_person
 from ludolog.runs.trials import Trial, TrialContext
 
 
@@ -55,20 +55,20 @@ def choose_scenarios(
     return scenarios[:count]
 
 
-def plan_deals(scenarios: Sequence[Scenario], agents: Sequence[AgentSpec], rules: DealRules) -> Plan:
+def plan_deals(scenarios: Sequence[Scenario], agents: Sequence[AgentSpec], rules: DealRules) -> ArenaPlan:
     memories: dict[str, Memory] = {}
     trials = _trials(scenarios, [agents], rules, memories)
-    return Plan(trials, partial(deal_report, agents), memories, seats_person(agents))
+    return ArenaPlan(trials, partial(deal_report, agents), memories, seats_person(agents))
 
 
-def plan_meta_game(scenarios: Sequence[Scenario], agents: Sequence[AgentSpec], rules: DealRules) -> Plan:
+def plan_meta_game(scenarios: Sequence[Scenario], agents: Sequence[AgentSpec], rules: DealRules) -> ArenaPlan:
     """Each of two models with the workflow and without it, in all four pairings."""
     if len(agents) != len(SIDES) or not all(agent.is_model for agent in agents):
         raise InputError("The meta-game plays models with and without the workflow. Give both seats a model.")
     ways = [(replace(agent, kind="workflow"), replace(agent, kind="raw")) for agent in agents]
     memories: dict[str, Memory] = {}
     trials = _trials(scenarios, list(product(*ways)), rules, memories)
-    return Plan(trials, partial(meta_report, agents), memories, False)
+    return ArenaPlan(trials, partial(meta_report, agents), memories, False)
 
 
 def _trials(
@@ -103,7 +103,7 @@ def _work(
     memories: dict[str, Memory],
     context: TrialContext,
 ) -> dict[str, Any]:
-    table = Table(agents, context, f"{rules.seed}/{scenario.id}", rules.temperature, memories)
+    table = Seating(agents, context, f"{rules.seed}/{scenario.id}", rules.temperature, memories)
     seated = [_negotiator(table, side, rules) for side in range(len(SIDES))]
     result = negotiate(
         scenario, seated, rounds=rules.rounds, first=rules.first, cancel=context.cancel, on_event=table.hear
@@ -129,7 +129,7 @@ def _work(
     }
 
 
-def _negotiator(table: Table, side: int, rules: DealRules) -> Negotiator:
+def _negotiator(table: Seating, side: int, rules: DealRules) -> Negotiator:
     seat = Seat(side, SIDES[side], table.hear)
     judge: Judge
     match table.agents[side].kind:

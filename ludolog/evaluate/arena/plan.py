@@ -24,7 +24,7 @@ MAX_TRANSCRIPTS = 200
 
 
 @dataclass(frozen=True)
-class Plan:
+class ArenaPlan:
     trials: Sequence[Trial]
     report: Callable[[Run], Report]
     memories: dict[str, Memory]
@@ -33,7 +33,7 @@ class Plan:
 
 
 def run_plan(
-    plan: Plan,
+    plan: ArenaPlan,
     folder: Path,
     open_backend: Callable[[str], Backend],
     *,
@@ -77,7 +77,7 @@ def _recall(record: Path, memories: dict[str, Memory]) -> None:
 
 
 @dataclass
-class Table:
+class Seating:
     """One trial's agents, with their own dice and models. It keeps what was said as it passes it on."""
 
     agents: Sequence[AgentSpec]

@@ -12,7 +12,7 @@ from ludolog.agents.play.variations import vary
 from ludolog.agents.seats import AgentSpec
 from ludolog.agents.transcript import Entry, GameSet
 from ludolog.errors import InputError
-from ludolog.evaluate.arena.plan import Plan, Table, model_names, require_trials, seats_person
+from ludolog.evaluate.arena.plan import ArenaPlan, Seating, model_names, require_trials, seats_person
 from ludolog.evaluate.arena.play_report import Board, play_report
 from ludolog.evaluate.arena.seating import admit, game_key, seat_players, with_readable_names
 from ludolog.game import Game
@@ -40,7 +40,7 @@ def plan_plays(
     trials: int = 10,
     variations: Sequence[str] = ("classic",),
     cancel: CancelToken = NEVER,
-) -> Plan:
+) -> ArenaPlan:
     """Play each game `trials` times in each variation. `agents` has one for each player, or one for all."""
     require_trials(len(games) * len(variations) * trials)
     memories: dict[str, Memory] = {}
@@ -71,7 +71,9 @@ def plan_plays(
                 Trial({**settings, "trial": number}, model_names(seated), partial(work, number))
                 for number in range(1, trials + 1)
             ]
-    return Plan(planned, partial(play_report, boards, agents, rules.talk), memories, seats_person(agents))
+    return ArenaPlan(
+        planned, partial(play_report, boards, agents, rules.talk), memories, seats_person(agents)
+    )
 
 
 def _work(
@@ -84,7 +86,7 @@ def _work(
     number: int,
     context: TrialContext,
 ) -> dict[str, Any]:
-    table = Table(agents, context, f"{rules.seed}/{board.title}/{number}", rules.temperature, memories)
+    table = Seating(agents, context, f"{rules.seed}/{board.title}/{number}", rules.temperature, memories)
     table.hear(GameSet(board.game))
     table.hear(Entry("start", None, "", f"{board.title}, play {number}."))
     play = referee.play(

@@ -18,7 +18,7 @@ from ludolog.agents.tournament.strategies import (
 from ludolog.agents.transcript import Seat
 from ludolog.analysis.phrases import player_name
 from ludolog.errors import LudologError, TooLargeError
-from ludolog.evaluate.arena.plan import Table, numbered
+from ludolog.evaluate.arena.plan import Seating, numbered
 from ludolog.game import Game
 from ludolog.records import digest
 from ludolog.solver import Solver
@@ -58,13 +58,13 @@ def admit(
     return admitted
 
 
-def seat_players(table: Table, game: Game, standard: Standard, solver: Solver) -> list[Player]:
+def seat_players(table: Seating, game: Game, standard: Standard, solver: Solver) -> list[Player]:
     return [
         _player(table, Seat(i, name, table.hear), standard, solver) for i, name in enumerate(game.players)
     ]
 
 
-def _player(table: Table, seat: Seat, standard: Standard, solver: Solver) -> Player:
+def _player(table: Seating, seat: Seat, standard: Standard, solver: Solver) -> Player:
     agent, dice, cancel = table.agents[seat.index], table.dice(seat.index), table.context.cancel
     if agent.is_model:
         mind = table.mind(seat.index)

@@ -15,7 +15,14 @@ from ludolog.agents.tournament.matches import MAX_MATCH_ROUNDS, play_match, play
 from ludolog.agents.tournament.strategies import two_player_matrix
 from ludolog.agents.transcript import Entry, GameSet
 from ludolog.errors import InputError
-from ludolog.evaluate.arena.plan import Plan, Table, model_names, numbered, require_trials, seats_person
+from ludolog.evaluate.arena.plan import (
+    ArenaPlan,
+    Seating,
+    model_names,
+    numbered,
+    require_trials,
+    seats_person,
+)
 from ludolog.evaluate.arena.seating import admit, game_key, seat_players, with_readable_names
 from ludolog.evaluate.arena.tournament_report import tournament_report
 from ludolog.game import Game, Matrix, show
@@ -55,7 +62,7 @@ def plan_tournament(
     *,
     repeats: int = 1,
     cancel: CancelToken = NEVER,
-) -> Plan:
+) -> ArenaPlan:
     """Every two of `agents` meet `repeats` times in each seating."""
     entrants = [AgentSpec("strategy", "random") if a.kind == "random" else a for a in agents]
     if len(entrants) < 2:
@@ -79,7 +86,7 @@ def plan_tournament(
             settings = {**common, "names": names, "agents": [identities[i] for i in places], "repeat": number}
             trials.append(Trial(settings, model_names(pair), partial(_work, ground, pair, names, number)))
     report = partial(tournament_report, name, labels, rules.rounds)
-    return Plan(trials, report, ground.memories, seats_person(entrants))
+    return ArenaPlan(trials, report, ground.memories, seats_person(entrants))
 
 
 def entrant_label(agent: AgentSpec) -> str:
@@ -90,7 +97,7 @@ def _work(
     ground: _Ground, pair: Sequence[AgentSpec], names: Sequence[str], number: int, context: TrialContext
 ) -> dict[str, Any]:
     matrix, rules, cancel = ground.matrix, ground.rules, context.cancel
-    table = Table(pair, context, f"{rules.seed}/{names}/{number}", rules.temperature, ground.memories)
+    table = Seating(pair, context, f"{rules.seed}/{names}/{number}", rules.temperature, ground.memories)
     seats = " against ".join(
         f"{name} as {player}" for name, player in zip(names, matrix.players, strict=True)
     )

@@ -8,7 +8,7 @@ from ludolog.formalize.guided.conversation import Conversation
 from ludolog.formalize.guided.draft import Draft, Undrafted
 from ludolog.formalize.guided.stepwise import read_stepwise
 from ludolog.formalize.guided.writing import emit, missing_payoffs
-from ludolog.formalize.result import Attempt, AttemptFinished, AttemptStarted, Formalization
+from ludolog.formalize.result import Attempt, AttemptFinished, AttemptStarted, FormalizeResult
 from ludolog.solver import Solver
 from ludolog.tasks import NEVER, CancelToken, Listener, Notice, Text, ignore
 
@@ -27,7 +27,7 @@ def formalize_guided(
     seed: int | None = None,
     cancel: CancelToken = NEVER,
     on_event: Listener = ignore,
-) -> Formalization | None:
+) -> FormalizeResult | None:
     """Return None, after a notice, if the game is outside the guided forms."""
     conversation = Conversation(backend, seed, cancel, on_event)
     draft = (read_stepwise if is_small(backend) else read_at_once)(story, conversation)
@@ -35,20 +35,20 @@ def formalize_guided(
         on_event(Notice(draft.value))
         return None
     if isinstance(draft, Undrafted):
-        result = Formalization("", None, "guided", refusal=draft.value)
+        result = FormalizeResult("", None, "guided", refusal=draft.value)
     elif draft.missing:
-        result = Formalization("", None, "guided", refusal=missing_payoffs(draft), draft=draft)
+        result = FormalizeResult("", None, "guided", refusal=missing_payoffs(draft), draft=draft)
     else:
         result = _checked(draft, solver, cancel)
     return _with_attempt(result, conversation)
 
 
-def _checked(draft: Draft, solver: Solver, cancel: CancelToken) -> Formalization:
+def _checked(draft: Draft, solver: Solver, cancel: CancelToken) -> FormalizeResult:
     program = emit(draft)
-    return Formalization(program, solver.check(program, cancel=cancel), "guided", draft=draft)
+    return FormalizeResult(program, solver.check(program, cancel=cancel), "guided", draft=draft)
 
 
-def _with_attempt(result: Formalization, conversation: Conversation) -> Formalization:
+def _with_attempt(result: FormalizeResult, conversation: Conversation) -> FormalizeResult:
     """All the questions and answers count as one attempt."""
     last = conversation.last_reply or Reply("", "stop", conversation.usage, conversation.backend.name)
     reply = replace(

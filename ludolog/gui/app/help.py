@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTreeWidget, QTreeWidge
 from ludolog import __version__, paths
 from ludolog.errors import LudologError
 from ludolog.files.desktop import install_desktop_entry
-from ludolog.gui.state.actions import MENUS, RUN_KEY, STOP_RUN_KEY, Actions, Entry
+from ludolog.gui.state.actions import MENUS, RUN_KEY, STOP_RUN_KEY, Actions, MenuEntry
 from ludolog.gui.widgets.basic import message_box, show_error
 
 
@@ -17,7 +17,7 @@ def show_shortcuts(parent: QWidget, actions: Actions) -> None:
     table.setHeaderHidden(True)
     table.setAccessibleName("Keyboard shortcuts")
     for menu in MENUS:
-        entries = [entry for entry in menu.entries if isinstance(entry, Entry) and entry.keys]
+        entries = [entry for entry in menu.entries if isinstance(entry, MenuEntry) and entry.keys]
         if entries:
             heading = QTreeWidgetItem(table, [menu.text.replace("&", "")])
             for entry in entries:

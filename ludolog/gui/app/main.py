@@ -14,11 +14,10 @@ from PySide6.QtWidgets import QApplication
 from ludolog import __version__
 from ludolog.errors import SetupError
 from ludolog.gui import theme
-from ludolog.gui.app import crashes
-from ludolog.gui.app import preflight
+from ludolog.gui.app import crashes, preflight
 from ludolog.gui.app.garbage_collection import Collector
-from ludolog.gui.state.preferences import Preferences
 from ludolog.gui.app.window import MainWindow
+from ludolog.gui.state.preferences import Preferences
 from ludolog.solver import Solver
 
 # The window's thread takes the interpreter's lock for each widget that Python paints. At the default

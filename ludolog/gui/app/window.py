@@ -9,22 +9,22 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QHBoxLayout, QMainWindow, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
-from ludolog.files import Project
+from ludolog.files import ProjectFile
 from ludolog.files.desktop import HAS_DESKTOP_ENTRIES
 from ludolog.game import History
-from ludolog.gui.app import help as help_menu
 from ludolog.gui import theme
-from ludolog.gui.state.actions import Actions
-from ludolog.gui.state.context import AppContext, Page
-from ludolog.gui.documents.document import Document
-from ludolog.gui.documents.menu import FileMenu
-from ludolog.gui.pages.edit.page import EditPage
-from ludolog.gui.jobs import Job
-from ludolog.gui.state.preferences import Preferences
+from ludolog.gui.app import help as help_menu
 from ludolog.gui.app.preload import preload
 from ludolog.gui.app.status import StatusBar
-from ludolog.gui.widgets.tab_order import move_focus
+from ludolog.gui.documents.document import Document
+from ludolog.gui.documents.menu import FileMenu
+from ludolog.gui.jobs import Job
+from ludolog.gui.pages.edit.page import EditPage
+from ludolog.gui.state.actions import Actions
+from ludolog.gui.state.context import AppContext, Page
+from ludolog.gui.state.preferences import Preferences
 from ludolog.gui.widgets.basic import Banner, Lazy
+from ludolog.gui.widgets.tab_order import move_focus
 from ludolog.solver import Solver
 
 PAGES: tuple[Page, ...] = get_args(Page)
@@ -162,7 +162,7 @@ class MainWindow(QMainWindow):
         self.edit.verdict.setVisible(editing)
         self.edit.commands.enable(page_shown=editing)
 
-    def _open_in_editor(self, project: Project, select: History | None) -> None:
+    def _open_in_editor(self, project: ProjectFile, select: History | None) -> None:
         here = self.document.project()
         if (project.story, project.program) == (here.story, here.program) or self.files.opener.show(project):
             self.show_page("Edit")

@@ -21,7 +21,7 @@ _OPENS_AFTER = 3
 _MAX_SHOWN = 100
 
 
-class Completion(QObject):
+class CompletionPopup(QObject):
     def __init__(self, editor: PrologEditor, suggest: Callable[[], Sequence[Suggestion]]) -> None:
         super().__init__(editor)
         self._editor, self._suggest = editor, suggest

@@ -7,10 +7,10 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from ludolog.diagnostics import Span
-from ludolog.gui.widgets.controls import text_field, tool_button
 from ludolog.gui.code_editor.text import TextEditor
-from ludolog.gui.widgets.sidebar import side_by_side
 from ludolog.gui.widgets.basic import button, label, set_role
+from ludolog.gui.widgets.controls import text_field, tool_button
+from ludolog.gui.widgets.sidebar import side_by_side
 
 
 class FindBar(QWidget):

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from ludolog.gui import theme
-from ludolog.gui.code_editor.text import Mark, TextEditor, describe
+from ludolog.gui.code_editor.text import TextEditor, TextMark, describe
 from ludolog.gui.widgets.icons import paint_severity
 
 _MARK_WIDTH = 17
@@ -27,8 +27,8 @@ class Gutter(QWidget):
             editor.setViewportMargins(width, 0, 0, 0)
         self.setGeometry(0, 0, width, editor.viewport().height())
 
-    def marks_by_line(self) -> dict[int, list[Mark]]:
-        lines: dict[int, list[Mark]] = {}
+    def marks_by_line(self) -> dict[int, list[TextMark]]:
+        lines: dict[int, list[TextMark]] = {}
         for mark in self._editor.marks:
             block = self._editor.document().findBlock(mark.cursor.selectionStart())
             lines.setdefault(block.blockNumber(), []).append(mark)

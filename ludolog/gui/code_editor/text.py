@@ -17,7 +17,7 @@ MAX_MARKS = 300
 
 
 @dataclass(frozen=True)
-class Mark:
+class TextMark:
     """A diagnostic's place, held as a cursor so that it follows edits."""
 
     cursor: QTextCursor
@@ -30,7 +30,7 @@ class TextEditor(QPlainTextEdit):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.marks: list[Mark] = []
+        self.marks: list[TextMark] = []
         self.help_at: Callable[[int], str] = lambda offset: ""
         """Gives plain text to show when the mouse rests on an offset."""
         self._text, self._offsets = "", Offsets("")
@@ -117,7 +117,7 @@ class TextEditor(QPlainTextEdit):
 
     def set_diagnostics(self, diagnostics: Sequence[Diagnostic]) -> None:
         """Their spans must lie in the present text."""
-        self.marks = [Mark(self.cursor_for(self._visible(d.span)), d) for d in diagnostics[:MAX_MARKS]]
+        self.marks = [TextMark(self.cursor_for(self._visible(d.span)), d) for d in diagnostics[:MAX_MARKS]]
         self.repaint_marks()
 
     def tooltip_at(self, offset: int) -> str:
@@ -196,7 +196,7 @@ class TextEditor(QPlainTextEdit):
             self.edited.emit()
 
 
-def describe(marks: Iterable[Mark]) -> str:
+def describe(marks: Iterable[TextMark]) -> str:
     """Rich text for a tooltip."""
     return "".join(
         f'<p><b style="color: {theme.colors().severity(d.severity)}">{d.severity.capitalize()}:</b> '

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from ludolog.errors import LudologError
-from ludolog.files import Autosave, Project
+from ludolog.files import Autosave, ProjectFile
 from ludolog.gui.documents.document import Document
 
 _DELAY_MS = 500
@@ -46,7 +46,9 @@ class Keeper(QObject):
         if not self._timer.isActive():  # steady typing must not put it off for ever
             self._timer.start()
 
-    def _store(self, unsaved: Project | None, path: Path | None, then: Callable[[], object] | None) -> None:
+    def _store(
+        self, unsaved: ProjectFile | None, path: Path | None, then: Callable[[], object] | None
+    ) -> None:
         try:
             if unsaved is not None:
                 self._slot = self._slot or Autosave()

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from ludolog.files import PayoffSource, Project, Provenance, SavedQuery
+from ludolog.files import PayoffSource, ProjectFile, Provenance, SavedQuery
 from ludolog.gui.code_editor import PrologEditor, TextEditor
 
 
@@ -21,15 +21,15 @@ class Document(QObject):
         self.title = ""
         self.queries: tuple[SavedQuery, ...] = ()
         self.provenance = Provenance()
-        self.saved = Project()
+        self.saved = ProjectFile()
         """What is safe elsewhere: in the file, or in the gallery."""
         # Undo brings back an earlier text, and must bring back its provenance too.
         self._origins: dict[str, Provenance] = {}
         self.story.edited.connect(self.changed)
         self.program.edited.connect(self._follow_program)
 
-    def project(self) -> Project:
-        return Project(self.story.text(), self.program.text(), self.title, self.queries, self.provenance)
+    def project(self) -> ProjectFile:
+        return ProjectFile(self.story.text(), self.program.text(), self.title, self.queries, self.provenance)
 
     @property
     def modified(self) -> bool:
@@ -41,14 +41,14 @@ class Document(QObject):
         """Whether the program is the very text that its provenance was recorded for."""
         return self.program.text() in self._origins
 
-    def load(self, project: Project) -> None:
+    def load(self, project: ProjectFile) -> None:
         self.story.set_text(project.story)
         self.program.set_text(project.program)
         self._origins = {}
         self._adopt(project)
         self.loaded.emit()
 
-    def reload(self, project: Project) -> None:
+    def reload(self, project: ProjectFile) -> None:
         """Like `load`, but undo brings back what was there."""
         if project.story != self.story.text():
             self.story.replace_text(project.story)
@@ -75,11 +75,11 @@ class Document(QObject):
     def set_sources(self, sources: tuple[PayoffSource, ...]) -> None:
         self.provenance = replace(self.provenance, sources=sources)
 
-    def mark_saved(self, saved: Project) -> None:
+    def mark_saved(self, saved: ProjectFile) -> None:
         self.saved = saved
         self.changed.emit()
 
-    def _adopt(self, project: Project) -> None:
+    def _adopt(self, project: ProjectFile) -> None:
         self.title, self.queries = project.title, project.queries
         self.provenance = self._origins[self.program.text()] = project.provenance
         self.saved = self.project()

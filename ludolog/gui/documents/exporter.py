@@ -13,11 +13,11 @@ from PySide6.QtWidgets import QWidget
 from ludolog.errors import InputError
 from ludolog.files import PROJECT_SUFFIX
 from ludolog.game import Game
-from ludolog.gui.state.context import AppContext
 from ludolog.gui.documents.choosers import choose_file_to_write
 from ludolog.gui.documents.document import Document
 from ludolog.gui.documents.storage import Storage
 from ludolog.gui.jobs import Job, T
+from ludolog.gui.state.context import AppContext
 from ludolog.gui.widgets.basic import show_error
 from ludolog.tasks import CancelToken
 

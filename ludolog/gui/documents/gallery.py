@@ -11,10 +11,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ludolog.files import Project, list_examples, load_example
-from ludolog.gui.widgets.controls import dialog_buttons
+from ludolog.files import ProjectFile, list_examples, load_example
 from ludolog.gui.code_editor import TextEditor
 from ludolog.gui.widgets.basic import label
+from ludolog.gui.widgets.controls import dialog_buttons
 
 
 class GalleryDialog(QDialog):
@@ -48,7 +48,7 @@ class GalleryDialog(QDialog):
         self.list.itemDoubleClicked.connect(self.accept)
         self._fill()
 
-    def project(self) -> Project:
+    def project(self) -> ProjectFile:
         return load_example(self._chosen.name)
 
     def _fill(self) -> None:

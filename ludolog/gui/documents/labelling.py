@@ -17,11 +17,11 @@ from ludolog.english import amounts
 from ludolog.errors import LudologError
 from ludolog.files.story_sets.sets import add_to_set
 from ludolog.game import Game
-from ludolog.gui.widgets.controls import dialog_buttons
 from ludolog.gui.jobs import Job
-from ludolog.gui.widgets.sidebar import side_by_side
 from ludolog.gui.views import GameView
 from ludolog.gui.widgets.basic import button, label
+from ludolog.gui.widgets.controls import dialog_buttons
+from ludolog.gui.widgets.sidebar import side_by_side
 
 _LETTERS_SCANNED = 3000
 """Enough of a story to guess whether it gives numbers, and quick to read."""

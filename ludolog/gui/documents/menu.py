@@ -5,13 +5,13 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from ludolog.gui.state.actions import Actions
-from ludolog.gui.state.context import AppContext
+from ludolog.gui.documents.autosaver import Keeper
 from ludolog.gui.documents.document import Document
 from ludolog.gui.documents.exporter import Exporter
-from ludolog.gui.documents.autosaver import Keeper
 from ludolog.gui.documents.opening import Opener
 from ludolog.gui.documents.storage import Storage
+from ludolog.gui.state.actions import Actions
+from ludolog.gui.state.context import AppContext
 from ludolog.gui.state.preferences import Preferences
 from ludolog.gui.widgets.basic import Banner, caption
 

@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QSpinBox, QWidget
 
 from ludolog.errors import LudologError
-from ludolog.files import Project, blank_matrix, blank_tree
-from ludolog.gui.widgets.controls import dialog_buttons
+from ludolog.files import ProjectFile, blank_matrix, blank_tree
 from ludolog.gui.widgets.basic import label
+from ludolog.gui.widgets.controls import dialog_buttons
 
 _MAX_PLAYERS = 6
 
@@ -14,7 +14,7 @@ class NewGameDialog(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("New game")
-        self.project = Project()
+        self.project = ProjectFile()
         self.kind = QComboBox()
         self.kind.addItems(["Matrix: all choose at once", "Tree: the players take turns"])
         self.players, self.moves, self.branches = _count(1, _MAX_PLAYERS), _count(1, 9), _count(1, 30)

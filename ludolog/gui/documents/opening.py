@@ -8,18 +8,18 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from ludolog.errors import LudologError
-from ludolog.files import SAVE_SUFFIXES, Autosave, Project, TrackedFile, Unsaved, load_example
+from ludolog.files import SAVE_SUFFIXES, Autosave, ProjectFile, TrackedFile, Unsaved, load_example
 from ludolog.files.stories import read_story
+from ludolog.gui.documents.autosaver import Keeper
 from ludolog.gui.documents.choosers import STORY_SUFFIXES, choose_file_to_open
 from ludolog.gui.documents.document import Document
-from ludolog.gui.documents.autosaver import Keeper
 from ludolog.gui.documents.storage import Storage
 from ludolog.gui.jobs import Job
 from ludolog.gui.widgets.basic import Banner, show_error
 
 MAX_EDITABLE_CHARACTERS = 4_000_000
 
-Opened = tuple[Project, TrackedFile | None]
+Opened = tuple[ProjectFile, TrackedFile | None]
 
 
 class Opener(QObject):
@@ -37,8 +37,8 @@ class Opener(QObject):
         unsaved = slot.recover()
 
         def offer() -> None:
-            if self._document.project() == Project() and self._storage.path() is None:  # it did not open
-                self.show(Project())
+            if self._document.project() == ProjectFile() and self._storage.path() is None:  # it did not open
+                self.show(ProjectFile())
             if unsaved:
                 message = "Ludolog closed with unsaved work last time, and has kept it."
                 restore = "Restore it", lambda: self._restore(unsaved, slot)
@@ -52,7 +52,7 @@ class Opener(QObject):
             self.show(load_example())
             otherwise()
 
-    def show(self, project: Project, file: TrackedFile | None = None) -> bool:
+    def show(self, project: ProjectFile, file: TrackedFile | None = None) -> bool:
         """False if the user would rather keep what is open."""
         if not self._storage.may_discard():
             if file:
@@ -65,7 +65,7 @@ class Opener(QObject):
         return True
 
     def new_story(self) -> None:
-        if self.show(Project()):
+        if self.show(ProjectFile()):
             self._document.story.setFocus()
 
     def new_game(self) -> None:
@@ -123,7 +123,7 @@ def _read(path: Path) -> Opened:
     suffix, file = path.suffix.lower(), None
     try:
         if suffix in STORY_SUFFIXES:
-            project = Project(story=read_story(path).strip(), title=path.stem)
+            project = ProjectFile(story=read_story(path).strip(), title=path.stem)
         else:
             file = TrackedFile(path)
             project = file.load()
@@ -149,4 +149,4 @@ def _file_behind(unsaved: Unsaved) -> Opened:
             return _read(Path(unsaved.path))
     except (OSError, LudologError) as error:
         logging.getLogger(__name__).info("Restored work has lost its file: %s", error)
-    return Project(), None
+    return ProjectFile(), None

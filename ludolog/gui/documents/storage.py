@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from ludolog.errors import LudologError
-from ludolog.files import PROJECT_SUFFIX, ChangedOnDisk, Project, TrackedFile
+from ludolog.files import PROJECT_SUFFIX, ChangedOnDisk, ProjectFile, TrackedFile
 from ludolog.gui.documents.choosers import choose_file_to_write
 from ludolog.gui.documents.document import Document
 from ludolog.gui.jobs import Job
@@ -99,7 +99,7 @@ class Storage(QObject):
         self._stamp = stamp
         state = file.disk_state()
         if state == "missing":
-            self._document.mark_saved(Project())
+            self._document.mark_saved(ProjectFile())
             message = f"{file.path.name} has been moved or deleted. Your work is still here."
             self._banner.say(message, "warning", ("Save", self.save))
         elif state == "changed" and self._document.modified:
@@ -113,7 +113,7 @@ class Storage(QObject):
         # Read through a second handle: the first must go on refusing to save until the text is shown.
         old, fresh, before = self._file, TrackedFile(self._file.path), self._document.project()
 
-        def show(project: Project) -> None:
+        def show(project: ProjectFile) -> None:
             if self._file is not old or self._document.project() != before:
                 fresh.close()
                 if self._file is old:
@@ -130,7 +130,7 @@ class Storage(QObject):
 
         def fail(error: LudologError) -> None:
             fresh.close()
-            self._document.mark_saved(Project())
+            self._document.mark_saved(ProjectFile())
             self._banner.say(f"The file changed on disk and cannot be reloaded. {error}", "warning")
 
         self._reading.start(lambda cancel, listener: fresh.load(), on_done=show, on_error=fail)

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QInputDialog
 
 from ludolog.formalize import METHODS
-from ludolog.gui.widgets.controls import DropDown
 from ludolog.gui.model_picker.pool import BackendPool, short_name
+from ludolog.gui.widgets.controls import DropDown
 
 _OTHER = ""
 

@@ -6,10 +6,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from ludolog.evaluate.answers import Contender
-from ludolog.gui.widgets.controls import tool_button
 from ludolog.gui.model_picker import BackendPicker, BackendPool
 from ludolog.gui.model_picker.picker import method_picker
 from ludolog.gui.widgets.basic import button
+from ludolog.gui.widgets.controls import tool_button
 
 MAX_ROWS = 12
 

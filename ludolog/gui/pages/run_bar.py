@@ -5,11 +5,11 @@ from collections.abc import Callable
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from ludolog.gui.state.actions import RUN_KEY, STOP_RUN_KEY
-from ludolog.gui.widgets.controls import ProgressBar
 from ludolog.gui.jobs import Job
-from ludolog.gui.widgets.sidebar import side_by_side
+from ludolog.gui.state.actions import RUN_KEY, STOP_RUN_KEY
 from ludolog.gui.widgets.basic import ElidedLabel, button
+from ludolog.gui.widgets.controls import ProgressBar
+from ludolog.gui.widgets.sidebar import side_by_side
 from ludolog.tasks import Progress
 
 

@@ -12,7 +12,7 @@ RUN_KEY, STOP_RUN_KEY = "F9", "Shift+F9"
 
 
 @dataclass(frozen=True)
-class Entry:
+class MenuEntry:
     name: str
     text: str
     keys: tuple[str | Standard, ...] = ()
@@ -25,80 +25,80 @@ class Menu:
 
     name: str
     text: str
-    entries: "tuple[Entry | Menu | None, ...]" = ()
+    entries: "tuple[MenuEntry | Menu | None, ...]" = ()
 
 
 _FILE = (
-    Entry("new_story", "&New story", ("Ctrl+N",)),
-    Entry("new_game", "New &game…", ("Ctrl+Shift+N",)),
-    Entry("open", "&Open…", ("Ctrl+O",)),
+    MenuEntry("new_story", "&New story", ("Ctrl+N",)),
+    MenuEntry("new_game", "New &game…", ("Ctrl+Shift+N",)),
+    MenuEntry("open", "&Open…", ("Ctrl+O",)),
     Menu("recent", "Open &recent"),
-    Entry("examples", "E&xamples…", ("Ctrl+Shift+O",)),
+    MenuEntry("examples", "E&xamples…", ("Ctrl+Shift+O",)),
     None,
-    Entry("save", "&Save", ("Ctrl+S",)),
-    Entry("save_as", "Save &as…", ("Ctrl+Shift+S",)),
-    Entry("export", "&Export…", ("Ctrl+Shift+E",)),
-    Entry("add_to_set", "Add to a story set as its &label…"),
+    MenuEntry("save", "&Save", ("Ctrl+S",)),
+    MenuEntry("save_as", "Save &as…", ("Ctrl+Shift+S",)),
+    MenuEntry("export", "&Export…", ("Ctrl+Shift+E",)),
+    MenuEntry("add_to_set", "Add to a story set as its &label…"),
     None,
-    Entry("settings", "Se&ttings…", ("Ctrl+,",)),
-    Entry("quit", "&Quit", ("Ctrl+Q",)),
+    MenuEntry("settings", "Se&ttings…", ("Ctrl+,",)),
+    MenuEntry("quit", "&Quit", ("Ctrl+Q",)),
 )
 _EDIT = (
-    Entry("undo", "&Undo", (Standard.Undo,)),
-    Entry("redo", "&Redo", (Standard.Redo,)),
+    MenuEntry("undo", "&Undo", (Standard.Undo,)),
+    MenuEntry("redo", "&Redo", (Standard.Redo,)),
     None,
-    Entry("cut", "Cu&t", (Standard.Cut,)),
-    Entry("copy", "&Copy", (Standard.Copy,)),
-    Entry("paste", "&Paste", (Standard.Paste,)),
+    MenuEntry("cut", "Cu&t", (Standard.Cut,)),
+    MenuEntry("copy", "&Copy", (Standard.Copy,)),
+    MenuEntry("paste", "&Paste", (Standard.Paste,)),
     None,
-    Entry("find", "&Find…", ("Ctrl+F",)),
-    Entry("find_next", "Find &next", (Standard.FindNext,)),
-    Entry("find_previous", "Find pre&vious", (Standard.FindPrevious,)),
-    Entry("replace", "R&eplace…", ("Ctrl+R",)),
+    MenuEntry("find", "&Find…", ("Ctrl+F",)),
+    MenuEntry("find_next", "Find &next", (Standard.FindNext,)),
+    MenuEntry("find_previous", "Find pre&vious", (Standard.FindPrevious,)),
+    MenuEntry("replace", "R&eplace…", ("Ctrl+R",)),
     None,
-    Entry("comment", "Toggle co&mment", ("Ctrl+/",)),
-    Entry("indent", "&Indent", ("Ctrl+]",)),
-    Entry("unindent", "Unin&dent", ("Ctrl+[",)),
-    Entry("complete", "Comp&lete name", ("Ctrl+Space", "Ctrl+.")),
-    Entry("explain", "E&xplain name", ("F1",)),
-    Entry("definition", "&Go to definition", ("F12",)),
-    Entry("rename", "Rename pl&ayer or action…", ("F2",)),
+    MenuEntry("comment", "Toggle co&mment", ("Ctrl+/",)),
+    MenuEntry("indent", "&Indent", ("Ctrl+]",)),
+    MenuEntry("unindent", "Unin&dent", ("Ctrl+[",)),
+    MenuEntry("complete", "Comp&lete name", ("Ctrl+Space", "Ctrl+.")),
+    MenuEntry("explain", "E&xplain name", ("F1",)),
+    MenuEntry("definition", "&Go to definition", ("F12",)),
+    MenuEntry("rename", "Rename pl&ayer or action…", ("F2",)),
 )
 _GAME = (
-    Entry("formalize", "&Formalize", ("Ctrl+Return", "Ctrl+Enter")),
-    Entry("stop", "&Stop", ("Ctrl+Shift+Return",)),
-    Entry("check", "&Check again", ("F5",)),
-    Entry("reference", "Compare with a &reference…"),
-    Entry("forget_reference", "Forget t&he reference"),
+    MenuEntry("formalize", "&Formalize", ("Ctrl+Return", "Ctrl+Enter")),
+    MenuEntry("stop", "&Stop", ("Ctrl+Shift+Return",)),
+    MenuEntry("check", "&Check again", ("F5",)),
+    MenuEntry("reference", "Compare with a &reference…"),
+    MenuEntry("forget_reference", "Forget t&he reference"),
     None,
-    Entry("next_problem", "&Next problem", ("F8",)),
-    Entry("fix", "Fi&x the selected problem", ("Alt+Return",)),
-    Entry("query", "&Query", ("Ctrl+K",)),
+    MenuEntry("next_problem", "&Next problem", ("F8",)),
+    MenuEntry("fix", "Fi&x the selected problem", ("Alt+Return",)),
+    MenuEntry("query", "&Query", ("Ctrl+K",)),
 )
 _VIEW = (
-    Entry("page_Edit", "&Edit", ("Ctrl+1",)),
-    Entry("page_Compare", "&Compare", ("Ctrl+2",)),
-    Entry("page_Benchmark", "&Benchmark", ("Ctrl+3",)),
-    Entry("page_Arena", "&Arena", ("Ctrl+4",)),
-    Entry("page_Models", "&Models", ("Ctrl+5",)),
+    MenuEntry("page_Edit", "&Edit", ("Ctrl+1",)),
+    MenuEntry("page_Compare", "&Compare", ("Ctrl+2",)),
+    MenuEntry("page_Benchmark", "&Benchmark", ("Ctrl+3",)),
+    MenuEntry("page_Arena", "&Arena", ("Ctrl+4",)),
+    MenuEntry("page_Models", "&Models", ("Ctrl+5",)),
     None,
-    Entry("next_pane", "&Next pane", ("F6",)),
-    Entry("larger", "&Larger text", ("Ctrl++", "Ctrl+=")),
-    Entry("smaller", "&Smaller text", ("Ctrl+-",)),
+    MenuEntry("next_pane", "&Next pane", ("F6",)),
+    MenuEntry("larger", "&Larger text", ("Ctrl++", "Ctrl+=")),
+    MenuEntry("smaller", "&Smaller text", ("Ctrl+-",)),
     Menu(
         "theme",
         "&Theme",
         (
-            Entry("theme_system", "Follow the &system", checkable=True),
-            Entry("theme_light", "&Light", checkable=True),
-            Entry("theme_dark", "&Dark", checkable=True),
+            MenuEntry("theme_system", "Follow the &system", checkable=True),
+            MenuEntry("theme_light", "&Light", checkable=True),
+            MenuEntry("theme_dark", "&Dark", checkable=True),
         ),
     ),
 )
 _HELP = (
-    Entry("shortcuts", "&Keyboard shortcuts"),
-    Entry("desktop_entry", "Add Ludolog to the applications &menu"),
-    Entry("about", "&About Ludolog"),
+    MenuEntry("shortcuts", "&Keyboard shortcuts"),
+    MenuEntry("desktop_entry", "Add Ludolog to the applications &menu"),
+    MenuEntry("about", "&About Ludolog"),
 )
 MENUS = (
     Menu("file", "&File", _FILE),

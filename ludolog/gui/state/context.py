@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 from PySide6.QtCore import QObject, Signal
 
-from ludolog.files import Project
+from ludolog.files import ProjectFile
 from ludolog.game import Game, History
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ class AppContext(QObject):
         self._story, self._program, self._game, self._title = story, program, game, title
         self.game_changed.emit()
 
-    def open_in_editor(self, project: Project, select: History | None = None) -> None:
+    def open_in_editor(self, project: ProjectFile, select: History | None = None) -> None:
         """Show it on the Edit page, with one outcome selected. It asks first about unsaved work."""
         self.open_requested.emit(project, select)
 

@@ -20,7 +20,7 @@ from ludolog.gui.views.painting import badge_color
 from ludolog.gui.widgets.basic import EmptyState, label
 
 if TYPE_CHECKING:
-    from ludolog.analysis import Solution
+    from ludolog.analysis import GameSolution
 
 _PLAYERS_IN_LEGEND = 6
 
@@ -65,7 +65,7 @@ class OutcomeView(QWidget):
         self.selected = history if valid else None
         self._selection_changed()
 
-    def set_solution(self, solution: Solution | None) -> None:
+    def set_solution(self, solution: GameSolution | None) -> None:
         """Gives a tree its subgame-perfect path. A matrix finds its best replies itself."""
 
     def set_placeholder(self, title: str, advice: str = "") -> None:

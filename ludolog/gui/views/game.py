@@ -12,7 +12,7 @@ from ludolog.gui.views.matrix import MatrixView
 from ludolog.gui.views.tree import TreeView
 
 if TYPE_CHECKING:
-    from ludolog.analysis import Solution
+    from ludolog.analysis import GameSolution
 
 
 class GameView(OutcomeView):
@@ -30,7 +30,7 @@ class GameView(OutcomeView):
     def set_placeholder(self, title: str, advice: str = "") -> None:
         self.matrix.set_placeholder(title, advice)
 
-    def set_solution(self, solution: Solution | None) -> None:
+    def set_solution(self, solution: GameSolution | None) -> None:
         self.current.set_solution(solution)
 
     def shut_down(self) -> None:

@@ -12,7 +12,6 @@ from ludolog.files.table import PayoffTable, payoff_table
 from ludolog.game import Game, History, Profile, as_matrix
 from ludolog.game.layout import leaf_counts, shortened
 from ludolog.gui import theme
-from ludolog.gui.widgets.controls import DropDown
 from ludolog.gui.jobs import Job
 from ludolog.gui.views.base import DrawnView, colored
 from ludolog.gui.views.marks import BADGES
@@ -20,6 +19,7 @@ from ludolog.gui.views.matrix_headers import NAME_THICKNESS, PlayerName
 from ludolog.gui.views.matrix_model import MatrixModel
 from ludolog.gui.views.matrix_table import STAR, MatrixTable
 from ludolog.gui.widgets.basic import label
+from ludolog.gui.widgets.controls import DropDown
 
 # Up to these sizes a table takes a few milliseconds, and is made at once instead of in the background.
 _QUICK_CELLS = 256

@@ -6,7 +6,7 @@ from functools import cache
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
 
-from ludolog.game.drawing import Box, Curve, Ink, Label, Shape
+from ludolog.game.drawing import Box, Curve, Ink, Shape, TextShape
 from ludolog.game.layout import FONT_SIZE
 from ludolog.gui import theme
 from ludolog.gui.views.marks import BADGES, NoteKind
@@ -68,7 +68,7 @@ def _paint_curve(painter: QPainter, curve: Curve) -> None:
     painter.strokePath(path, pen)
 
 
-def _paint_label(painter: QPainter, label: Label, font: QFont, metrics: QFontMetricsF) -> None:
+def _paint_label(painter: QPainter, label: TextShape, font: QFont, metrics: QFontMetricsF) -> None:
     shift = {"start": 0, "middle": 0.5, "end": 1}[label.anchor] * metrics.horizontalAdvance(label.text)
     painter.setFont(font)
     painter.setPen(color(label.ink))

@@ -13,15 +13,15 @@ from ludolog.files.pictures import play_of
 from ludolog.game import Chance, Game, History, Node, Outcome
 from ludolog.game.layout import Placed, first_levels, leaf_counts
 from ludolog.gui import theme
-from ludolog.gui.widgets.controls import DropDown, tool_button
 from ludolog.gui.views.base import DrawnView, colored
 from ludolog.gui.views.camera import ZOOM_STEP
 from ludolog.gui.views.marks import moves_in_words, payoffs_as_typed, payoffs_in_words
 from ludolog.gui.views.tree_canvas import TreeCanvas, box_of
 from ludolog.gui.views.tree_input import TreeInput
+from ludolog.gui.widgets.controls import DropDown, tool_button
 
 if TYPE_CHECKING:
-    from ludolog.analysis import Equilibrium, Solution
+    from ludolog.analysis import GameSolution, NashEquilibrium
 
 _OPEN_AT_FIRST = 80
 _OPEN_AT_ONCE = 400
@@ -42,7 +42,7 @@ class TreeView(DrawnView):
         self.canvas.setAccessibleName("Game tree")
         self.opened: set[History] = set()
         self._shape: object = None
-        self._equilibria: tuple[Equilibrium, ...] = ()
+        self._equilibria: tuple[NashEquilibrium, ...] = ()
         self.equilibrium_box = DropDown("Subgame-perfect equilibrium to show")
         self.equilibrium_box.hide()
         self.equilibrium_box.activated.connect(self._redraw)
@@ -73,7 +73,7 @@ class TreeView(DrawnView):
             bar.addWidget(tool)
         return bar
 
-    def set_solution(self, solution: Solution | None) -> None:
+    def set_solution(self, solution: GameSolution | None) -> None:
         if solution is not None and solution.game is not self.game:
             return
         self._equilibria = solution.subgame_perfect.equilibria if solution else ()
@@ -164,7 +164,7 @@ class TreeView(DrawnView):
             entries.append(f"{colored('┅', colors.text)}&nbsp;cannot&nbsp;tell&nbsp;apart")
         return entries
 
-    def _equilibrium(self) -> Equilibrium | None:
+    def _equilibrium(self) -> NashEquilibrium | None:
         return self._equilibria[max(self.equilibrium_box.currentIndex(), 0)] if self._equilibria else None
 
     def _redraw(self) -> None:

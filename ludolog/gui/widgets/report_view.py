@@ -22,8 +22,8 @@ from PySide6.QtWidgets import (
 
 from ludolog.gui import theme
 from ludolog.gui.jobs import Job
-from ludolog.gui.widgets.pacing import Pacer
 from ludolog.gui.widgets.basic import button, label, show_error, tooltip
+from ludolog.gui.widgets.pacing import Pacer
 from ludolog.reports.charts import ChartColors, chart_svg
 from ludolog.reports.exports import FORMATS, export_report
 from ludolog.reports.report import Block, Cases, Chart, Listing, Report, Table, cell_text

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ludolog.diagnostics import Span
-from ludolog.english import Amount, Table, amounts, stem, tables
+from ludolog.english import Amount, TextTable, amounts, stem, tables
 from ludolog.formalize.guided.reader.cast import Cast, Decision, Option, Player, best_match, keys_of
 from ludolog.formalize.guided.reader.conventions import payoff_order
 from ludolog.formalize.guided.reader.facts import Fact
@@ -80,7 +80,7 @@ def _player_for(
 
 
 def _grid_players(
-    story: Story, table: Table, headings: Sequence[Tokens], axes: Sequence[Sequence[Option]]
+    story: Story, table: TextTable, headings: Sequence[Tokens], axes: Sequence[Sequence[Option]]
 ) -> list[Player]:
     people = Cast(tuple(candidates(story, listings(story))), ())
     corner = _tokens(story, table.header[0])
@@ -110,7 +110,7 @@ def _cell_owners(story: Story, cast: Cast, cell: Span, count: int, order: Sequen
     return named if len(named) == count else order
 
 
-def _caption_owner(story: Story, cast: Cast, table: Table) -> int:
+def _caption_owner(story: Story, cast: Cast, table: TextTable) -> int:
     """Whose payoffs a table of single numbers holds: the player named last beside a word for payoffs."""
     before = [sentence for sentence in story.sentences if sentence and sentence[-1].end <= table.span.start]
     in_caption = {player_at(cast, token) for sentence in before[-1:] for token in sentence} - {None}
@@ -128,7 +128,7 @@ def _caption_owner(story: Story, cast: Cast, table: Table) -> int:
     return 0
 
 
-def _with_a_third(story: Story, cast: Cast, found: Sequence[Table]) -> Cast:
+def _with_a_third(story: Story, cast: Cast, found: Sequence[TextTable]) -> Cast:
     """With three numbers a cell, a third player chooses the table, and each caption names that choice."""
     captions = [[s for s in story.sentences if s and s[-1].end <= each.span.start][-1:] for each in found]
     labels = [[t for t in caption[0] if t.text not in ":."] for caption in captions if caption]
@@ -144,7 +144,7 @@ def _with_a_third(story: Story, cast: Cast, found: Sequence[Table]) -> Cast:
     return Cast((*cast.players, third), (*cast.decisions, Decision(2, options, 2)))
 
 
-def _grid(story: Story, found: Sequence[Table]) -> tuple[Cast, list[Fact]] | None:
+def _grid(story: Story, found: Sequence[TextTable]) -> tuple[Cast, list[Fact]] | None:
     table = found[0]
     (row_heading, rows), (column_heading, columns) = (
         _axis(story, [r[0] for r in table.rows]),
@@ -177,7 +177,7 @@ def _grid(story: Story, found: Sequence[Table]) -> tuple[Cast, list[Fact]] | Non
     return cast, facts
 
 
-def _by_rows(story: Story, table: Table) -> tuple[Cast, list[Fact]] | None:
+def _by_rows(story: Story, table: TextTable) -> tuple[Cast, list[Fact]] | None:
     """Columns of choices, one a player, then their payoffs."""
     size = next(
         (c for c, cell in enumerate(table.rows[0]) if c > 1 and _BARE_NUMBERS.fullmatch(cell.of(story.text))),

@@ -18,11 +18,11 @@ from ludolog.agents.tournament.strategies import SHIPPED
 from ludolog.errors import LudologError
 from ludolog.files import WORKFLOW_GAMES, list_examples, load_example
 from ludolog.game import Game
-from ludolog.gui.state.context import AppContext
-from ludolog.gui.widgets.controls import DropDown
 from ludolog.gui.jobs import Job
 from ludolog.gui.model_picker import BackendPicker
+from ludolog.gui.state.context import AppContext
 from ludolog.gui.widgets.basic import tooltip
+from ludolog.gui.widgets.controls import DropDown
 from ludolog.tasks import CancelToken
 
 _NOT_MODELS = (("exact", "Exact player"), ("random", "Random player"), ("me", "Me"))

@@ -13,22 +13,22 @@ from ludolog.agents.play.variations import VARIATIONS
 from ludolog.agents.seats import AgentSpec
 from ludolog.analysis.phrases import player_name
 from ludolog.evaluate.arena.deals import DealRules, choose_scenarios, plan_deals, plan_meta_game
-from ludolog.evaluate.arena.plan import MAX_TRIALS, Plan
+from ludolog.evaluate.arena.plan import MAX_TRIALS, ArenaPlan
 from ludolog.evaluate.arena.plays import PlayRules, plan_plays
 from ludolog.gui.pages.arena.fields import AgentField, GameField, decimal, whole_number
 from ludolog.gui.state.context import AppContext
-from ludolog.gui.widgets.controls import DropDown
 from ludolog.gui.widgets.basic import label, tooltip
+from ludolog.gui.widgets.controls import DropDown
 from ludolog.tasks import CancelToken
 
-Planner = Callable[[CancelToken], Plan]
+Planner = Callable[[CancelToken], ArenaPlan]
 """Made on the window's thread from what a form holds, and called on a job's."""
 
 _MOST_SEATS = 6
 _LONGEST_NAME = 12
 
 
-class Form(QWidget):
+class ArenaForm(QWidget):
     def __init__(self, context: AppContext) -> None:
         super().__init__()
         self.context = context
@@ -55,7 +55,7 @@ class Form(QWidget):
             self.game.shut_down()
 
 
-class PlayForm(Form):
+class PlayForm(ArenaForm):
     game: GameField
 
     def __init__(self, context: AppContext) -> None:
@@ -112,7 +112,7 @@ class PlayForm(Form):
         self.first.setCurrentIndex(first if 0 <= first < len(players) else 0)
 
 
-class DealForm(Form):
+class DealForm(ArenaForm):
     def __init__(self, context: AppContext) -> None:
         super().__init__(context)
         self.source = DropDown("Scenarios", [("Generated", None), ("From a file…", "")])

@@ -10,23 +10,23 @@ from PySide6.QtWidgets import (
 )
 
 from ludolog.errors import Cancelled, LudologError
-from ludolog.files import Project
+from ludolog.files import ProjectFile
+from ludolog.gui.jobs import Job
+from ludolog.gui.model_picker import with_downloads_agreed
 from ludolog.gui.pages.arena.feed import Feed
-from ludolog.gui.pages.arena.forms import DealForm, Form, PlayForm
+from ludolog.gui.pages.arena.forms import ArenaForm, DealForm, PlayForm
 from ludolog.gui.pages.arena.live import LiveView
 from ludolog.gui.pages.arena.runs import Finished, run_to_report
 from ludolog.gui.pages.arena.tournament_form import TournamentForm
-from ludolog.gui.state.context import AppContext
-from ludolog.gui.jobs import Job
-from ludolog.gui.model_picker import with_downloads_agreed
-from ludolog.gui.widgets.report_view import ReportView
 from ludolog.gui.pages.run_bar import RunBar
-from ludolog.gui.widgets.sidebar import lay_out_with_sidebar, scrolling, stacked
+from ludolog.gui.state.context import AppContext
 from ludolog.gui.widgets.basic import Banner, EmptyState, Lazy, Tone
+from ludolog.gui.widgets.report_view import ReportView
+from ludolog.gui.widgets.sidebar import lay_out_with_sidebar, scrolling, stacked
 from ludolog.reports.report import Report
 from ludolog.tasks import CancelToken, Listener
 
-_FORMS: dict[str, Callable[[AppContext], Form]] = {
+_FORMS: dict[str, Callable[[AppContext], ArenaForm]] = {
     "Play": PlayForm,
     "Negotiate": DealForm,
     "Tournament": TournamentForm,
@@ -70,9 +70,9 @@ class ArenaPage(QWidget):
     def running(self) -> bool:
         return self._job.running
 
-    def form(self) -> Form:
+    def form(self) -> ArenaForm:
         form = self._lazy_forms[self.modes.currentIndex()].widget()
-        assert isinstance(form, Form)
+        assert isinstance(form, ArenaForm)
         return form
 
     def start(self) -> None:
@@ -105,8 +105,8 @@ class ArenaPage(QWidget):
         self.live.shut_down()
         self.report_view.shut_down()
 
-    def _builder(self, build: Callable[[AppContext], Form]) -> Callable[[], Form]:
-        def built() -> Form:
+    def _builder(self, build: Callable[[AppContext], ArenaForm]) -> Callable[[], ArenaForm]:
+        def built() -> ArenaForm:
             form = build(self._context)
             if form.game:
                 form.game.changed.connect(self._preview)
@@ -161,7 +161,7 @@ class ArenaPage(QWidget):
         self.tabs.setCurrentWidget(self._reports)
 
     def _open(self, report: Report) -> None:
-        self._context.open_in_editor(Project(report.data["story"], report.data["program"], report.title))
+        self._context.open_in_editor(ProjectFile(report.data["story"], report.data["program"], report.title))
 
     def _failed(self, error: LudologError) -> None:
         if not isinstance(error, Cancelled):

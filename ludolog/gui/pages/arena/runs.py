@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ludolog.backends.protocol import Backend
 from ludolog.errors import Cancelled
-from ludolog.evaluate.arena.plan import Plan, run_plan
+from ludolog.evaluate.arena.plan import ArenaPlan, run_plan
 from ludolog.records import digest, latest_offsets
 from ludolog.reports.exports import write_reports
 from ludolog.reports.report import Report
@@ -23,7 +23,7 @@ class Finished:
 
 
 def run_to_report(
-    plan: Plan, open_backend: Callable[[str], Backend], cancel: CancelToken, on_event: Listener
+    plan: ArenaPlan, open_backend: Callable[[str], Backend], cancel: CancelToken, on_event: Listener
 ) -> Finished:
     """A stop gives the report so far.
 
@@ -46,7 +46,7 @@ def run_to_report(
     return Finished(report, folder, resumable=not complete and not plan.seats_person)
 
 
-def _so_far(plan: Plan, record: Path) -> Run:
+def _so_far(plan: ArenaPlan, record: Path) -> Run:
     found = latest_offsets(record, "trial")
     offsets = [found[trial.key] for trial in plan.trials if trial.key in found]
     return Run(record, offsets, len(plan.trials) - len(offsets))

@@ -11,8 +11,8 @@ from ludolog.agents.person import TurnToDeal, TurnToMove, TurnToSpeak, YourTurn
 from ludolog.agents.play.referee import describe_moves
 from ludolog.agents.transcript import MAX_MESSAGE
 from ludolog.analysis.phrases import counted
-from ludolog.gui.widgets.controls import DropDown, text_field
 from ludolog.gui.widgets.basic import button, caption, label, set_role
+from ludolog.gui.widgets.controls import DropDown, text_field
 
 _MOST_BUTTONS = 4
 _LONGEST_CAPTIONS = 48

@@ -19,11 +19,11 @@ from ludolog.agents.tournament.strategies import two_player_matrix
 from ludolog.errors import Cancelled, LudologError
 from ludolog.evaluate.arena.strategy_check import Sparring, spar, write_strategy
 from ludolog.game import Matrix
-from ludolog.gui.pages.arena.fields import GameField
-from ludolog.gui.state.context import AppContext
 from ludolog.gui.code_editor import PrologEditor
 from ludolog.gui.jobs import Job
 from ludolog.gui.model_picker import BackendPicker, with_downloads_agreed
+from ludolog.gui.pages.arena.fields import GameField
+from ludolog.gui.state.context import AppContext
 from ludolog.gui.widgets.basic import button, label, set_role
 from ludolog.tasks import CancelToken, Event, Listener, Notice, Progress
 from ludolog.textfiles import write_atomically

@@ -7,17 +7,17 @@ from ludolog.agents.seats import AgentSpec
 from ludolog.agents.tournament.matches import MAX_MATCH_ROUNDS
 from ludolog.agents.tournament.strategies import SHIPPED
 from ludolog.errors import InputError
-from ludolog.evaluate.arena.plan import Plan
+from ludolog.evaluate.arena.plan import ArenaPlan
 from ludolog.evaluate.arena.tournaments import MatchRules, entrant_label, plan_tournament
 from ludolog.gui.pages.arena.fields import AgentField, GameField, whole_number
-from ludolog.gui.pages.arena.forms import Form, Planner
+from ludolog.gui.pages.arena.forms import ArenaForm, Planner
 from ludolog.gui.pages.arena.strategy_dialog import StrategyDialog
 from ludolog.gui.state.context import AppContext
 from ludolog.gui.widgets.basic import button, label
 from ludolog.tasks import CancelToken
 
 
-class TournamentForm(Form):
+class TournamentForm(ArenaForm):
     game: GameField
 
     def __init__(self, context: AppContext) -> None:
@@ -74,7 +74,7 @@ class TournamentForm(Form):
         rules = MatchRules(self.rounds.value(), seed=self.seed.value())
         agents = self.agents()
 
-        def plan(cancel: CancelToken) -> Plan:
+        def plan(cancel: CancelToken) -> ArenaPlan:
             if len(agents) < 2:
                 raise InputError("A tournament takes at least two entrants. Tick some more.")
             ((name, game),) = load(cancel).items()

@@ -12,13 +12,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ludolog.evaluate.bench import Plan
+from ludolog.evaluate.bench import BenchPlan
 from ludolog.files.story_sets.sets import MAX_STORIES, SHIPPED_SETS
-from ludolog.gui.pages.contenders import ContenderList
-from ludolog.gui.widgets.controls import DropDown
 from ludolog.gui.model_picker import BackendPool
-from ludolog.gui.widgets.sidebar import side_by_side
+from ludolog.gui.pages.contenders import ContenderList
 from ludolog.gui.widgets.basic import button, label, tooltip
+from ludolog.gui.widgets.controls import DropDown
+from ludolog.gui.widgets.sidebar import side_by_side
 from ludolog.runs.runner import MAX_CONCURRENCY
 from ludolog.runs.trials import Limits
 
@@ -86,13 +86,13 @@ class BenchForm(QWidget):
             self.sets.addItem(Path(source).name, source)
         self.sets.setCurrentIndex(self.sets.findData(source))
 
-    def plan(self) -> Plan:
+    def plan(self) -> BenchPlan:
         seed = None if self.seed.value() < 0 else self.seed.value()
-        return Plan(
+        return BenchPlan(
             self.contenders.contenders(), self.repeats.value(), seed, limit=self.limit.value() or None
         )
 
-    def set_plan(self, plan: Plan) -> None:
+    def set_plan(self, plan: BenchPlan) -> None:
         self.contenders.set_contenders(plan.contenders)
         self.repeats.setValue(plan.repeats)
         self.seed.setValue(-1 if plan.seed is None else plan.seed)

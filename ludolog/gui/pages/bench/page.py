@@ -10,18 +10,18 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton, QStackedWidget, Q
 
 from ludolog.analysis.phrases import counted
 from ludolog.errors import Cancelled, LudologError
-from ludolog.evaluate.bench import Bench, Plan, latest_plan, rescore, run_bench
+from ludolog.evaluate.bench import Bench, BenchPlan, latest_plan, rescore, run_bench
 from ludolog.evaluate.bench_report import bench_report
-from ludolog.files import Project
+from ludolog.files import ProjectFile
 from ludolog.files.story_sets.sets import load_story_set
-from ludolog.gui.pages.bench.form import BenchForm
-from ludolog.gui.state.context import AppContext
 from ludolog.gui.jobs import Job
 from ludolog.gui.model_picker import with_downloads_agreed
-from ludolog.gui.widgets.report_view import ReportView
+from ludolog.gui.pages.bench.form import BenchForm
 from ludolog.gui.pages.run_bar import RunBar
-from ludolog.gui.widgets.sidebar import lay_out_with_sidebar, scrolling, stacked
+from ludolog.gui.state.context import AppContext
 from ludolog.gui.widgets.basic import Banner, EmptyState, caption
+from ludolog.gui.widgets.report_view import ReportView
+from ludolog.gui.widgets.sidebar import lay_out_with_sidebar, scrolling, stacked
 from ludolog.reports.exports import write_reports
 from ludolog.reports.report import Report
 from ludolog.runs.trials import RECORD_NAME, earlier_run_folders, new_run_folder
@@ -106,7 +106,7 @@ class BenchPage(QWidget):
         self._job.shut_down()
         self.view.shut_down()
 
-    def _run(self, source: str, plan: Plan, folder: Path) -> None:
+    def _run(self, source: str, plan: BenchPlan, folder: Path) -> None:
         pool, solver, limits = self._context.backends, self._context.solver, self.form.limits()
 
         def work(cancel: CancelToken, listener: Listener) -> _Finished:
@@ -175,7 +175,7 @@ class BenchPage(QWidget):
         if self._finished:
             failure = self._finished.bench.failures[int(key)]
             story, select = failure.mark.story, failure.score.wrong_history if failure.score else None
-            self._context.open_in_editor(Project(story.text, failure.program, story.id), select)
+            self._context.open_in_editor(ProjectFile(story.text, failure.program, story.id), select)
 
     def _list_earlier_runs(self) -> None:
         self._earlier.clear()

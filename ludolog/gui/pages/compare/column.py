@@ -5,17 +5,17 @@ from functools import cached_property
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QSplitter, QVBoxLayout
 
-from ludolog.analysis.compare.games import Comparison
+from ludolog.analysis.compare.games import GameComparison
 from ludolog.analysis.phrases import counted
 from ludolog.analysis.report import Section
 from ludolog.evaluate.answers import first_problem, refusal
 from ludolog.evaluate.side_by_side import Answered, Failed
-from ludolog.formalize import AttemptStarted, Formalization
+from ludolog.formalize import AttemptStarted, FormalizeResult
 from ludolog.game import History
 from ludolog.gui.code_editor import PrologEditor
-from ludolog.gui.widgets.sidebar import side_by_side, stacked
 from ludolog.gui.views import GameView
 from ludolog.gui.widgets.basic import ElidedLabel, button, label, set_role
+from ludolog.gui.widgets.sidebar import side_by_side, stacked
 from ludolog.tasks import Event, Progress, Text
 
 _WIDTH = 300
@@ -25,13 +25,13 @@ _ROOM, _ROOM_WITH_A_TREE = (2100, 1600, 1300), (3000, 1100, 900)
 """Shares of the height, for the game, the remarks and the program."""
 
 
-class Column(QFrame):
+class CompareColumn(QFrame):
     open_requested = Signal()
 
     def __init__(self, title: str) -> None:
         super().__init__()
         self.title = title
-        self.answer: Formalization | None = None
+        self.answer: FormalizeResult | None = None
         self.finished = False
         self._unshown: list[str] = []
         self._stream = QTimer(self, singleShot=True, interval=_STREAM_MS)
@@ -108,7 +108,7 @@ class Column(QFrame):
             self.program.setVisible(bool(self.program.text() or self._unshown))
             self.findings.setText(reason)
 
-    def set_group(self, name: str, contrast: Comparison | None, disputed: frozenset[History]) -> None:
+    def set_group(self, name: str, contrast: GameComparison | None, disputed: frozenset[History]) -> None:
         self.group.setText(name)
         self.view.set_highlighted(disputed)
         self.contrast.setVisible(contrast is not None)
@@ -151,7 +151,7 @@ class Column(QFrame):
         self.effort.setText(_effort(answer))
 
 
-def _verdict(answer: Formalization) -> tuple[str, str]:
+def _verdict(answer: FormalizeResult) -> tuple[str, str]:
     """Never green: a playable game may still be the wrong one."""
     if game := answer.game:
         return (
@@ -170,7 +170,7 @@ def _some(lines: list[str], total: int = 0) -> str:
     return "\n".join([*lines[:_LINES_SHOWN], *[f"And {more:,} more."] * (more > 0)])
 
 
-def _contrast(comparison: Comparison) -> str:
+def _contrast(comparison: GameComparison) -> str:
     if comparison.relation == "same_order":
         return "The same ordering as game A, with other numbers."
     lines = [difference.sentence("this game", "game A") for difference in comparison.differences]
@@ -182,7 +182,7 @@ def _equilibria(section: Section) -> str:
     return f"{section.heading}:\n" + _some([entry.text for entry in section.entries], section.total or 0)
 
 
-def _effort(answer: Formalization) -> str:
+def _effort(answer: FormalizeResult) -> str:
     usage = answer.usage
     cost = "" if usage.cost is None else f", ${usage.cost:.4f}"
     tokens = counted(usage.prompt_tokens + usage.completion_tokens, "token")

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from ludolog.diagnostics import Span
 from ludolog.gui import theme
-from ludolog.gui.widgets.controls import DropDown
 from ludolog.gui.code_editor.text import TextEditor
 from ludolog.gui.jobs import Job
+from ludolog.gui.widgets.controls import DropDown
 from ludolog.gui.widgets.sidebar import side_by_side
 
 _MOST_LINES = 2000

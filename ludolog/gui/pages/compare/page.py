@@ -18,20 +18,20 @@ from ludolog.evaluate.side_by_side import (
     questions,
     run_side_by_side,
 )
-from ludolog.files import Project, Provenance
-from ludolog.gui.pages.compare.column import Column
-from ludolog.gui.pages.compare.diff import DiffView
-from ludolog.gui.pages.contenders import ContenderList
-from ludolog.gui.state.context import AppContext
-from ludolog.gui.pages.edit.origins import sources_of
+from ludolog.files import ProjectFile, Provenance
 from ludolog.gui.code_editor.text import TextEditor
 from ludolog.gui.jobs import Job
 from ludolog.gui.model_picker import with_downloads_agreed
 from ludolog.gui.model_picker.pool import short_name
-from ludolog.gui.widgets.pacing import Pacer
+from ludolog.gui.pages.compare.column import CompareColumn
+from ludolog.gui.pages.compare.diff import DiffView
+from ludolog.gui.pages.contenders import ContenderList
+from ludolog.gui.pages.edit.origins import sources_of
 from ludolog.gui.pages.run_bar import RunBar
-from ludolog.gui.widgets.sidebar import lay_out_with_sidebar, scrolling, side_by_side, stacked
+from ludolog.gui.state.context import AppContext
 from ludolog.gui.widgets.basic import Banner, EmptyState, button, label
+from ludolog.gui.widgets.pacing import Pacer
+from ludolog.gui.widgets.sidebar import lay_out_with_sidebar, scrolling, side_by_side, stacked
 from ludolog.runs.trials import new_run_folder
 from ludolog.tasks import CancelToken, Event, Listener, Notice, Progress
 
@@ -44,7 +44,7 @@ class ComparePage(QWidget):
         self._questions: Sequence[Question] = ()
         self._taken_story = ""
         self._agreement = Agreement((), {}, {})
-        self.columns: list[Column] = []
+        self.columns: list[CompareColumn] = []
         self._pacer = Pacer(self)
         self.run_bar = RunBar("Compare", self.start, self._job)
         lay_out_with_sidebar(self, scrolling(self._settings()), self.run_bar, self._results())
@@ -162,7 +162,7 @@ class ComparePage(QWidget):
     def _add_column(self, question: Question) -> None:
         index = len(self.columns)
         sample = f", sample {question.repeat + 1}" if question.sampled else ""
-        column = Column(f"{short_name(question.contender.model)}, {question.contender.method}{sample}")
+        column = CompareColumn(f"{short_name(question.contender.model)}, {question.contender.method}{sample}")
         column.open_requested.connect(lambda: self._open(index))
         self.columns.append(column)
         self._row.addWidget(column, 1)
@@ -209,7 +209,7 @@ class ComparePage(QWidget):
             sources = sources_of(answer.draft, answer.game) if answer.draft and answer.game else ()
             model = short_name(question.contender.model)
             provenance = Provenance(model, answer.method, len(answer.attempts), sources=sources)
-            project = Project(question.text, answer.program, column.title, provenance=provenance)
+            project = ProjectFile(question.text, answer.program, column.title, provenance=provenance)
             self._context.open_in_editor(project, select)
 
 

@@ -10,7 +10,7 @@ from ludolog.analysis import outcome_sentence
 from ludolog.game import History
 from ludolog.gui import theme
 from ludolog.gui.widgets.basic import tooltip
-from ludolog.solver import Check, QueryResult, questions
+from ludolog.solver import ProgramCheck, QueryResult, questions
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -19,7 +19,7 @@ _MAX_COLUMN_WIDTH = 520
 
 
 @dataclass(frozen=True)
-class Answers:
+class AnswerRows:
     goal: str
     result: QueryResult
     summary: str
@@ -27,7 +27,9 @@ class Answers:
     outcomes: tuple[History | None, ...] = ()
 
 
-def worded(check: Check, goal: str, question: questions.Question | None, result: QueryResult) -> Answers:
+def worded(
+    check: ProgramCheck, goal: str, question: questions.Question | None, result: QueryResult
+) -> AnswerRows:
     outcomes = tuple(questions.outcome_of(check, answer) for answer in result.answers)
     sentences = questions.sentences(check, result, question)
     if question and check.game:  # an outcome reads the same here as in every other view
@@ -39,7 +41,7 @@ def worded(check: Check, goal: str, question: questions.Question | None, result:
         (sentence.replace("`", ""), *(answer.get(variable, "") for variable in result.variables))
         for sentence, answer in zip(sentences, result.answers, strict=True)
     )
-    return Answers(goal, result, questions.summary(check, result, question), rows, outcomes)
+    return AnswerRows(goal, result, questions.summary(check, result, question), rows, outcomes)
 
 
 class _Model(QAbstractTableModel):
@@ -69,7 +71,7 @@ class AnswerTable(QTableView):
         super().__init__()
         self._model = _Model(self)
         self.setModel(self._model)
-        self.setAccessibleName("Answers")
+        self.setAccessibleName("AnswerRows")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setWordWrap(False)
         self.setShowGrid(False)
@@ -85,7 +87,7 @@ class AnswerTable(QTableView):
         self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().setResizeContentsPrecision(10)
 
-    def show_answers(self, answers: Answers | None) -> None:
+    def show_answers(self, answers: AnswerRows | None) -> None:
         self._model.beginResetModel()
         self._model.rows = answers.rows if answers else ()
         self._model.headings = ("In words", *answers.result.variables) if answers and answers.rows else ()

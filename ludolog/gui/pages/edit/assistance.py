@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QToolT
 
 from ludolog.diagnostics import Span
 from ludolog.game import Game, Outcome
-from ludolog.gui.state.actions import Actions
-from ludolog.gui.state.context import AppContext
-from ludolog.gui.widgets.controls import dialog_buttons
+from ludolog.gui.code_editor.completion import CompletionPopup, Suggestion
 from ludolog.gui.documents.document import Document
+from ludolog.gui.jobs import Job
 from ludolog.gui.pages.edit.checker import Checker
 from ludolog.gui.pages.edit.fixes import Mender
-from ludolog.gui.code_editor.completion import Completion, Suggestion
-from ludolog.gui.jobs import Job
+from ludolog.gui.state.actions import Actions
+from ludolog.gui.state.context import AppContext
 from ludolog.gui.widgets.basic import label, set_role
+from ludolog.gui.widgets.controls import dialog_buttons
 from ludolog.solver import edits, language
 
 _NEARBY_CHARACTERS = 6_000
@@ -38,7 +38,7 @@ class Assistance(QObject):
         self._page, self._context, self._document = page, context, document
         self._checker, self._mender, self._editor = checker, mender, document.program
         self._job = Job(self)
-        self.completion = Completion(self._editor, self._suggest)
+        self.completion = CompletionPopup(self._editor, self._suggest)
         self._editor.help_at = self._help_at
         self._editor.definition_requested.connect(self.go_to_definition)
         actions.bind(

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QHBoxLayout, QListWidgetItem, QStackedWidget, QVBo
 
 from ludolog.analysis.phrases import counted
 from ludolog.gui import theme
-from ludolog.gui.pages.edit.panes import text_list
 from ludolog.gui.code_editor import TextEditor
-from ludolog.gui.widgets.icons import severity_icon
+from ludolog.gui.pages.edit.panes import text_list
 from ludolog.gui.widgets.basic import EmptyState, button, label
+from ludolog.gui.widgets.icons import severity_icon
 
 if TYPE_CHECKING:
     from ludolog.backends import Message, Usage

@@ -11,10 +11,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from ludolog.errors import LudologError
 from ludolog.game import Game
 from ludolog.gui.documents.document import Document
-from ludolog.gui.pages.edit.origins import editable
 from ludolog.gui.jobs import Job
+from ludolog.gui.pages.edit.origins import editable
 from ludolog.gui.views.tree import count_leaves
-from ludolog.solver import Check, Solver
+from ludolog.solver import ProgramCheck, Solver
 from ludolog.tasks import CancelToken, Event, Notice, Progress
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Checker(QObject):
 
     def __init__(self, document: Document, solver: Solver | None = None) -> None:
         super().__init__(document)
-        self.check: Check | None = None
+        self.check: ProgramCheck | None = None
         self.story: StoryCheck | None = None
         self.failure = ""
         """Why the solver gave no answer at all, such as that SWI-Prolog could not be fetched."""
@@ -45,7 +45,7 @@ class Checker(QObject):
         self._checking, self._comparing = Job(self), Job(self)
         self._started_at = 0.0
         self._warm = False
-        self._waiting: list[Callable[[Check], object]] = []
+        self._waiting: list[Callable[[ProgramCheck], object]] = []
         self._program_pause = QTimer(self, singleShot=True, interval=_PROGRAM_PAUSE_MS)
         self._story_pause = QTimer(self, singleShot=True, interval=_STORY_PAUSE_MS)
         self._program_pause.timeout.connect(self._start_check)
@@ -69,7 +69,7 @@ class Checker(QObject):
             return bool(self.failure)
         return not self._comparable() or self.story is not None or bool(self.story_failure)
 
-    def when_checked(self, callback: Callable[[Check], object]) -> None:
+    def when_checked(self, callback: Callable[[ProgramCheck], object]) -> None:
         """Call back with the check of the present program: now, or when it comes."""
         if self.check:
             callback(self.check)
@@ -109,7 +109,7 @@ class Checker(QObject):
             on_error=self._fail,
         )
 
-    def _accept(self, check: Check) -> None:
+    def _accept(self, check: ProgramCheck) -> None:
         self._warm = True
         if check.program != self._document.program.text():
             return
@@ -158,7 +158,7 @@ class Checker(QObject):
             self.noticed.emit(event.message)
 
 
-def _prepared(check: Check) -> Check:
+def _prepared(check: ProgramCheck) -> ProgramCheck:
     """Work out, off the window's thread, what the views will ask of a large game. All of it is cached."""
     if check.game and check.game.outcome_count:
         count_leaves(check.game)

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QTextEdit
 
-from ludolog.gui.state.actions import Actions
+from ludolog.gui.code_editor import FindBar, TextEditor
 from ludolog.gui.documents.document import Document
 from ludolog.gui.pages.edit.program_pane import ProgramPane
-from ludolog.gui.code_editor import FindBar, TextEditor
+from ludolog.gui.state.actions import Actions
 from ludolog.gui.state.preferences import Preferences
 
 PROGRAM_COMMANDS = ("comment", "indent", "unindent", "complete", "explain", "definition", "rename", "fix")

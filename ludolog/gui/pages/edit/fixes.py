@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from ludolog.errors import LudologError
 from ludolog.game import History, Payoffs
-from ludolog.gui.state.context import AppContext
 from ludolog.gui.documents.document import Document
+from ludolog.gui.jobs import Job
 from ludolog.gui.pages.edit.checker import Checker
 from ludolog.gui.pages.edit.origins import history_after
-from ludolog.gui.jobs import Job
+from ludolog.gui.state.context import AppContext
 from ludolog.gui.widgets.basic import message_box, show_error
-from ludolog.solver import Check, MissingPayoff, Solver, edits
+from ludolog.solver import MissingPayoff, ProgramCheck, Solver, edits
 from ludolog.solver.messages import plays
 from ludolog.tasks import CancelToken
 
@@ -32,7 +32,7 @@ class Mender(QObject):
         self._checker.when_checked(lambda check: self.set_payoffs(check, {history: payoffs}))
 
     def set_payoffs(
-        self, check: Check, payoffs: Mapping[History, Payoffs], *, everywhere: bool = False
+        self, check: ProgramCheck, payoffs: Mapping[History, Payoffs], *, everywhere: bool = False
     ) -> None:
         try:
             self.apply(check.program, edits.set_payoffs(check, payoffs, everywhere=everywhere))
@@ -45,7 +45,7 @@ class Mender(QObject):
         except LudologError as error:
             show_error(self._page, "Not changed", error)
 
-    def add_missing_fact(self, check: Check, missing: MissingPayoff) -> None:
+    def add_missing_fact(self, check: ProgramCheck, missing: MissingPayoff) -> None:
         """With the story's payoffs if it states them; otherwise the user is asked."""
         story, solver = self._document.story.text(), self._context.solver
 
@@ -75,7 +75,7 @@ class Mender(QObject):
     def shut_down(self) -> None:
         self._job.shut_down()
 
-    def _ask_for(self, check: Check, missing: MissingPayoff) -> None:
+    def _ask_for(self, check: ProgramCheck, missing: MissingPayoff) -> None:
         from ludolog.gui.pages.edit.payoff_dialog import PayoffDialog
 
         def add() -> None:
@@ -89,7 +89,7 @@ class Mender(QObject):
 
 
 def _stated(
-    story: str, check: Check, missing: MissingPayoff, solver: Solver, cancel: CancelToken
+    story: str, check: ProgramCheck, missing: MissingPayoff, solver: Solver, cancel: CancelToken
 ) -> Payoffs | None:
     from ludolog.storycheck import check_story
 

@@ -10,19 +10,19 @@ from PySide6.QtWidgets import QWidget
 
 from ludolog.errors import BackendError, Cancelled, LudologError
 from ludolog.files import Provenance
-from ludolog.formalize import AttemptFinished, AttemptStarted, Formalization, formalize
+from ludolog.formalize import AttemptFinished, AttemptStarted, FormalizeResult, formalize
 from ludolog.game import History, Outcome, show
-from ludolog.gui.state.context import AppContext
 from ludolog.gui.documents.document import Document
+from ludolog.gui.jobs import Job
+from ludolog.gui.model_picker import with_downloads_agreed
+from ludolog.gui.model_picker.pool import short_name
 from ludolog.gui.pages.edit.attempts import MAX_KEPT, Tried, finished, usage_in_words
 from ludolog.gui.pages.edit.checker import Checker
 from ludolog.gui.pages.edit.origins import sources_of
 from ludolog.gui.pages.edit.program_pane import ProgramPane
-from ludolog.gui.jobs import Job
-from ludolog.gui.model_picker import with_downloads_agreed
-from ludolog.gui.model_picker.pool import short_name
+from ludolog.gui.state.context import AppContext
 from ludolog.gui.widgets.basic import Banner
-from ludolog.solver import Check
+from ludolog.solver import ProgramCheck
 from ludolog.tasks import CancelToken, Event, Listener, Notice, Progress, Text
 
 if TYPE_CHECKING:
@@ -91,7 +91,7 @@ class Formalizer(QObject):
         story, pool, solver = self._document.story.text(), self._context.backends, self._context.solver
         name = pool.current
 
-        def work(cancel: CancelToken, listener: Listener) -> tuple[str, Formalization]:
+        def work(cancel: CancelToken, listener: Listener) -> tuple[str, FormalizeResult]:
             from ludolog.formalize.history import recorded
 
             with recorded(pool.open(name, cancel=cancel, on_event=listener), listener) as backend:
@@ -127,7 +127,7 @@ class Formalizer(QObject):
         if self.tried and self.tried[-1].result == "running":
             self._record(replace(self.tried[-1], result=result, reply=self._pane.streamed(), findings=why))
 
-    def _finish(self, model: str, result: Formalization) -> None:
+    def _finish(self, model: str, result: FormalizeResult) -> None:
         self._end_attempt("no program", result.refusal or "")
         provenance = Provenance(short_name(model), result.method, len(result.attempts))
         self._context.show_status(usage_in_words(result.usage))
@@ -183,7 +183,7 @@ class Formalizer(QObject):
         self._doubts = written, draft.doubts if draft else ()
         if draft:
             # The sources are filed under the names that the solver gives, which only its check knows.
-            def file_sources(check: Check) -> None:
+            def file_sources(check: ProgramCheck) -> None:
                 if check.game and check.program == written:
                     self._document.rewrite(
                         written, replace(provenance, sources=sources_of(draft, check.game))

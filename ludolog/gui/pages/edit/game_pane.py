@@ -9,17 +9,17 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QTabWidget, QVBoxLayout, QWidget
 
 from ludolog.game import Game, History
-from ludolog.gui.state.context import AppContext
-from ludolog.gui.pages.edit.panes import Card, Veil
 from ludolog.gui.jobs import Job
+from ludolog.gui.pages.edit.panes import Card, Veil
+from ludolog.gui.state.context import AppContext
 from ludolog.gui.views import MatrixView, Note, TreeView
 from ludolog.gui.views.game import looks_simultaneous
 from ludolog.gui.widgets.basic import ElidedLabel, Lazy
-from ludolog.solver import Check
+from ludolog.solver import ProgramCheck
 from ludolog.tasks import CancelToken
 
 if TYPE_CHECKING:
-    from ludolog.analysis import Solution
+    from ludolog.analysis import GameSolution
     from ludolog.gui.pages.edit.stepping import StepView
     from ludolog.gui.pages.edit.words import WordsView
     from ludolog.gui.views.equilibria import EquilibriaView
@@ -38,7 +38,7 @@ class GamePane(Card):
         """What is drawn. While the veil is down, that is not the program's game."""
         self.selected: History | None = None
         self._context = context
-        self._check: Check | None = None
+        self._check: ProgramCheck | None = None
         self._solving, self._solved = Job(self), False
         self._simultaneous: bool | None = None
         self.matrix, self.tree = MatrixView(), TreeView()
@@ -85,7 +85,7 @@ class GamePane(Card):
             self.play.widget().set_check(None)
             self.play.widget().start_again()
 
-    def set_check(self, check: Check) -> None:
+    def set_check(self, check: ProgramCheck) -> None:
         """An unplayable program leaves the last game drawn, for the caller to veil."""
         self._check = check
         if check.game or not check.program.strip():
@@ -183,7 +183,7 @@ class GamePane(Card):
         return view
 
 
-def _solve(game: Game, cancel: CancelToken) -> Solution:
+def _solve(game: Game, cancel: CancelToken) -> GameSolution:
     from ludolog.analysis import solve
 
     return solve(game, cancel=cancel)

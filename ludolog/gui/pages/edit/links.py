@@ -9,8 +9,8 @@ from ludolog.gui.documents.document import Document
 from ludolog.gui.pages.edit import origins
 from ludolog.gui.pages.edit.checker import Checker
 from ludolog.gui.pages.edit.game_pane import GamePane
-from ludolog.gui.pages.edit.problem_list import Problem
-from ludolog.solver import Check
+from ludolog.gui.pages.edit.problem_list import ProblemRow
+from ludolog.solver import ProgramCheck
 
 _INVITATION = "Select an outcome to see its clause and its words in the story."
 
@@ -33,7 +33,7 @@ class Links(QObject):
         self.select(histories[0] if histories else None)
         self._pane.set_highlighted(histories)
 
-    def go_to(self, problem: Problem, focus: bool) -> None:
+    def go_to(self, problem: ProblemRow, focus: bool) -> None:
         self.point_at(problem.outcomes)
         story, program = self._document.story, self._document.program
         if problem.story_span:
@@ -77,7 +77,7 @@ class Links(QObject):
         actions = origins.actions_to(game, history)
         return [source for source in self._document.provenance.sources if source.actions == actions]
 
-    def _describe(self, check: Check, history: History) -> list[str]:
+    def _describe(self, check: ProgramCheck, history: History) -> list[str]:
         from ludolog.analysis import outcome_sentence
 
         assert check.game is not None
@@ -92,7 +92,7 @@ class Links(QObject):
             origin = "No sentence of the story was matched to it."
         return [outcome_sentence(check.game, history), origin]
 
-    def _drop_changed_sources(self, check: Check) -> None:
+    def _drop_changed_sources(self, check: ProgramCheck) -> None:
         sources = self._document.provenance.sources
         if check.game and self._last_game and sources and not self._document.as_written:
             self._document.set_sources(origins.still_true(sources, self._last_game, check.game))

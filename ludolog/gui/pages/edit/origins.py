@@ -14,7 +14,7 @@ from ludolog.diagnostics import Span
 from ludolog.files import PayoffSource
 from ludolog.game import Game, History, Payoffs
 from ludolog.gui.views import Note
-from ludolog.solver import Check, LegalMove
+from ludolog.solver import LegalMove, ProgramCheck
 
 if TYPE_CHECKING:
     from ludolog.formalize.guided.draft import Draft
@@ -29,7 +29,7 @@ def marked_outcomes(game: Game) -> Iterator[tuple[History, Payoffs]]:
 
 
 @lru_cache(maxsize=1)
-def editable(check: Check) -> frozenset[History]:
+def editable(check: ProgramCheck) -> frozenset[History]:
     """The outcomes with a payoff that is written as a number."""
     outcomes = marked_outcomes(check.game) if check.game else ()
     return frozenset(history for history, _ in outcomes if any(s.number for s in check.sources(history)))
@@ -39,7 +39,7 @@ def actions_to(game: Game, history: History) -> tuple[str, ...]:
     return tuple(move.action for move in game.moves(history))
 
 
-def history_after(check: Check, played: Sequence[LegalMove]) -> History:
+def history_after(check: ProgramCheck, played: Sequence[LegalMove]) -> History:
     """The tree takes the movers of a stage in one order; a play by hand may take them in any."""
     assert check.game is not None
     history: History = ()

@@ -9,18 +9,17 @@ from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
 
 from ludolog.diagnostics import Diagnostic
 from ludolog.game import History
-from ludolog.gui.state.actions import Actions
-from ludolog.gui.state.context import AppContext
+from ludolog.gui.code_editor import FindBar
 from ludolog.gui.documents.document import Document
 from ludolog.gui.pages.edit import origins, problems
 from ludolog.gui.pages.edit.assistance import Assistance
 from ludolog.gui.pages.edit.attempts import AttemptsView
 from ludolog.gui.pages.edit.checker import Checker
 from ludolog.gui.pages.edit.commands import Commands
+from ludolog.gui.pages.edit.fixes import Mender
 from ludolog.gui.pages.edit.formalizer import Formalizer
 from ludolog.gui.pages.edit.game_pane import GamePane
 from ludolog.gui.pages.edit.links import Links
-from ludolog.gui.pages.edit.fixes import Mender
 from ludolog.gui.pages.edit.panes import Card, Heading
 from ludolog.gui.pages.edit.problem_list import ProblemList
 from ludolog.gui.pages.edit.program_pane import ProgramPane
@@ -28,10 +27,11 @@ from ludolog.gui.pages.edit.reference import Reference
 from ludolog.gui.pages.edit.saved_queries import SavedQueries
 from ludolog.gui.pages.edit.toolbar import FormalizeBar
 from ludolog.gui.pages.edit.verdict import VerdictBar, verdict
-from ludolog.gui.code_editor import FindBar
+from ludolog.gui.state.actions import Actions
+from ludolog.gui.state.context import AppContext
 from ludolog.gui.state.preferences import Preferences
 from ludolog.gui.widgets.basic import Lazy, W
-from ludolog.solver import Check, Solver
+from ludolog.solver import ProgramCheck, Solver
 
 if TYPE_CHECKING:
     from ludolog.gui.pages.edit.query import QueryPanel
@@ -154,7 +154,7 @@ class EditPage(QWidget):
         self.commands.enable(page_shown=not self.isHidden())
         self._refresh()
 
-    def _show_check(self, check: Check) -> None:
+    def _show_check(self, check: ProgramCheck) -> None:
         self._document.program.set_diagnostics(check.diagnostics if check.program.strip() else ())
         self.game_pane.set_check(check)
         self._refresh_game()

@@ -12,9 +12,9 @@ from PySide6.QtWidgets import (
 
 from ludolog.errors import InputError
 from ludolog.game import Payoffs, exact
+from ludolog.gui.widgets.basic import label, set_role
 from ludolog.gui.widgets.controls import dialog_buttons
 from ludolog.gui.widgets.sidebar import scrolling
-from ludolog.gui.widgets.basic import label, set_role
 
 Gap = tuple[str, Sequence[str]]
 """An outcome in words, and what each player's field starts with."""

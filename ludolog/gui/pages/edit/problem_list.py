@@ -17,16 +17,16 @@ from PySide6.QtWidgets import (
 from ludolog.diagnostics import Severity, Span
 from ludolog.game import History
 from ludolog.gui import theme
+from ludolog.gui.widgets.basic import EmptyState, button, caption, tooltip
 from ludolog.gui.widgets.icons import severity_icon
 from ludolog.gui.widgets.sidebar import side_by_side
-from ludolog.gui.widgets.basic import EmptyState, button, caption, tooltip
 
 MAX_PROBLEMS_SHOWN = 50
 _CELL_PADDING = QSize(12, 6)  # the theme takes this from a cell's widget
 
 
 @dataclass(frozen=True)
-class Problem:
+class ProblemRow:
     """Anything to look at: from the solver, the story check, the model's doubts or a saved query."""
 
     severity: Severity
@@ -56,7 +56,7 @@ class ProblemList(QStackedWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.problems: list[Problem] = []
+        self.problems: list[ProblemRow] = []
         self.empty = EmptyState()
         self.table = table = _Table(0, 3)
         table.setAccessibleName("Problems")
@@ -81,7 +81,7 @@ class ProblemList(QStackedWidget):
         self.addWidget(table)
         theme.signals().changed.connect(self._fill)
 
-    def set_problems(self, problems: Sequence[Problem]) -> None:
+    def set_problems(self, problems: Sequence[ProblemRow]) -> None:
         same = list(problems) == self.problems
         self.problems = list(problems)
         if not same:
@@ -124,7 +124,7 @@ class ProblemList(QStackedWidget):
         self.table.blockSignals(blocked)
         self.setCurrentWidget(self.table if shown else self.empty)
 
-    def _fill_row(self, row: int, problem: Problem) -> None:
+    def _fill_row(self, row: int, problem: ProblemRow) -> None:
         message = QTableWidgetItem(severity_icon(problem.severity), problem.message)
         message.setToolTip(tooltip(f"{problem.severity.capitalize()}: {problem.code}"))
         message.setData(Qt.ItemDataRole.AccessibleTextRole, f"{problem.severity}: {problem.message}")

@@ -5,28 +5,28 @@ from functools import partial
 
 from ludolog.diagnostics import Span, line_and_column
 from ludolog.gui.pages.edit.checker import Checker
-from ludolog.gui.pages.edit.formalizer import Formalizer
 from ludolog.gui.pages.edit.fixes import Mender
-from ludolog.gui.pages.edit.problem_list import MAX_PROBLEMS_SHOWN, Problem
+from ludolog.gui.pages.edit.formalizer import Formalizer
+from ludolog.gui.pages.edit.problem_list import MAX_PROBLEMS_SHOWN, ProblemRow
 from ludolog.gui.pages.edit.reference import Reference
 from ludolog.gui.pages.edit.saved_queries import SavedQueries
-from ludolog.solver import Check
+from ludolog.solver import ProgramCheck
 
 _GRAVEST_FIRST = ("error", "warning", "note")
 
 
 def gather(
     checker: Checker, mender: Mender, formalizer: Formalizer, saved: SavedQueries, reference: Reference
-) -> list[Problem]:
+) -> list[ProblemRow]:
     check = checker.check
     if formalizer.running:
         return []
     if formalizer.refusal:
-        return [Problem("error", "refusal", formalizer.refusal, "story")]
+        return [ProblemRow("error", "refusal", formalizer.refusal, "story")]
     if formalizer.cut_off:  # the syntax errors of half a clause would only mislead
-        return [Problem("error", "cut-off", formalizer.cut_off, "model")]
+        return [ProblemRow("error", "cut-off", formalizer.cut_off, "model")]
     if checker.failure:
-        return [Problem("error", "solver", checker.failure, fix_name="Try again", fix=checker.check_again)]
+        return [ProblemRow("error", "solver", checker.failure, fix_name="Try again", fix=checker.check_again)]
     if check is None or not check.program.strip():
         return []
     found = [
@@ -34,11 +34,11 @@ def gather(
         *_from_story(check, checker, mender),
         *_from_reference(check, reference),
     ]
-    found += [Problem("warning", "unsure", doubt, "model") for doubt in formalizer.doubts]
+    found += [ProblemRow("warning", "unsure", doubt, "model") for doubt in formalizer.doubts]
     for query, result in saved.results:
         if result.status != "passed":
             message = f"The saved query “{query.name or query.goal}” no longer holds. {result.message}"
-            found.append(Problem("warning", "saved-query", message, "query"))
+            found.append(ProblemRow("warning", "saved-query", message, "query"))
     return sorted(found, key=lambda problem: _GRAVEST_FIRST.index(problem.severity))
 
 
@@ -60,12 +60,12 @@ def when_there_are_none(checker: Checker, formalizer: Formalizer) -> tuple[str, 
     )
 
 
-def _from_solver(check: Check, mender: Mender) -> Iterator[Problem]:
+def _from_solver(check: ProgramCheck, mender: Mender) -> Iterator[ProblemRow]:
     gaps = {missing.diagnostic: missing for missing in check.missing_payoffs}
     for found in check.diagnostics:
         whole = found.span == Span(0, 0)
         missing = gaps.get(found)
-        yield Problem(
+        yield ProblemRow(
             found.severity,
             found.code,
             f"{found.message} {found.hint}".strip(),
@@ -76,7 +76,7 @@ def _from_solver(check: Check, mender: Mender) -> Iterator[Problem]:
         )
 
 
-def _from_story(check: Check, checker: Checker, mender: Mender) -> Iterator[Problem]:
+def _from_story(check: ProgramCheck, checker: Checker, mender: Mender) -> Iterator[ProblemRow]:
     story = checker.story
     if story is None:
         return
@@ -84,7 +84,7 @@ def _from_story(check: Check, checker: Checker, mender: Mender) -> Iterator[Prob
         fix = finding.fix
         if fix and not all(source.number for history in fix.payoffs for source in check.sources(history)):
             fix = None  # computed payoffs cannot be rewritten
-        yield Problem(
+        yield ProblemRow(
             "warning",
             finding.code,
             finding.message,
@@ -96,16 +96,16 @@ def _from_story(check: Check, checker: Checker, mender: Mender) -> Iterator[Prob
             partial(mender.set_payoffs, check, fix.payoffs) if fix else None,
         )
     if story.assumed:
-        yield Problem("note", "assumed-payoffs", story.summary, "story")
+        yield ProblemRow("note", "assumed-payoffs", story.summary, "story")
 
 
-def _from_reference(check: Check, reference: Reference) -> Iterator[Problem]:
+def _from_reference(check: ProgramCheck, reference: Reference) -> Iterator[ProblemRow]:
     comparison = reference.comparison
     if comparison is None:
         return
     for difference in comparison.differences[:MAX_PROBLEMS_SHOWN]:
         outcomes = (difference.first_history,) if difference.kind == "payoffs" else ()
-        yield Problem(
+        yield ProblemRow(
             "warning" if comparison.relation == "different" else "note",
             "reference",
             difference.sentence("this game", "the reference"),

@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QStackedWidget
 
 from ludolog.analysis.phrases import counted
 from ludolog.files import Provenance
-from ludolog.gui.widgets.controls import ProgressBar
+from ludolog.gui.code_editor import FindBar, PrologEditor
 from ludolog.gui.documents.document import Document
 from ludolog.gui.pages.edit.panes import Card, Heading
-from ludolog.gui.code_editor import FindBar, PrologEditor
+from ludolog.gui.widgets.controls import ProgressBar
 
 _FLUSH_MS = 40
 

@@ -8,18 +8,18 @@ from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QListWidgetItem, QVBoxLayo
 
 from ludolog.errors import InputError, LudologError
 from ludolog.gui import theme
-from ludolog.gui.state.context import AppContext
-from ludolog.gui.widgets.controls import DropDown
 from ludolog.gui.documents.document import Document
-from ludolog.gui.pages.edit.answers import Answers, AnswerTable, worded
+from ludolog.gui.jobs import Job
+from ludolog.gui.pages.edit.answers import AnswerRows, AnswerTable, worded
 from ludolog.gui.pages.edit.checker import Checker
 from ludolog.gui.pages.edit.panes import text_list
 from ludolog.gui.pages.edit.query_form import QueryForm
 from ludolog.gui.pages.edit.saved_queries import SavedQueries
-from ludolog.gui.widgets.icons import severity_icon
-from ludolog.gui.jobs import Job
+from ludolog.gui.state.context import AppContext
 from ludolog.gui.widgets.basic import ElidedLabel, button, label, set_role, tooltip
-from ludolog.solver import Check
+from ludolog.gui.widgets.controls import DropDown
+from ludolog.gui.widgets.icons import severity_icon
+from ludolog.solver import ProgramCheck
 from ludolog.solver.questions import Question, goal_for
 
 _MAX_HISTORY = 30
@@ -40,7 +40,7 @@ class QueryPanel(QWidget):
         self, context: AppContext, document: Document, checker: Checker, saved: SavedQueries
     ) -> None:
         super().__init__()
-        self.answers: Answers | None = None
+        self.answers: AnswerRows | None = None
         self._context, self._document, self._checker, self._saved = context, document, checker, saved
         self._job = Job(self)
         self._asked: _Asked | None = None
@@ -130,7 +130,7 @@ class QueryPanel(QWidget):
         self.table.setEnabled(False)
         self.save_button.setEnabled(False)
 
-    def _follow_check(self, check: Check) -> None:
+    def _follow_check(self, check: ProgramCheck) -> None:
         if not self.isVisible():
             return
         self.form.set_check(check)
@@ -177,14 +177,14 @@ class QueryPanel(QWidget):
         else:
             self.run()
 
-    def _show(self, check: Check, answers: Answers) -> None:
+    def _show(self, check: ProgramCheck, answers: AnswerRows) -> None:
         if check is self._checker.check:
             self._say(answers.summary, _SUMMARY_ROLES[answers.result.status], answers)
 
     def _fail(self, error: LudologError) -> None:
         self._say(str(error), "error")
 
-    def _say(self, summary: str, role: str, answers: Answers | None = None) -> None:
+    def _say(self, summary: str, role: str, answers: AnswerRows | None = None) -> None:
         self.answers = answers
         self.summary.setText(summary)
         set_role(self.summary, role)

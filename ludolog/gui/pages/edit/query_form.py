@@ -9,9 +9,9 @@ from ludolog.analysis.phrases import player_name
 from ludolog.errors import InputError
 from ludolog.game import History, exact
 from ludolog.game.layout import shortened
-from ludolog.gui.widgets.controls import DropDown
 from ludolog.gui.widgets.basic import label
-from ludolog.solver import Check
+from ludolog.gui.widgets.controls import DropDown
+from ludolog.solver import ProgramCheck
 from ludolog.solver.questions import (
     COMPARISONS,
     QUESTION_TITLES,
@@ -34,7 +34,7 @@ class QueryForm(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._check: Check | None = None
+        self._check: ProgramCheck | None = None
         self.kind = _box("Question", list(QUESTION_TITLES.values()))
         self.player, self.comparison = _box("Player", []), _box("Comparison", list(COMPARISONS))
         self.amount = QLineEdit("0")
@@ -52,7 +52,7 @@ class QueryForm(QWidget):
         self.amount.textEdited.connect(self.changed)
         self.set_check(None)
 
-    def set_check(self, check: Check | None) -> None:
+    def set_check(self, check: ProgramCheck | None) -> None:
         """What was chosen stays chosen, as far as the new game has it."""
         self._check = check if check and check.game else None
         self.setEnabled(self._check is not None)

@@ -11,16 +11,16 @@ from PySide6.QtWidgets import QWidget
 from ludolog.errors import InputError, LudologError
 from ludolog.files import load_program
 from ludolog.game import Game
-from ludolog.gui.state.context import AppContext
 from ludolog.gui.documents.choosers import choose_game
 from ludolog.gui.documents.document import Document
-from ludolog.gui.pages.edit.checker import Checker
 from ludolog.gui.jobs import Job
+from ludolog.gui.pages.edit.checker import Checker
+from ludolog.gui.state.context import AppContext
 from ludolog.gui.widgets.basic import show_error
 from ludolog.tasks import CancelToken
 
 if TYPE_CHECKING:
-    from ludolog.analysis.compare.games import Comparison
+    from ludolog.analysis.compare.games import GameComparison
 
 
 class Reference(QObject):
@@ -32,13 +32,13 @@ class Reference(QObject):
         self.failure = ""
         self._page, self._context, self._checker = page, context, checker
         self._game: Game | None = None
-        self._compared: tuple[Game, Comparison] | None = None
+        self._compared: tuple[Game, GameComparison] | None = None
         self._reading, self._comparing = Job(self), Job(self)
         checker.checked.connect(self._compare)
         document.loaded.connect(self.forget)
 
     @property
-    def comparison(self) -> Comparison | None:
+    def comparison(self) -> GameComparison | None:
         """None until the present program's game has been compared."""
         return self._compared[1] if self._compared and self._compared[0] is self._checker.game else None
 
@@ -82,12 +82,12 @@ class Reference(QObject):
         if game is None or reference is None:
             return
 
-        def compare(cancel: CancelToken) -> Comparison:
+        def compare(cancel: CancelToken) -> GameComparison:
             from ludolog.analysis.compare.games import compare_games
 
             return compare_games(game, reference, cancel=cancel)
 
-        def accept(comparison: Comparison) -> None:
+        def accept(comparison: GameComparison) -> None:
             self._compared = game, comparison
             self.changed.emit()
 

@@ -4,10 +4,10 @@ from PySide6.QtCore import QObject, Signal
 
 from ludolog.errors import LudologError
 from ludolog.files import SavedQuery
-from ludolog.gui.state.context import AppContext
 from ludolog.gui.documents.document import Document
-from ludolog.gui.pages.edit.checker import Checker
 from ludolog.gui.jobs import Job
+from ludolog.gui.pages.edit.checker import Checker
+from ludolog.gui.state.context import AppContext
 from ludolog.solver import QueryResult
 from ludolog.solver.saved import AnswerComparison, compare_answers
 

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QListWidgetItem, QStacke
 from ludolog.analysis.phrases import listed, move_phrase, payoff_phrase, player_name, sentence
 from ludolog.errors import Cancelled, LudologError
 from ludolog.gui import theme
-from ludolog.gui.state.context import AppContext
+from ludolog.gui.jobs import Job
 from ludolog.gui.pages.edit.origins import history_after
 from ludolog.gui.pages.edit.panes import text_list
-from ludolog.gui.jobs import Job
+from ludolog.gui.state.context import AppContext
 from ludolog.gui.widgets.basic import EmptyState, button, label, set_role, tooltip
-from ludolog.solver import Check, LegalMove, Situation
+from ludolog.solver import LegalMove, ProgramCheck, Situation
 
 _MAX_LISTED = 300
 
@@ -26,7 +26,7 @@ class StepView(QStackedWidget):
         self.played: list[LegalMove] = []
         self.situation: Situation | None = None
         self._context, self._job = context, Job(self)
-        self._check: Check | None = None
+        self._check: ProgramCheck | None = None
         self.so_far, self.state = label(wrap=True), label(role="heading", wrap=True)
         self.moves, self.facts = text_list("Legal moves"), text_list("Facts that hold")
         self.facts.setFont(theme.monospace())
@@ -52,7 +52,7 @@ class StepView(QStackedWidget):
         self.addWidget(self._board)
         self.setFocusProxy(self.moves)
 
-    def set_check(self, check: Check | None) -> None:
+    def set_check(self, check: ProgramCheck | None) -> None:
         """The moves so far are kept if the new program allows them."""
         self._check = check if check and check.loads and check.program.strip() else None
         self.setCurrentWidget(self._board if self._check else self.empty)

@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
-from ludolog.gui.state.actions import Actions
-from ludolog.gui.state.context import AppContext
 from ludolog.gui.model_picker import BackendPicker
 from ludolog.gui.model_picker.picker import method_picker
+from ludolog.gui.state.actions import Actions
+from ludolog.gui.state.context import AppContext
 from ludolog.gui.state.preferences import Preferences
 from ludolog.gui.widgets.basic import button, label
 

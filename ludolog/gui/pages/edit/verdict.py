@@ -12,15 +12,15 @@ from ludolog.gui import theme
 from ludolog.gui.pages.edit.checker import Checker
 from ludolog.gui.pages.edit.formalizer import Formalizer
 from ludolog.gui.pages.edit.reference import Reference
-from ludolog.gui.widgets.icons import severity_icon
 from ludolog.gui.widgets.basic import caption, tooltip
-from ludolog.solver import Check
+from ludolog.gui.widgets.icons import severity_icon
+from ludolog.solver import ProgramCheck
 
 LEVELS = ("extracted", "loads", "playable", "story", "reference")
 
 
 @dataclass(frozen=True)
-class Level:
+class VerdictLevel:
     state: Literal["success", "warning", "error", "note", "unknown"]
     text: str
     explanation: str
@@ -28,82 +28,88 @@ class Level:
 
 def verdict(
     checker: Checker, formalizer: Formalizer, reference: Reference, provenance: Provenance
-) -> dict[str, Level]:
+) -> dict[str, VerdictLevel]:
     if formalizer.running:
-        return {"extracted": Level("unknown", "Formalizing…", "The model is working on the story.")}
+        return {"extracted": VerdictLevel("unknown", "Formalizing…", "The model is working on the story.")}
     if formalizer.refusal:
-        return {"extracted": Level("error", "No program for this story", formalizer.refusal)}
+        return {"extracted": VerdictLevel("error", "No program for this story", formalizer.refusal)}
     if formalizer.cut_off:
-        return {"extracted": Level("error", "The reply was cut off", formalizer.cut_off)}
+        return {"extracted": VerdictLevel("error", "The reply was cut off", formalizer.cut_off)}
     if checker.failure:
-        return {"loads": Level("error", "Not checked", checker.failure)}
+        return {"loads": VerdictLevel("error", "Not checked", checker.failure)}
     check = checker.check
     if check is None:
-        return {"loads": Level("unknown", "Checking…", "The program is being read and played out.")}
+        return {"loads": VerdictLevel("unknown", "Checking…", "The program is being read and played out.")}
     if not check.program.strip():
-        return {"loads": Level("unknown", "No program yet", "Formalize a story, or write a program.")}
+        return {"loads": VerdictLevel("unknown", "No program yet", "Formalize a story, or write a program.")}
     levels = {}
     if provenance.model:
-        levels["extracted"] = Level("success", "Extracted", f"{provenance.model} gave a program.")
+        levels["extracted"] = VerdictLevel("success", "Extracted", f"{provenance.model} gave a program.")
     levels |= {"loads": _loads(check), "playable": _playable(check)}
     if check.game:
         levels |= {"story": _story(checker), "reference": _reference(reference)}
     return levels
 
 
-def _loads(check: Check) -> Level:
+def _loads(check: ProgramCheck) -> VerdictLevel:
     if not check.loads:
-        return Level(
+        return VerdictLevel(
             "error", f"Does not load: {counted(len(check.errors), 'error')}", check.errors[0].message
         )
-    return Level("success", "Loads", "The text is Prolog that is safe to load.")
+    return VerdictLevel("success", "Loads", "The text is Prolog that is safe to load.")
 
 
-def _playable(check: Check) -> Level:
+def _playable(check: ProgramCheck) -> VerdictLevel:
     if check.game:
         size = f"{counted(len(check.game.players), 'player')}, {counted(check.game.outcome_count, 'outcome')}"
         explanation = "Every play ends, and pays each player once. It may still not be the story's game."
-        return Level("success", f"Playable: {size}", explanation)
+        return VerdictLevel("success", f"Playable: {size}", explanation)
     if not check.loads:
-        return Level("unknown", "Not played", "The program must load first.")
-    return Level("error", f"Not playable: {counted(len(check.errors), 'error')}", check.errors[0].message)
+        return VerdictLevel("unknown", "Not played", "The program must load first.")
+    return VerdictLevel(
+        "error", f"Not playable: {counted(len(check.errors), 'error')}", check.errors[0].message
+    )
 
 
-def _story(checker: Checker) -> Level:
+def _story(checker: Checker) -> VerdictLevel:
     story = checker.story
     if story is None:
         if checker.story_failure:
-            return Level("unknown", "Story not compared", checker.story_failure)
+            return VerdictLevel("unknown", "Story not compared", checker.story_failure)
         if checker.settled:
-            return Level("unknown", "No story", "With a story, the game is compared with it.")
-        return Level("unknown", "Reading the story…", "The game is being compared with the story.")
+            return VerdictLevel("unknown", "No story", "With a story, the game is compared with it.")
+        return VerdictLevel("unknown", "Reading the story…", "The game is being compared with the story.")
     if story.findings:
-        return Level("warning", f"Story: {counted(len(story.findings), 'warning')}", story.summary)
+        return VerdictLevel("warning", f"Story: {counted(len(story.findings), 'warning')}", story.summary)
     if story.verdict == "agrees":
-        return Level("success", "Seems to agree with the story", story.summary)
+        return VerdictLevel("success", "Seems to agree with the story", story.summary)
     texts = {"partly": "Story partly compared", "assumed": "Payoffs assumed"}
     state: Literal["note", "unknown"] = "note" if story.verdict in texts else "unknown"
-    return Level(state, texts.get(story.verdict, "Story not compared"), story.summary)
+    return VerdictLevel(state, texts.get(story.verdict, "Story not compared"), story.summary)
 
 
-def _reference(reference: Reference) -> Level:
+def _reference(reference: Reference) -> VerdictLevel:
     if reference.path is None:
         advice = "Only a reference can show that the game is right. Click to choose a game's file as one."
-        return Level("unknown", "No reference", advice)
+        return VerdictLevel("unknown", "No reference", advice)
     name, comparison = reference.path.name, reference.comparison
     if comparison is None:
-        return Level(
+        return VerdictLevel(
             "unknown", "Reference not compared" if reference.failure else "Comparing…", reference.failure
         )
     if comparison.relation == "same":
-        return Level("success", "Matches the reference", f"It is the game of {name}, up to names and order.")
+        return VerdictLevel(
+            "success", "Matches the reference", f"It is the game of {name}, up to names and order."
+        )
     if comparison.relation == "same_order":
         explanation = f"Each player ranks the outcomes as in {name}, with other numbers."
-        return Level("note", "Ranked as the reference", explanation)
+        return VerdictLevel("note", "Ranked as the reference", explanation)
     if not comparison.certain:
         explanation = f"No match with {name} was found, but the games are too large to try every way."
-        return Level("warning", "May differ from the reference", explanation)
-    return Level("warning", "Differs from the reference", f"Problems lists where it differs from {name}.")
+        return VerdictLevel("warning", "May differ from the reference", explanation)
+    return VerdictLevel(
+        "warning", "Differs from the reference", f"Problems lists where it differs from {name}."
+    )
 
 
 class VerdictBar(QWidget):
@@ -111,7 +117,7 @@ class VerdictBar(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.levels: dict[str, Level] = {}
+        self.levels: dict[str, VerdictLevel] = {}
         self._chips = {name: QToolButton() for name in LEVELS}
         layout = QHBoxLayout(self)
         layout.setContentsMargins(4, 0, 0, 0)
@@ -127,7 +133,7 @@ class VerdictBar(QWidget):
     def text(self) -> str:
         return " · ".join(level.text for level in self.levels.values())
 
-    def set_levels(self, levels: dict[str, Level]) -> None:
+    def set_levels(self, levels: dict[str, VerdictLevel]) -> None:
         if levels != self.levels:
             self.levels = levels
             self._fill()

@@ -4,10 +4,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget
 
-from ludolog.analysis import Line, read_back
+from ludolog.analysis import ReadbackLine, read_back
 from ludolog.game import Game, History
-from ludolog.gui.pages.edit.panes import text_list
 from ludolog.gui.jobs import Job
+from ludolog.gui.pages.edit.panes import text_list
 from ludolog.gui.widgets.basic import EmptyState
 
 
@@ -17,7 +17,7 @@ class WordsView(QStackedWidget):
     def __init__(self) -> None:
         super().__init__()
         self._game: Game | None = None
-        self._lines: tuple[Line, ...] = ()
+        self._lines: tuple[ReadbackLine, ...] = ()
         self._selected: History | None = None
         self._job = Job(self)
         self.empty = EmptyState("No game to read back", "It is told here in English once it is playable.")
@@ -53,7 +53,7 @@ class WordsView(QStackedWidget):
         if not self._lines:
             self.set_game(self._game)
 
-    def _show(self, lines: tuple[Line, ...]) -> None:
+    def _show(self, lines: tuple[ReadbackLine, ...]) -> None:
         self._lines = ()
         self.list.clear()
         self.list.addItems([line.text for line in lines])

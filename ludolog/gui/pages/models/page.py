@@ -20,11 +20,11 @@ from ludolog.backends.model_store.local_models import (
     remove_model,
 )
 from ludolog.errors import Cancelled, LudologError
-from ludolog.gui.state.context import AppContext
-from ludolog.gui.widgets.controls import ProgressBar
 from ludolog.gui.jobs import Job
 from ludolog.gui.pages.models.table import ModelTable
+from ludolog.gui.state.context import AppContext
 from ludolog.gui.widgets.basic import Banner, ElidedLabel, button, label, message_box
+from ludolog.gui.widgets.controls import ProgressBar
 from ludolog.settings import load_settings
 from ludolog.tasks import Event, Progress
 

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QDialog, QTabWidget, QVBoxLayout, QWidget
 
 from ludolog.backends import default_model, keys
 from ludolog.errors import LudologError
-from ludolog.gui.state.context import AppContext
-from ludolog.gui.widgets.controls import dialog_buttons
 from ludolog.gui.jobs import Job
 from ludolog.gui.pages.models.settings_tabs import KeysTab, LocalTab, ServersTab
+from ludolog.gui.state.context import AppContext
 from ludolog.gui.widgets.basic import Banner
+from ludolog.gui.widgets.controls import dialog_buttons
 from ludolog.settings import load_settings, update_settings
 from ludolog.tasks import Event, Notice
 

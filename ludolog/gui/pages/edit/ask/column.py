@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QVBoxLayout
 from ludolog.agents.reasoning import EXACT, Answer, TraceLine
 from ludolog.analysis.phrases import action_name, player_name
 from ludolog.errors import Cancelled, LudologError
-from ludolog.gui.pages.edit.ask.trace import TraceView
-from ludolog.gui.widgets.controls import tool_button
 from ludolog.gui.model_picker import BackendPicker, BackendPool
+from ludolog.gui.pages.edit.ask.trace import TraceView
 from ludolog.gui.widgets.basic import ElidedLabel, set_role
+from ludolog.gui.widgets.controls import tool_button
 from ludolog.tasks import Event, Notice, Progress, Text
 
 _INVITATION = (
@@ -18,7 +18,7 @@ _INVITATION = (
 )
 
 
-class Column(QFrame):
+class AskColumn(QFrame):
     remove_requested = Signal(object)
 
     def __init__(self, pool: BackendPool) -> None:

@@ -7,11 +7,11 @@ from ludolog.agents.reasoning import EXACT, Answer, Problem, ask
 from ludolog.agents.reasoning.problem import check_size
 from ludolog.errors import Cancelled, LudologError, TooLargeError
 from ludolog.game import Decision, Game
-from ludolog.gui.pages.edit.ask.column import Column
-from ludolog.gui.pages.edit.ask.question import QuestionBar
-from ludolog.gui.state.context import AppContext
 from ludolog.gui.jobs import Job
 from ludolog.gui.model_picker import with_downloads_agreed
+from ludolog.gui.pages.edit.ask.column import AskColumn
+from ludolog.gui.pages.edit.ask.question import QuestionBar
+from ludolog.gui.state.context import AppContext
 from ludolog.gui.widgets.basic import EmptyState, button
 from ludolog.tasks import CancelToken, Listener
 
@@ -26,10 +26,10 @@ class AskPanel(QStackedWidget):
         self.setAccessibleName("Ask a model")
         self._context = context
         self._job = Job(self)
-        self._waiting: list[Column] = []
+        self._waiting: list[AskColumn] = []
         self._asked_program = ""
         self._askable = False
-        self.columns: list[Column] = []
+        self.columns: list[AskColumn] = []
         self.empty = EmptyState()
         self.question = QuestionBar()
         self.ask_button = button("Ask", self._ask_or_stop, primary=True)
@@ -45,8 +45,8 @@ class AskPanel(QStackedWidget):
     def running(self) -> bool:
         return self._job.running
 
-    def add_column(self) -> Column:
-        column = Column(self._context.backends)
+    def add_column(self) -> AskColumn:
+        column = AskColumn(self._context.backends)
         if self.columns and all(other.picker.model_name() != EXACT for other in self.columns):
             column.picker.set_model_name(EXACT)
         column.remove_requested.connect(self._remove_column)
@@ -79,7 +79,7 @@ class AskPanel(QStackedWidget):
         self.addWidget(self._page)
         self.setFocusProxy(self.ask_button)
 
-    def _remove_column(self, column: Column) -> None:
+    def _remove_column(self, column: AskColumn) -> None:
         self.columns.remove(column)
         column.trace.shut_down()
         column.hide()
@@ -138,7 +138,7 @@ class AskPanel(QStackedWidget):
             self._start(self._waiting.pop(0), problem, method)
         self._update_controls()
 
-    def _start(self, column: Column, problem: Problem, method: str) -> None:
+    def _start(self, column: AskColumn, problem: Problem, method: str) -> None:
         name, pool = column.picker.model_name(), self._context.backends
 
         def work(cancel: CancelToken, listener: Listener) -> Answer:

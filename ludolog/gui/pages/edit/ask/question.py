@@ -8,8 +8,8 @@ from ludolog.agents.reasoning import Objective, Problem, decisions
 from ludolog.agents.reasoning.problem import MAX_LEVEL
 from ludolog.analysis.phrases import action_name, player_name
 from ludolog.game import Decision, Game, History
-from ludolog.gui.widgets.controls import DropDown
 from ludolog.gui.widgets.basic import label, tooltip
+from ludolog.gui.widgets.controls import DropDown
 
 _METHODS = {
     "factored": ("Factored", "Worked examples, a fresh context for each sub-problem, and a calculator."),
