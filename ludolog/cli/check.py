@@ -14,7 +14,7 @@ from ludolog.wording import counted
 
 if TYPE_CHECKING:
     from ludolog.files import ProjectFile
-    from ludolog.solver import Solver
+    from ludolog.solver import ProgramCheck, Solver
     from ludolog.storycheck import StoryCheck
 
 

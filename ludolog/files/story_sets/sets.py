@@ -22,7 +22,7 @@ SHIPPED_SETS = {
     "families": "Five families of 2x2 games, standard and disguised, with and without numbers",
     "varied": "Larger matrices, three players, trees, and texts to refuse",
 }
-_SHIPPED_FOLDER = Path(__file__).parent.parent / "resources" / "stories"
+_SHIPPED_FOLDER = Path(__file__).parents[2] / "resources" / "stories"
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _LABEL_FIELDS = ("kind", "players", "actions", "payoffs", "tree", "order", "alternatives", "status", "why")
 _Placed = tuple[str, Any]

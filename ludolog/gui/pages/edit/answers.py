@@ -71,7 +71,7 @@ class AnswerTable(QTableView):
         super().__init__()
         self._model = _Model(self)
         self.setModel(self._model)
-        self.setAccessibleName("AnswerRows")
+        self.setAccessibleName("Answers")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setWordWrap(False)
         self.setShowGrid(False)
