@@ -69,6 +69,7 @@ TERMS = _table(
     ("did(Player, Action)", "By custom, the fluent that remembers a move."),
     ("possible(Move, S)", "By custom, a helper that lists the moves; legal/2 adds whose turn it is."),
     ("namesake(Name, N)", "A player or action shown as Name, for when another has that name already."),
+    ("parameter(Name, Value)", "Optional. A number that a user may vary.", "parameter(fine, 2)."),
     ("title(Text)", "Optional. The name of the game.", "title('Stag hunt')."),
 )
 
