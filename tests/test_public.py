@@ -22,13 +22,13 @@ SAMPLES = Path(__file__).parent / "samples"
 HONEY = ludolog.example("prisoner_dilemma")
 
 SIGNATURES = {
-    "check": "(program, *, story='')",
-    "query": "(program, goal, *, limit=1000)",
-    "solve": "(program)",
+    "check": "(program, *, story='', parameters=None)",
+    "query": "(program, goal, *, limit=1000, parameters=None)",
+    "solve": "(program, *, parameters=None)",
     "compare": "(first, second)",
     "load": "(path)",
     "example": "(name)",
-    "convert": "(source, target, *, view='auto', plain=False)",
+    "convert": "(source, target, *, view='auto', plain=False, parameters=None)",
     "Model": "(name, *, api_base=None)",
     "Model.formalize": "(self, story, *, method='auto', attempts=None, seed=None)",
     "Model.close": "(self)",

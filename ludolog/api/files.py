@@ -6,13 +6,14 @@ from typing import Literal
 
 from ludolog import files
 from ludolog.api.results import Project
-from ludolog.api.solving import play_out
+from ludolog.api.solving import log_notices, shared_solver
 from ludolog.errors import InputError
+from ludolog.services.load import ParameterValues, load_project
 
 
 def load(path: str | PathLike[str]) -> Project:
     """A .pl, .ludolog, .efg or .nfg file. A Gambit file becomes a program, and its comment the story."""
-    return _public(files.open_project(Path(path)))
+    return _public(load_project(Path(path)))
 
 
 def example(name: str) -> Project:
@@ -26,12 +27,14 @@ def convert(
     *,
     view: Literal["auto", "matrix", "tree"] = "auto",
     plain: bool = False,
+    parameters: ParameterValues | None = None,
 ) -> None:
     """Write the game in `source` in the format that the name of `target` asks for, whole or not at all.
 
     `view` is for pictures and CSV. `plain` leaves best replies and equilibria unmarked.
     """
-    from ludolog.files.export import export, format_to_write
+    from ludolog.files.export import ExportOptions, format_to_write
+    from ludolog.services.convert import convert_file
 
     source, target = Path(source), Path(target)
     suffix = format_to_write(target)
@@ -39,11 +42,8 @@ def convert(
         raise InputError("PNG needs Qt, which the library never loads. Write .svg, or run `ludolog convert`.")
     if view not in ("auto", "matrix", "tree"):
         raise InputError(f"There is no view called {view!r}. Choose auto, matrix or tree.")
-    project = files.open_project(source)
-    if target.exists() and source.samefile(target):
-        raise InputError(f"{source} would be written over itself. Give the target another name.")
-    game = None if suffix == files.PROJECT_SUFFIX else play_out(project.program, str(source))
-    export(target, project, game, view=view, marks=not plain)
+    options = ExportOptions(view=view, marks=not plain)
+    convert_file(source, target, shared_solver(), options, parameters=parameters, on_event=log_notices)
 
 
 def _public(project: files.ProjectFile) -> Project:

@@ -1,28 +1,32 @@
 """The public functions on a program's text."""
 
-from collections.abc import Iterable, Mapping
-from fractions import Fraction
-from typing import Any
-
-from ludolog.api.results import Answers, Check, Choice, Comparison, Equilibrium, Solution
-from ludolog.api.solving import play_out, public_check, require_text, shared_solver
+from ludolog.api.equilibria import public_solution
+from ludolog.api.results import Answers, Check, Comparison, Project, Solution
+from ludolog.api.solving import check_record, program_text, require_text, shared_solver
 from ludolog.errors import InputError
+from ludolog.files import ProjectFile
+from ludolog.services.check import check_project
+from ludolog.services.load import ParameterValues, play_out
 
 
-def check(program: str, *, story: str = "") -> Check:
+def check(program: str | Project, *, story: str = "", parameters: ParameterValues | None = None) -> Check:
     """Read `program` and play it out. Whatever is wrong with it comes back as diagnostics.
 
-    With a `story`, they also warn where the two seem to disagree.
+    With a `story`, or a project that has one, they also warn where the two seem to disagree.
     """
-    require_text(program, "program")
     require_text(story, "story")
-    found = shared_solver().check(program)
-    return public_check(program, found, found.diagnostics, story)
+    if isinstance(program, Project):
+        program, story = program.program, story or program.story
+    program = program_text(program, parameters)
+    found = check_project(ProjectFile(program=program, story=story), shared_solver())
+    return check_record(program, found.check, found.diagnostics, found.story)
 
 
-def query(program: str, goal: str, *, limit: int = 1000) -> Answers:
+def query(
+    program: str, goal: str, *, limit: int = 1000, parameters: ParameterValues | None = None
+) -> Answers:
     """Up to `limit` different answers to a Prolog goal. The program must load, but need not be playable."""
-    require_text(program, "program")
+    program = program_text(program, parameters)
     if not isinstance(goal, str):
         raise InputError('The goal must be Prolog text, such as "game(s0, F)".')
     if type(limit) is not int or limit < 1:
@@ -34,43 +38,20 @@ def query(program: str, goal: str, *, limit: int = 1000) -> Answers:
     return Answers(answers=answers, complete=result.complete, note="" if result.complete else result.message)
 
 
-def solve(program: str) -> Solution:
+def solve(program: str, *, parameters: ParameterValues | None = None) -> Solution:
     """The equilibria of a playable program. A game too large to list them all gives some, and says so."""
-    from ludolog import analysis
-    from ludolog.analysis.solution_json import solution_json
+    from ludolog.services.solve import solve_program
 
-    found = solution_json(analysis.solve(play_out(program)))
-    notes = dict.fromkeys(found["coverage"][part]["note"] for part in ("nash", "subgame_perfect"))
-    return Solution(
-        players=tuple(found["players"]),
-        nash=_equilibria(found["nash"]),
-        subgame_perfect=_equilibria(found["subgame_perfect"]),
-        complete=found["complete"],
-        note=" ".join(notes),
-        family=found["family"],
-    )
+    return public_solution(solve_program(program_text(program, parameters), shared_solver()))
 
 
 def compare(first: str, second: str) -> Comparison:
     """Whether two playable programs define one game, whatever the order of their players and actions."""
     from ludolog.analysis.compare.games import compare_games
 
-    found = compare_games(play_out(first, "The first program"), play_out(second, "The second program"))
+    found = compare_games(
+        play_out(program_text(first), shared_solver(), name="The first program"),
+        play_out(program_text(second), shared_solver(), name="The second program"),
+    )
     differences = tuple(difference.sentence() for difference in found.differences)
     return Comparison(relation=found.relation, differences=differences, certain=found.certain)
-
-
-def _equilibria(entries: Iterable[Mapping[str, Any]]) -> tuple[Equilibrium, ...]:
-    return tuple(
-        Equilibrium(
-            payoffs=tuple(map(Fraction, entry["payoffs"])),
-            pure=entry["pure"],
-            choices=tuple(map(_choice, entry["choices"])),
-        )
-        for entry in entries
-    )
-
-
-def _choice(entry: Mapping[str, Any]) -> Choice:
-    play = {action: Fraction(share) for action, share in entry["play"].items()}
-    return Choice(player=entry["player"], after=tuple(entry["after"]), play=play)

@@ -5,17 +5,20 @@ import logging
 import os
 import re
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from ludolog import diagnostics
 from ludolog.api.results import Check, Diagnostic
 from ludolog.errors import InputError
-from ludolog.game import Game
-from ludolog.solver import ProgramCheck as SolverCheck
-from ludolog.solver import Solver
+from ludolog.services.load import ParameterValues
+from ludolog.solver import ProgramCheck, Solver
+from ludolog.solver.parameters import with_parameters
 from ludolog.tasks import Event, Notice
 
+if TYPE_CHECKING:
+    from ludolog.storycheck import StoryCheck
+
 _FILE_NAME = re.compile(r"[^\n%]{1,4096}\.(pl|efg|nfg|ludolog|txt|md)", re.IGNORECASE)
-_ERRORS_SHOWN = 5
 
 # By process id: a forked child must not speak through its parent's pipes.
 _solvers: dict[int, Solver] = {}
@@ -46,34 +49,25 @@ def require_text(value: object, what: str) -> None:
     raise InputError(f"The {what} must be text, not {given}. For a file, pass {reader}.")
 
 
-def play_out(program: str, name: str = "The program") -> Game:
+def program_text(program: str, parameters: ParameterValues | None = None) -> str:
     require_text(program, "program")
-    found = shared_solver().check(program)
-    if found.game is None:
-        errors = "\n".join(error.describe(program) for error in found.errors[:_ERRORS_SHOWN])
-        raise InputError(f"{name} is not a playable game. Mend these first:\n{errors}")
-    return found.game
+    return with_parameters(program, parameters or {})
 
 
-def public_check(
-    program: str, found: SolverCheck | None, findings: Iterable[diagnostics.Diagnostic], story: str
+def check_record(
+    program: str,
+    found: ProgramCheck | None,
+    findings: Iterable[diagnostics.Diagnostic],
+    story: "StoryCheck | None",
 ) -> Check:
     game = found.game if found else None
-    findings, compared = list(findings), None
-    if found and game and story:
-        from ludolog.storycheck import check_story
-
-        compared = check_story(story, game)
-        for finding in compared.findings:
-            place, hint = found.place(finding.outcomes), finding.fix.label if finding.fix else ""
-            findings.append(diagnostics.Diagnostic("warning", finding.code, place, finding.message, hint))
     return Check(
         loads=found is not None and found.loads,
         playable=game is not None,
         diagnostics=tuple(_public_diagnostic(program, finding) for finding in findings),
         players=game.players if game else (),
         outcome_count=game.outcome_count if game else 0,
-        story_verdict=compared.verdict if compared else "unchecked",
+        story_verdict=story.verdict if story else "unchecked",
         _game=game,
     )
 
@@ -87,4 +81,15 @@ def _public_diagnostic(program: str, found: diagnostics.Diagnostic) -> Diagnosti
         column=column,
         message=found.message,
         hint=found.hint,
+    )
+
+
+def public_check(
+    program: str, found: ProgramCheck | None, findings: Iterable[diagnostics.Diagnostic], story: str
+) -> Check:
+    from ludolog.services.check import compare_with_story, story_diagnostics
+
+    compared = compare_with_story(found, story) if found else None
+    return check_record(
+        program, found, (*findings, *(story_diagnostics(found, compared) if found else ())), compared
     )

@@ -17,10 +17,8 @@ from ludolog.backends import Backend, open_backend
 from ludolog.cli.output import json_option, progress_listener, say
 from ludolog.cli.runs import Command, run_options
 from ludolog.cli.seat import take_turn
-from ludolog.errors import InputError, LudologError
+from ludolog.errors import InputError
 from ludolog.evaluate.arena.plan import ArenaPlan, people_in, run_plan
-from ludolog.files import list_examples, load_example, load_program
-from ludolog.game import Game
 from ludolog.runs.trials import Limits, Run, TrialEvent
 from ludolog.tasks import CancelToken, Event, Notice
 
@@ -110,23 +108,6 @@ def started_solver() -> Iterator["Solver"]:
             solver = stack.enter_context(Solver(on_event=listener))
             solver.start()
         yield solver
-
-
-def load_game(name: str, solver: "Solver") -> Game:
-    """The game in a file, or the example of that name."""
-    examples = [example.name for example in list_examples()]
-    if not Path(name).is_file() and name in examples:
-        program = load_example(name).program
-    elif Path(name).exists() or Path(name).suffix:
-        program = load_program(name)
-    else:
-        raise InputError(
-            f"There is no file or example called {name!r}. The examples are: {', '.join(examples)}."
-        )
-    game = solver.check(program).game
-    if game is None:
-        raise LudologError(f'{name} is not a playable game. `ludolog check "{name}"` says why.')
-    return game
 
 
 def run_at_terminal(plan: ArenaPlan, folder: Path, options: Common) -> Run:

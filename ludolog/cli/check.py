@@ -1,20 +1,20 @@
 """`ludolog check`: read programs, play them out, and say what is wrong."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from ludolog.cli.games import read_project
-from ludolog.cli.output import json_option, print_json, progress_listener
+from ludolog.cli.games import open_solver, piped_text, set_option
+from ludolog.cli.output import json_option, print_json
 from ludolog.diagnostics import Diagnostic, Span
 from ludolog.errors import InputError
 from ludolog.wording import counted
 
 if TYPE_CHECKING:
-    from ludolog.files import ProjectFile
-    from ludolog.solver import ProgramCheck, Solver
+    from ludolog.solver import ProgramCheck
     from ludolog.storycheck import StoryCheck
 
 
@@ -43,26 +43,32 @@ class _Report:
     "story_path",
     type=click.Path(path_type=Path),
     metavar="STORY.txt",
-    help="Also warn where the game and this story disagree.",
+    help="Warn where the game and this story disagree. A project is otherwise held to its own story.",
 )
+@set_option
 @json_option
-def command(games: tuple[Path, ...], story_path: Path | None, as_json: bool) -> None:
+def command(
+    games: tuple[Path, ...], story_path: Path | None, parameters: dict[str, Fraction], as_json: bool
+) -> None:
     """Check that each program is a playable game.
 
     GAME is a Prolog program, a project, or a Gambit .efg or .nfg file; - is standard input. Warnings do
     not change the exit status.
     """
     from ludolog.files.stories import read_story
-    from ludolog.solver import Solver
+    from ludolog.services.check import check_project
+    from ludolog.services.load import load_project
 
     story = read_story(story_path) if story_path else None
     if story is not None and not story.strip():
         raise InputError(f"{story_path} is empty. Give the file that holds the story.")
     reports = []
-    with progress_listener() as listener, Solver(on_event=listener) as solver:
+    with open_solver() as solver:
         for path in games:
             try:
-                report = _report(path, read_project(path), story, solver)
+                project = load_project(path, text=piped_text(path), parameters=parameters)
+                found = check_project(replace(project, story=story or project.story), solver)
+                report = _Report(path, found.diagnostics, found.check, found.story)
             except InputError as error:
                 if len(games) == 1:
                     raise
@@ -76,38 +82,6 @@ def command(games: tuple[Path, ...], story_path: Path | None, as_json: bool) -> 
         raise click.exceptions.Exit(InputError.exit_status)
     if not all(report.ok for report in reports):
         raise click.exceptions.Exit(1)
-
-
-def _report(path: Path, project: "ProjectFile", story: str | None, solver: "Solver") -> _Report:
-    check = solver.check(project.program)
-    if check.game is None:
-        return _Report(path, check.diagnostics, check)
-    diagnostics, compared = [*check.diagnostics, *_saved_query_warnings(project, solver)], None
-    if story is not None:
-        from ludolog.storycheck import check_story
-
-        compared = check_story(story, check.game)
-        for finding in compared.findings:
-            hint = f"A likely fix: {finding.fix.label}." if finding.fix else ""
-            diagnostics.append(
-                Diagnostic("warning", finding.code, check.place(finding.outcomes), finding.message, hint)
-            )
-    return _Report(path, tuple(diagnostics), check, compared)
-
-
-def _saved_query_warnings(project: "ProjectFile", solver: "Solver") -> list[Diagnostic]:
-    from ludolog.solver.saved import compare_answers
-
-    if not project.queries:
-        return []
-    results = solver.query_many(project.program, [query.goal for query in project.queries])
-    warnings = []
-    for query, result in zip(project.queries, results, strict=True):
-        comparison = compare_answers(query.expected, result)
-        if comparison.status != "passed":
-            message = f"The saved query `{query.name or query.goal}` does not give its expected answers."
-            warnings.append(Diagnostic("warning", "saved-query", Span(0, 0), message, comparison.message))
-    return warnings
 
 
 def _print(report: _Report) -> None:

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from ludolog.cli.games import load_game, read_game
-from ludolog.cli.output import say
-from ludolog.errors import InputError, SetupError
+from ludolog.cli.games import open_solver, piped_text, set_option
+from ludolog.cli.output import progress_listener
+from ludolog.errors import SetupError
 
 if TYPE_CHECKING:
-    from ludolog.files import ProjectFile
     from ludolog.files.export import View
-    from ludolog.game import Game
     from ludolog.game.nfg import NfgForm
 
 
@@ -35,34 +34,24 @@ if TYPE_CHECKING:
     default="outcomes",
     help="Which of Gambit's two .nfg forms to write. Only the default, outcomes, keeps the names of actions.",
 )
-def command(source: Path, target: Path, view: View, plain: bool, nfg_form: NfgForm) -> None:
+@set_option
+def command(
+    source: Path, target: Path, view: View, plain: bool, nfg_form: NfgForm, parameters: dict[str, Fraction]
+) -> None:
     """Write a game in another format.
 
     IN is a .pl, .efg, .nfg or .ludolog file. The name of OUT chooses the format: any of those, or .svg,
     .png, .tex or .csv.
     """
-    from ludolog.files.export import export, format_to_write
-    from ludolog.game import as_matrix
+    from ludolog.files.export import ExportOptions, format_to_write
+    from ludolog.services.convert import convert_file
 
-    suffix = format_to_write(target)
-    if source.exists() and target.exists() and source.samefile(target):
-        raise InputError(f"{source} would be written over itself. Give OUT another name.")
-    png = _png_writer() if suffix == ".png" else None
-    project, game = _read(source, suffix)
-    export(target, project, game, view=view, marks=not plain, nfg_form=nfg_form, png=png)
-    if suffix == ".nfg" and game and as_matrix(game) is None:
-        say("The game is a tree, so this is its reduced strategic form. Write .efg to keep the tree.")
-
-
-def _read(source: Path, target_suffix: str) -> tuple[ProjectFile, Game | None]:
-    from ludolog.files import PROJECT_SUFFIX
-    from ludolog.files.opening import GAMBIT_SUFFIXES, format_of, project_from_text
-
-    text = read_game(source)
-    is_gambit = format_of(source, text) in GAMBIT_SUFFIXES
-    if target_suffix == PROJECT_SUFFIX or (target_suffix == ".pl" and is_gambit):
-        return project_from_text(source, text), None
-    return load_game(source, text)
+    png = _png_writer() if format_to_write(target) == ".png" else None
+    options = ExportOptions(view=view, marks=not plain, nfg_form=nfg_form, png=png)
+    with open_solver() as solver, progress_listener() as listener:
+        convert_file(
+            source, target, solver, options, text=piped_text(source), parameters=parameters, on_event=listener
+        )
 
 
 def _png_writer() -> Callable[[str], bytes]:

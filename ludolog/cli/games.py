@@ -1,50 +1,73 @@
-"""The game that a command is given, in a file or on standard input."""
+"""The game that a command is given: a file, an example or standard input, and values for its parameters."""
 
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ludolog.cli.output import progress_listener, say
-from ludolog.errors import InputError, LudologError
-from ludolog.textfiles import read_stream, read_text
+import click
+
+from ludolog.cli.output import progress_listener
+from ludolog.errors import InputError
+from ludolog.textfiles import read_stream
 
 if TYPE_CHECKING:
     from ludolog.files import ProjectFile
     from ludolog.game import Game
-
-
-def read_game(path: Path) -> str:
-    """The text of a game's file. `-` is standard input."""
-    if str(path) == "-":
-        return read_stream(sys.stdin.buffer, "The input")
-    text = read_text(path)
-    if path.suffix.lower() == ".txt" and "{" not in text and ":-" not in text:
-        raise InputError(f"{path} seems to be a story. `ludolog formalize` makes a game from it.")
-    return text
-
-
-def read_project(path: Path) -> ProjectFile:
-    from ludolog.files.opening import project_from_text
-
-    return project_from_text(path, read_game(path))
-
-
-def load_game(path: Path, text: str) -> tuple[ProjectFile, Game]:
-    """A Gambit file is a game already, so it needs no SWI-Prolog, and its project holds no program."""
-    from ludolog.files import ProjectFile
-    from ludolog.files.opening import GAMBIT_SUFFIXES, format_of, project_from_text, read_gambit
     from ludolog.solver import Solver
 
-    if format_of(path, text) in GAMBIT_SUFFIXES:
-        game, comment = read_gambit(path, text)
-        return ProjectFile(story=comment), game
-    project = project_from_text(path, text)
+
+def _settings(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, Fraction]:
+    from ludolog.game import exact
+
+    values = {}
+    for setting in given:
+        name, _, value = (part.strip() for part in setting.rpartition("="))
+        if not name:
+            raise click.BadParameter(f"{setting!r} is not NAME=VALUE, such as fine=5.")
+        try:
+            values[name] = exact(value)
+        except InputError as error:
+            raise click.BadParameter(
+                f"{name} needs a number, such as 5, 0.25 or 1/3, not {value!r}."
+            ) from error
+    return values
+
+
+set_option = click.option(
+    "--set",
+    "parameters",
+    multiple=True,
+    metavar="NAME=VALUE",
+    callback=_settings,
+    help="Another value for one of the game's parameter/2 facts. May be given several times.",
+)
+
+
+def piped_text(path: Path) -> str | None:
+    """Standard input if `path` is `-`, for the `text` of a service."""
+    return read_stream(sys.stdin.buffer, "The input") if str(path) == "-" else None
+
+
+@contextmanager
+def open_solver() -> Iterator[Solver]:
+    """SWI-Prolog starts on first use. If it must be fetched, the progress is shown."""
+    from ludolog.solver import Solver
+
     with progress_listener() as listener, Solver(on_event=listener) as solver:
-        check = solver.check(project.program)
-    if check.game is None:
-        for diagnostic in check.errors:
-            say(f"{path}:{diagnostic.describe(project.program)}")
-        raise LudologError(f"{path} is not a playable game. Mend the errors above.")
-    return project, check.game
+        yield solver
+
+
+def read_game(path: Path) -> str | None:
+    return piped_text(path)
+
+
+def load_game(path: Path, text: str | None) -> tuple[ProjectFile, Game]:
+    from ludolog.services import load
+
+    with open_solver() as solver:
+        return load.load_game(path, solver, text=text)

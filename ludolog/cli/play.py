@@ -11,7 +11,6 @@ from ludolog.agents.seats import AgentSpec
 from ludolog.cli.arena import (
     Common,
     arena_options,
-    load_game,
     run_at_terminal,
     started_solver,
     temperature_option,
@@ -21,6 +20,7 @@ from ludolog.evaluate.arena.plan import seats_person
 from ludolog.evaluate.arena.plays import PlayRules, plan_plays
 from ludolog.files import WORKFLOW_GAMES
 from ludolog.runs.trials import new_run_folder
+from ludolog.services.load import load_game
 
 
 @click.command("play")
@@ -56,7 +56,7 @@ def command(
     agents = options.agents() or [AgentSpec("exact")]
     with started_solver() as solver:
         plan = plan_plays(
-            {name: load_game(name, solver) for name in games or WORKFLOW_GAMES},
+            {name: load_game(name, solver)[1] for name in games or WORKFLOW_GAMES},
             agents,
             PlayRules(talk, first - 1, temperature, options.seed),
             solver,

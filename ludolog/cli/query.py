@@ -1,11 +1,12 @@
 """`ludolog query`: the answers to a Prolog goal."""
 
+from fractions import Fraction
 from pathlib import Path
 
 import click
 
-from ludolog.cli.games import read_project
-from ludolog.cli.output import json_option, print_json, progress_listener, say
+from ludolog.cli.games import open_solver, piped_text, set_option
+from ludolog.cli.output import json_option, print_json, say
 from ludolog.errors import InputError, LudologError
 from ludolog.solver.limits import MAX_ANSWERS
 
@@ -20,18 +21,19 @@ from ludolog.solver.limits import MAX_ANSWERS
     show_default=True,
     help="Stop after so many answers.",
 )
+@set_option
 @json_option
-def command(game: Path, goal: str, limit: int, as_json: bool) -> None:
+def command(game: Path, goal: str, limit: int, parameters: dict[str, Fraction], as_json: bool) -> None:
     """Ask a Prolog goal of a game.
 
     For example: ludolog query dilemma.pl "game(s0, F), finally(goal(p1, 100), F)"
 
     Each different answer is listed once. Variables that start with _ are left out.
     """
-    from ludolog.solver import Solver
+    from ludolog.services.load import load_project
 
-    program = read_project(game).program
-    with progress_listener() as listener, Solver(on_event=listener) as solver:
+    program = load_project(game, text=piped_text(game), parameters=parameters).program
+    with open_solver() as solver:
         result = solver.query(program, goal, max_answers=limit)
     if as_json:
         answers = [dict(answer) for answer in result.answers]

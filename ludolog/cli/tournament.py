@@ -15,7 +15,6 @@ from ludolog.backends.recording import RecordingBackend
 from ludolog.cli.arena import (
     Common,
     arena_options,
-    load_game,
     run_at_terminal,
     started_solver,
     temperature_option,
@@ -29,6 +28,7 @@ from ludolog.files import DEFAULT_EXAMPLE
 from ludolog.game import Matrix
 from ludolog.records import RunRecord, digest
 from ludolog.runs.trials import RECORD_NAME, new_run_folder
+from ludolog.services.load import load_game
 from ludolog.solver import Solver
 from ludolog.textfiles import write_atomically
 
@@ -65,7 +65,7 @@ def command(
     folder = options.out or new_run_folder("tournament")
     agents = options.agents() or [AgentSpec("strategy", name) for name in SHIPPED]
     with started_solver() as solver:
-        played = load_game(game, solver)
+        _, played = load_game(game, solver)
         if english:
             agents += _described(english, model, two_player_matrix(played), solver, folder, options)
         rules = MatchRules(rounds, temperature, options.seed)

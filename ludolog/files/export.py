@@ -1,6 +1,7 @@
 """Writes a game in the format that a file's name asks for."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -33,6 +34,19 @@ FORMATS = {
 }
 
 
+@dataclass(frozen=True, kw_only=True)
+class ExportOptions:
+    view: View = "auto"
+    marks: bool = True
+    """Whether pictures show best responses and equilibria."""
+    nfg_form: NfgForm = "outcomes"
+    png: Callable[[str], bytes] | None = None
+    """Turns SVG into PNG, which takes Qt."""
+
+
+DEFAULT_OPTIONS = ExportOptions()
+
+
 def format_to_write(path: Path | str) -> str:
     """The key in `FORMATS` for a file's name."""
     suffix = Path(path).suffix.lower()
@@ -47,18 +61,11 @@ def export(
     path: Path | str,
     project: ProjectFile,
     game: Game | None,
+    options: ExportOptions = DEFAULT_OPTIONS,
     *,
-    view: View = "auto",
-    marks: bool = True,
-    nfg_form: NfgForm = "outcomes",
-    png: Callable[[str], bytes] | None = None,
     cancel: CancelToken = NEVER,
 ) -> None:
-    """Write `game`, which `project` plays out to. A .pl or a project needs no game.
-
-    `marks` shows best replies and equilibria in pictures. `png` turns SVG into PNG: pass
-    `ludolog.gui.widgets.png.svg_to_png`, which needs Qt but no display.
-    """
+    """Write `game`, which `project` plays out to. A .pl or a project needs no game."""
     suffix = format_to_write(path)
     content: str | bytes
     if suffix == PROJECT_SUFFIX:
@@ -70,13 +77,13 @@ def export(
     else:
         if project.title and not game.title:
             game = Game(game.players, game.root, project.title)
-        content = _text(suffix, game, project.story, view, marks, nfg_form, cancel)
+        content = _text(suffix, game, project.story, options, cancel)
         if suffix == ".png":
-            if png is None:
+            if options.png is None:
                 raise InputError(
                     "Writing PNG needs `png=ludolog.gui.widgets.png.svg_to_png`. Or write .svg instead."
                 )
-            content = png(content)
+            content = options.png(content)
     cancel.check()
     write_atomically(path, content)
 
@@ -87,13 +94,12 @@ def _with_story(program: str, story: str) -> str:
     return f"{program}\n% The story:\n{note}\n" if note and note not in program else program
 
 
-def _text(
-    suffix: str, game: Game, story: str, view: View, marks: bool, nfg_form: NfgForm, cancel: CancelToken
-) -> str:
+def _text(suffix: str, game: Game, story: str, options: ExportOptions, cancel: CancelToken) -> str:
+    view, marks = options.view, options.marks
     if suffix == ".efg":
         return write_efg(game, story, cancel=cancel)
     if suffix == ".nfg":
-        return write_nfg(matrix_of(game, cancel=cancel), game.title, story, nfg_form)
+        return write_nfg(matrix_of(game, cancel=cancel), game.title, story, options.nfg_form)
     as_tree = view == "tree" or (view == "auto" and as_matrix(game) is None)
     if suffix == ".csv":
         return tree_csv(game, cancel) if as_tree else matrix_csv(matrix_of(game, cancel=cancel))

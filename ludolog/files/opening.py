@@ -23,6 +23,8 @@ def format_of(path: Path | str, text: str) -> str:
     if _PROJECT_START.match(text):
         return PROJECT_SUFFIX
     suffix = Path(path).suffix.lower()
+    if suffix == ".txt" and "{" not in text and ":-" not in text:
+        raise InputError(f"{path} seems to be a story. `ludolog formalize` makes a game from it.")
     return suffix if suffix in OPEN_SUFFIXES else ".pl"
 
 

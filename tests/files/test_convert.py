@@ -15,7 +15,7 @@ from ludolog.errors import TooLargeError
 from ludolog.files import ProjectFile, load_example, load_program, open_project
 from ludolog.files.desktop import HAS_DESKTOP_ENTRIES, install_desktop_entry
 from ludolog.files.escaping import csv_cell, latex_text, markdown_text
-from ludolog.files.export import export
+from ludolog.files.export import ExportOptions, export
 from ludolog.files.opening import project_from_text, read_gambit
 from ludolog.game import Decision, Game, Outcome, as_matrix, exact
 from ludolog.game.efg import write_efg
@@ -41,8 +41,8 @@ def gambit(path):
     return read_gambit(path, read_text(path))[0]
 
 
-def written(tmp_path, name, game, **options):
-    export(tmp_path / name, ProjectFile(), game, **options)
+def written(tmp_path, name, game, ExportOptions(**options)):
+    export(tmp_path / name, ProjectFile(), game, ExportOptions(**options))
     return read_text(tmp_path / name)
 
 

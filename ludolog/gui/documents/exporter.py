@@ -46,11 +46,11 @@ class Exporter(QObject):
         project, view, solver = self._document.project(), self.view(), self._context.solver
 
         def write(cancel: CancelToken) -> None:
-            from ludolog.files.export import export
+            from ludolog.files.export import ExportOptions
             from ludolog.gui.widgets.png import svg_to_png
+            from ludolog.services.convert import export_project
 
-            game = solver.check(project.program, cancel=cancel).game
-            export(path, project, game, view=view, png=svg_to_png, cancel=cancel)
+            export_project(project, path, solver, ExportOptions(view=view, png=svg_to_png), cancel=cancel)
 
         if path.absolute() == self._storage.path():
             show_error(self._window, "Not exported", f"{path.name} is the open file. Choose another name.")
