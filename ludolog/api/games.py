@@ -16,7 +16,7 @@ def check(program: str | Project, *, story: str = "", parameters: ParameterValue
     """
     require_text(story, "story")
     if isinstance(program, Project):
-        program, story = program.program, story or program.story
+        story, program = story or program.story, program.program
     program = program_text(program, parameters)
     found = check_project(ProjectFile(program=program, story=story), shared_solver())
     return check_record(program, found.check, found.diagnostics, found.story)

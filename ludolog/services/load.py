@@ -64,7 +64,7 @@ def play_out(program: str, solver: Solver, *, name: str = "The program", cancel:
     """The game that `program` defines. Raises `UnplayableError`, which lists the first errors."""
     check = solver.check(program, cancel=cancel)
     if check.game is None:
-        errors = "\n".join(error.describe(program) for error in check.errors[:_ERRORS_SHOWN])
+        errors = "\n".join(f"{name}:{error.describe(program)}" for error in check.errors[:_ERRORS_SHOWN])
         raise UnplayableError(f"{name} is not a playable game. Mend these first:\n{errors}")
     return check.game
 

@@ -41,7 +41,7 @@ def gambit(path):
     return read_gambit(path, read_text(path))[0]
 
 
-def written(tmp_path, name, game, ExportOptions(**options)):
+def written(tmp_path, name, game, **options):
     export(tmp_path / name, ProjectFile(), game, ExportOptions(**options))
     return read_text(tmp_path / name)
 
