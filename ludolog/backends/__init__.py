@@ -6,7 +6,17 @@ backend.close()
 """
 
 from ludolog.backends.opening import BackendChoice, available_backends, default_model, open_backend
-from ludolog.backends.protocol import Backend, Choices, Grammar, JsonSchema, Message, Reply, Request, Usage
+from ludolog.backends.protocol import (
+    Backend,
+    Choices,
+    Grammar,
+    JsonSchema,
+    Message,
+    Reply,
+    Request,
+    Usage,
+    is_self_hosted,
+)
 
 __all__ = [
     "Backend",
@@ -20,5 +30,6 @@ __all__ = [
     "Usage",
     "available_backends",
     "default_model",
+    "is_self_hosted",
     "open_backend",
 ]

@@ -11,18 +11,18 @@ class MeteredBackend:
         self.name, self.local = backend.name, backend.local
         self.usage = Usage()
         self.last_reply: Reply | None = None
-        self._backend = backend
+        self.wrapped = backend
 
     @property
     def parameters(self) -> int | None:
-        return getattr(self._backend, "parameters", None)
+        return getattr(self.wrapped, "parameters", None)
 
     def complete(
         self, request: Request, *, cancel: CancelToken = NEVER, on_event: Listener = ignore
     ) -> Reply:
-        reply = self.last_reply = self._backend.complete(request, cancel=cancel, on_event=on_event)
+        reply = self.last_reply = self.wrapped.complete(request, cancel=cancel, on_event=on_event)
         self.usage += reply.usage
         return reply
 
     def close(self) -> None:
-        self._backend.close()
+        self.wrapped.close()

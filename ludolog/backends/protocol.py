@@ -106,3 +106,15 @@ class Backend(Protocol):
 
     def close(self) -> None:
         """Free the model. A later call loads it again."""
+
+
+def innermost(backend: Backend) -> Backend:
+    """The back end that answers in the end. One that passes calls on names the next as `wrapped`."""
+    while (wrapped := getattr(backend, "wrapped", None)) is not None:
+        backend = wrapped
+    return backend
+
+
+def is_self_hosted(backend: Backend) -> bool:
+    """Whether it is a server that its user runs, such as Ollama. A local model or a provider is not."""
+    return bool(getattr(innermost(backend), "self_hosted", False))

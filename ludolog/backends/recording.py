@@ -20,7 +20,7 @@ class RecordingBackend:
     """
 
     def __init__(self, backend: Backend, record: RunRecord, trial: str = "", *, replay: bool = True) -> None:
-        self._backend = backend
+        self.wrapped = backend
         self._record = record
         self._trial = trial
         self._replay = replay
@@ -30,15 +30,15 @@ class RecordingBackend:
 
     @property
     def name(self) -> str:
-        return self._backend.name
+        return self.wrapped.name
 
     @property
     def local(self) -> bool:
-        return self._backend.local
+        return self.wrapped.local
 
     @property
     def parameters(self) -> int | None:
-        return getattr(self._backend, "parameters", None)
+        return getattr(self.wrapped, "parameters", None)
 
     @property
     def calls(self) -> int:
@@ -63,7 +63,7 @@ class RecordingBackend:
                 "request": asked,
             }
             try:
-                reply = self._backend.complete(request, cancel=cancel, on_event=on_event)
+                reply = self.wrapped.complete(request, cancel=cancel, on_event=on_event)
             except BackendError as error:
                 self._record.append({**entry, "error": str(error), "error_kind": error.kind})
                 raise
@@ -73,7 +73,7 @@ class RecordingBackend:
         return reply
 
     def close(self) -> None:
-        self._backend.close()
+        self.wrapped.close()
 
 
 def _request_fields(request: Request) -> dict[str, Any]:

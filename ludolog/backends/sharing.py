@@ -53,30 +53,30 @@ class SharedBackend:
 
     def __init__(self, backend: Backend, slot: ModelSlot, on_reply: Callable[[str, Reply], None]) -> None:
         self.name, self.local = backend.name, backend.local
-        self._backend, self._slot, self._on_reply = backend, slot, on_reply
+        self.wrapped, self._slot, self._on_reply = backend, slot, on_reply
 
     @property
     def parameters(self) -> int | None:
-        return getattr(self._backend, "parameters", None)
+        return getattr(self.wrapped, "parameters", None)
 
     def warm(self, cancel: CancelToken, on_event: Listener) -> str:
         """Load a local model now, and return its device."""
         from ludolog.backends.llama.backend import LlamaBackend
 
-        if not isinstance(self._backend, LlamaBackend):
+        if not isinstance(self.wrapped, LlamaBackend):
             return ""
-        with self._slot.occupied_by(self._backend, cancel):
-            self._backend.load(cancel=cancel, on_event=on_event)
-        return self._backend.device
+        with self._slot.occupied_by(self.wrapped, cancel):
+            self.wrapped.load(cancel=cancel, on_event=on_event)
+        return self.wrapped.device
 
     def complete(
         self, request: Request, *, cancel: CancelToken = NEVER, on_event: Listener = ignore
     ) -> Reply:
         if self.local:
-            with self._slot.occupied_by(self._backend, cancel):
-                reply = self._backend.complete(request, cancel=cancel, on_event=on_event)
+            with self._slot.occupied_by(self.wrapped, cancel):
+                reply = self.wrapped.complete(request, cancel=cancel, on_event=on_event)
         else:
-            reply = self._backend.complete(request, cancel=cancel, on_event=on_event)
+            reply = self.wrapped.complete(request, cancel=cancel, on_event=on_event)
         self._on_reply(self.name, reply)
         return reply
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Any
 
 from ludolog.analysis.compare.games import (
@@ -14,14 +15,15 @@ from ludolog.analysis.compare.games import (
 )
 from ludolog.analysis.phrases import does, history_phrase
 from ludolog.errors import InputError
+from ludolog.evaluate.units import in_other_units
 from ludolog.files.story_sets.labels import Label, Preference, read_label
-from ludolog.game import Game, History, show
+from ludolog.game import Game, History, Outcome, show
 from ludolog.tasks import NEVER, CancelToken
 
 _STRUCTURE = {
     "players": "wrong players",
     "timing": "wrong timing",
-    "information": "wrong timing",
+    "information": "wrong information",
     "actions": "wrong actions",
     "chance": "wrong odds",
 }
@@ -74,8 +76,17 @@ def score(
     for expected in label.games:
         scores.append(_score_payoffs(expected, game, label.numeric, cancel))
         if scores[-1].correct:
-            break
-    return min(scores, key=lambda found: (not found.correct, len(found.differences)))
+            return scores[-1]
+    for expected in label.games:
+        for converted in in_other_units(expected, str(story.get("text", ""))):
+            same_amounts = _amounts(converted) == _amounts(game)
+            if same_amounts and compare_games(converted, game, cancel=cancel).relation == "same":
+                return Score(True)
+    return min(scores, key=lambda found: len(found.differences))
+
+
+def _amounts(game: Game) -> set[Fraction]:
+    return {paid for node in game.nodes if isinstance(node, Outcome) for paid in node.payoffs}
 
 
 def _score_payoffs(expected: Game, game: Game, numeric: bool, cancel: CancelToken) -> Score:

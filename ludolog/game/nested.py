@@ -1,8 +1,9 @@
 """Games as nested JSON, the form that labelled story sets use.
 
 A label has `players`, and either `actions` with `payoffs` (indexed by each player's action in turn) or a
-`tree`: `{"player": index, "moves": {action: node or payoffs}}`. Two additions let a tree hold any game: a
-node may name its `information_set`, and a move of chance has `probabilities` in place of `player`.
+`tree`: `{"player": index, "moves": {action: node or payoffs}}`. A move of chance is
+`{"chance": {name: [probability, node]}}`, and a player's nodes with the same `infoset` look alike.
+`information_set`, and `probabilities` beside `moves`, are other spellings of these two.
 """
 
 from collections.abc import Mapping, Sequence
@@ -22,9 +23,7 @@ def game_from_label(label: Mapping[str, Any]) -> Game:
     """The game that a label describes. Keys that say nothing of the game are passed over."""
     players = _names(label.get("players"), "`players`")
     if label.get("tree") is not None:
-        game = Game(players, _node(label["tree"], len(players), 0))
-        _check_information_sets(game)
-        return game
+        return Game(players, _node(label["tree"], len(players), {}, 0))
     actions = label.get("actions")
     if not isinstance(actions, list | tuple) or len(actions) != len(players):
         raise InputError("A label needs a `tree`, or `actions` with one list for each player, and `payoffs`.")
@@ -77,34 +76,49 @@ def _cells(payoffs: object, actions: Sequence[Sequence[str]]) -> dict[Profile, P
     }
 
 
-def _node(value: object, player_count: int, depth: int) -> Node:
+def _node(value: object, player_count: int, sets: dict[tuple[int, str], tuple[str, ...]], depth: int) -> Node:
+    """`sets` has the actions of each information set met so far."""
     if depth > MAX_NESTING:
         raise InputError(f"`tree` is deeper than the limit of {MAX_NESTING} moves.")
     if not isinstance(value, Mapping):
         return Outcome(_numbers(value, player_count, "Each end of `tree`"))
+    if "chance" in value:
+        value = _with_probabilities(value["chance"])
     moves = value.get("moves")
     if not isinstance(moves, Mapping) or not moves:
         raise InputError("Each node of `tree` needs `moves`, which gives what follows each action.")
     actions = tuple(map(str, moves))
-    children = tuple(_node(child, player_count, depth + 1) for child in moves.values())
+    children = tuple(_node(child, player_count, sets, depth + 1) for child in moves.values())
     if "probabilities" in value:
         probabilities = _numbers(value["probabilities"], len(actions), "`probabilities`")
         if sum(probabilities) != 1 or min(probabilities) < 0:
-            raise InputError("`probabilities` must not be negative, and must add up to 1.")
+            raise InputError(
+                "The probabilities of a move of chance must not be negative, and must add up to 1."
+            )
         return Chance(actions, probabilities, children)
-    player, information_set = value.get("player"), value.get("information_set")
+    player, information_set = value.get("player"), value.get("infoset", value.get("information_set"))
     if type(player) is not int or not 0 <= player < player_count:
         raise InputError(f"Each node of `tree` needs a `player` from 0 to {player_count - 1}.")
-    return Decision(player, actions, children, None if information_set is None else str(information_set))
+    if information_set is None:
+        return Decision(player, actions, children)
+    order = sets.setdefault((player, str(information_set)), actions)
+    if sorted(order) != sorted(actions):
+        raise InputError(f"Nodes of the information set {information_set!r} need the same moves.")
+    after = dict(zip(actions, children, strict=True))
+    return Decision(player, order, tuple(after[action] for action in order), str(information_set))
 
 
-def _check_information_sets(game: Game) -> None:
-    actions: dict[tuple[int, str], tuple[str, ...]] = {}
-    for node in game.nodes:
-        if not isinstance(node, Decision) or node.information_set is None:
-            continue
-        if actions.setdefault((node.player, node.information_set), node.actions) != node.actions:
-            raise InputError(f"Nodes of the information set {node.information_set!r} need the same moves.")
+def _with_probabilities(draws: object) -> dict[str, Any]:
+    pairs = list(draws.values()) if isinstance(draws, Mapping) else []
+    if (
+        not isinstance(draws, Mapping)
+        or not pairs
+        or any(not isinstance(p, list) or len(p) != 2 for p in pairs)
+    ):
+        raise InputError(
+            '`chance` must give each draw its probability and node: {"rain": ["1/3", [0, 2]], …}.'
+        )
+    return {"probabilities": [pair[0] for pair in pairs], "moves": {name: draws[name][1] for name in draws}}
 
 
 def _json_numbers(values: Sequence[Fraction]) -> list[int | str]:

@@ -67,20 +67,20 @@ class RunBudget:
 
 @dataclass(frozen=True)
 class CappedBackend:
-    backend: Backend
+    wrapped: Backend
     budget: RunBudget
 
     @property
     def name(self) -> str:
-        return self.backend.name
+        return self.wrapped.name
 
     @property
     def local(self) -> bool:
-        return self.backend.local
+        return self.wrapped.local
 
     @property
     def parameters(self) -> int | None:
-        return getattr(self.backend, "parameters", None)
+        return getattr(self.wrapped, "parameters", None)
 
     def complete(
         self, request: Request, *, cancel: CancelToken = NEVER, on_event: Listener = ignore
@@ -88,11 +88,11 @@ class CappedBackend:
         with nullcontext() if self.local else self.budget.hosted_slots:
             self.budget.admit(self.name)
             try:
-                reply = self.backend.complete(request, cancel=cancel, on_event=on_event)
+                reply = self.wrapped.complete(request, cancel=cancel, on_event=on_event)
             except BackendError as error:
                 self.budget.failed(self.name, error)
                 raise
-            self.budget.answered(self.backend, reply.usage.cost)
+            self.budget.answered(self.wrapped, reply.usage.cost)
         return reply
 
     def close(self) -> None:

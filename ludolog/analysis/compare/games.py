@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
+from ludolog.analysis.compare.plays import same_plays
 from ludolog.analysis.compare.search import Alignment, Meeting, Mismatch, Part, Search, Values
 from ludolog.analysis.compare.stages import CHANCE, Mover, Staged, staged
 from ludolog.analysis.phrases import history_phrase, listed, player_name
-from ludolog.game import Game, History, Outcome, Payoffs, show
+from ludolog.game import Chance, Decision, Game, History, Outcome, Payoffs, show
 from ludolog.tasks import NEVER, CancelToken
 
 Relation = Literal["same", "same_order", "different"]
@@ -66,6 +67,23 @@ def compare_games(
     first: Game, second: Game, *, use_names: bool = True, cancel: CancelToken = NEVER
 ) -> GameComparison:
     """Names count where they can be matched, so that cooperate and defect exchanged is a difference."""
+    by_stages = _compare_stages(first, second, use_names, cancel)
+    nodes = (*first.nodes, *second.nodes)
+    has_chance = any(isinstance(node, Chance) for node in nodes)
+    hides_moves = any(isinstance(node, Decision) and node.information_set is not None for node in nodes)
+    if not has_chance and (by_stages.relation != "different" or not hides_moves):
+        return by_stages
+    # Such games can be laid out in many ways, and stages see only one.
+    same = same_plays(first, second, use_names=use_names, cancel=cancel)
+    if same:
+        return GameComparison("same")
+    if same is False and by_stages.relation == "same":
+        draws = "each draw has its own results", "the draws are exchanged"
+        return GameComparison("different", (Difference("chance", (), (), "By their names", *draws),))
+    return by_stages
+
+
+def _compare_stages(first: Game, second: Game, use_names: bool, cancel: CancelToken) -> GameComparison:
     certain = True
     if len(first.players) == len(second.players):
         games = staged(first), staged(second)

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from ludolog.english import related, stem
 from ludolog.english.words import DETERMINERS, NEGATIONS, word_set
@@ -59,6 +60,17 @@ def link_names(first: tuple[str, ...], second: tuple[str, ...], *, players: bool
         same = _by_initials(ours, theirs) or {i: j for j, i in _by_initials(theirs, ours).items()}
     opposite = frozenset((i, j) for i, j in open_pairs if _are_opposite(ours[i], theirs[j]))
     return NameLinks(same, opposite)
+
+
+def telling_words(names: Sequence[str]) -> list[frozenset[str]]:
+    """The words of each name, less those that all the names have. "No rain" has the word "not rain"."""
+    counts = []
+    for name in names:
+        pieces = _pieces(name)
+        sign = "not " if NEGATIONS.intersection(pieces) else ""
+        counts.append(Counter(sign + stem(piece) for piece in pieces if piece not in NEGATIONS | _FILLERS))
+    common = reduce(Counter.__and__, counts)
+    return [frozenset(count - common) for count in counts]
 
 
 def _pieces(name: str) -> tuple[str, ...]:

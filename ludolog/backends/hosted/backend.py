@@ -81,6 +81,10 @@ class HostedBackend:
         self._refused: set[str] = set()
         """The optional parameters that this server turned out not to take."""
 
+    @property
+    def self_hosted(self) -> bool:
+        return client.is_self_hosted(self._model, self._provider, self._address)
+
     def close(self) -> None:
         self._key = None
 

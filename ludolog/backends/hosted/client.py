@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
+from urllib.parse import urlsplit
 
 from ludolog.errors import BackendError
 
@@ -20,6 +21,12 @@ _BEFORE_IMPORT = {
     "LITELLM_LOCAL_MODEL_COST_MAP": "True",  # or it fetches a price table
     "LITELLM_MODE": "PRODUCTION",  # or it reads a .env file
 }
+_SERVER_PROGRAMS = frozenset(
+    {"ollama", "ollama_chat", "lm_studio", "hosted_vllm", "vllm", "llamafile", "oobabooga", "xinference"}
+    | {"docker_model_runner", "lemonade", "triton"}
+)
+_ANY_SERVER = ("openai", "openai_like", "custom_openai", "text-completion-openai", "huggingface")
+_PROVIDER_DOMAINS = ("openai.com", "azure.com", "openrouter.ai", "anthropic.com", "googleapis.com")
 
 
 @dataclass(frozen=True)
@@ -72,6 +79,25 @@ def route(model: str, has_address: bool) -> tuple[str, str] | None:
     with suppress(Exception):
         return model, litellm.get_llm_provider(model)[1]
     return None
+
+
+def is_self_hosted(model: str, provider: str, address: str | None) -> bool:
+    """An address means a server of one's own, unless it is a provider's or serves a provider's model."""
+    if provider in _SERVER_PROGRAMS:
+        return True
+    if provider == "openai":
+        address = address or os.environ.get("OPENAI_BASE_URL") or os.environ.get("OPENAI_API_BASE")
+    if not address or provider not in _ANY_SERVER:
+        return False
+    known = (
+        urlsplit(url if "//" in url else f"//{url}").hostname for url in library().openai_compatible_endpoints
+    )
+    host = f".{urlsplit(address).hostname}"
+    if any(
+        host.endswith(f".{domain}") for domain in (*_PROVIDER_DOMAINS, *known) if domain and "." in domain
+    ):
+        return False
+    return facts_of(model).get("litellm_provider") not in ("openai", "anthropic", "vertex_ai-language-models")
 
 
 def similar_names(model: str, others: list[str]) -> list[str]:
