@@ -1,6 +1,5 @@
-"""Keeps each window's unsaved work where the next start finds it."""
+"""Keeps each tab's unsaved work where the next start finds it."""
 
-import os
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,11 +8,11 @@ from pathlib import Path
 from ludolog import paths
 from ludolog.errors import InputError
 from ludolog.files.owners import new_owner_tag, owner_is_running
-from ludolog.files.project import ProjectFile, read_versioned, write_versioned
+from ludolog.files.project import PROJECT_VERSION, ProjectFile, read_versioned, write_versioned
 from ludolog.textfiles import read_text, write_atomically
 
 _FORMAT = "ludolog-autosave"
-_VERSION = 1
+_VERSION = PROJECT_VERSION  # it holds a project, and changes with it
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ def autosave_dir() -> Path:
 
 
 class Autosave:
-    """One window's slot. Call `recover()` at the start, `write()` after edits, `clear()` once all is safe."""
+    """One tab's slot. Call `write()` after edits, `clear()` once all is safe."""
 
     def __init__(self) -> None:
         self._file = autosave_dir() / f"{new_owner_tag()}.json"
@@ -44,25 +43,26 @@ class Autosave:
         with suppress(OSError):
             self._file.unlink()
 
-    def recover(self) -> Unsaved | None:
-        """Take over the latest work of a window that was killed. It stays in this slot until cleared.
+    def take_over(self, file: Path) -> bool:
+        """False if a window that started at the same moment took it first."""
+        try:
+            file.replace(self._file)
+        except FileNotFoundError:
+            return False
+        except OSError:
+            pass  # a read-only folder: the work is still worth showing
+        return True
 
-        Older work waits for an empty slot, and a copy that cannot be read is left where it is.
-        """
-        if os.path.lexists(self._file):
-            return None
-        for file, unsaved in sorted(_abandoned(), key=lambda found: found[1].saved_at, reverse=True):
-            try:
-                file.replace(self._file)
-            except FileNotFoundError:
-                continue  # a window that started at the same moment took it
-            except OSError:
-                pass  # a read-only folder: the work is still worth showing
-            return unsaved
-        return None
+
+def recover_all() -> list[tuple[Unsaved, Autosave]]:
+    """The work of every tab that was killed, oldest first, each with the slot that holds it until cleared."""
+    found = [(unsaved, file, Autosave()) for file, unsaved in _abandoned()]
+    found.sort(key=lambda work: work[0].saved_at)
+    return [(unsaved, slot) for unsaved, file, slot in found if slot.take_over(file)]
 
 
 def _abandoned() -> list[tuple[Path, Unsaved]]:
+    """A copy that cannot be read is left where it is."""
     found = []
     with suppress(OSError):
         for file in autosave_dir().glob("*.json"):

@@ -3,12 +3,13 @@
 import json
 import re
 from dataclasses import asdict, dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from ludolog.errors import InputError
 
 PROJECT_SUFFIX = ".ludolog"
-PROJECT_VERSION = 1
+PROJECT_VERSION = 2
+"""Version 1 had no attempts, and reads as a project with none."""
 _FORMAT = "ludolog-project"
 
 T = TypeVar("T")
@@ -48,12 +49,35 @@ class Provenance:
 
 
 @dataclass(frozen=True)
+class SavedMessage:
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True)
+class SavedAttempt:
+    """What a model was asked and what it answered, in order. The guided method asks many questions in one.
+
+    `provenance` is what `program` gets if it is taken. `state` is a severity, "success" or "unknown", and
+    `result` a word or two, such as "playable".
+    """
+
+    provenance: Provenance
+    messages: tuple[SavedMessage, ...] = ()
+    state: str = "unknown"
+    result: str = ""
+    findings: str = ""
+    program: str = ""
+
+
+@dataclass(frozen=True)
 class ProjectFile:
     story: str = ""
     program: str = ""
     title: str = ""
     queries: tuple[SavedQuery, ...] = ()
     provenance: Provenance = field(default_factory=Provenance)
+    attempts: tuple[SavedAttempt, ...] = ()
 
 
 def write_project(project: ProjectFile) -> str:

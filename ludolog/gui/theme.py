@@ -174,6 +174,10 @@ QTabBar::tab:hover {{ color: {c.text}; }}
 QTabBar::tab:selected {{ color: {c.text}; border-bottom-color: {c.accent}; }}
 QTabBar::tab:selected:focus {{ background: {c.selection}; }}
 QTabBar[role="pages"]::tab {{ padding: 7px 14px; font-weight: 600; }}
+QTabBar[role="games"]::tab {{
+    padding: 3px 2px 3px 10px; margin-right: 2px; border: 1px solid transparent; border-radius: 5px; }}
+QTabBar[role="games"]::tab:selected {{ background: {c.base}; border-color: {c.border}; }}
+QTabBar[role="games"]::tab:selected:focus {{ border-color: {c.accent}; }}
 QHeaderView::section {{
     background: {c.alternate}; color: {c.muted}; padding: 3px 6px;
     border: 0; border-right: 1px solid {c.border}; border-bottom: 1px solid {c.border}; }}

@@ -21,7 +21,7 @@ from ludolog.files import (
     open_project,
     save_project,
 )
-from ludolog.files.autosave import autosave_dir
+from ludolog.files.autosave import autosave_dir, recover_all
 from ludolog.files.project import read_project
 from tests.games import damaged, seeded
 
@@ -36,7 +36,17 @@ def test_version_1_opens_and_saves_without_loss(tmp_path):
     assert (project.provenance.method, project.provenance.hand_edited) == ("guided", True)
     assert project.provenance.sources[0].words == "1 coin"
     save_project(project, tmp_path / "Copy.LUDOLOG")
-    assert open_project(tmp_path / "Copy.LUDOLOG") == project
+    assert open_project(tmp_path / "Copy.LUDOLOG") == project and project.attempts == ()
+    assert '"version": 2' in (tmp_path / "Copy.LUDOLOG").read_text("utf-8")
+
+
+def test_version_2_keeps_each_question_and_answer_of_an_attempt(tmp_path):
+    project = open_project(SAMPLES / "project-v2.ludolog")
+    (attempt,) = project.attempts
+    assert [message.role for message in attempt.messages] == ["system", *["user", "assistant"] * 2]
+    assert (attempt.result, attempt.program) == ("playable", project.program)
+    save_project(project, tmp_path / "copy.ludolog")
+    assert open_project(tmp_path / "copy.ludolog") == project
 
 
 def test_non_breaking_spaces_count_as_spaces_only_outside_the_text():
@@ -70,7 +80,7 @@ def test_the_content_decides_the_format(tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "newer Ludolog"),
+        ({"version": 3}, "newer Ludolog"),
         ({"version": "1"}, "whole number"),
         ({"format": "other"}, "not a Ludolog project"),
         ({"queries": [{"goal": 5}]}, "queries.0.goal"),
@@ -140,8 +150,8 @@ def test_only_other_text_is_a_change(tmp_path):
 
 KILLED_WHILE_SAVING = """
 import os, sys, time
-from ludolog.files import Autosave, Project, TrackedFile
-file, edited = TrackedFile(sys.argv[1]), Project("unsaved", "b.")
+from ludolog.files import Autosave, ProjectFile, TrackedFile
+file, edited = TrackedFile(sys.argv[1]), ProjectFile("unsaved", "b.")
 Autosave().write(edited, file.path)
 os.fsync = lambda _: (print("saving", flush=True), time.sleep(120))
 file.save(edited)
@@ -157,15 +167,14 @@ def test_a_kill_during_a_save_loses_nothing(tmp_path):
         try:
             assert child.stdout.readline().strip() == b"saving"
             assert file.open_elsewhere()
-            assert Autosave().recover() is None, "the work of a running window is its own"
+            assert not recover_all(), "the work of a running window is its own"
         finally:
             child.kill()
     assert open_project(file.path) == DRAFT
     assert not file.open_elsewhere()
-    slot = Autosave()
-    unsaved = slot.recover()
+    ((unsaved, slot),) = recover_all()
     assert (unsaved.project.story, unsaved.path) == ("unsaved", str(file.path))
-    assert Autosave().recover() is None
+    assert not recover_all()
     assert len(list(autosave_dir().iterdir())) == 1, "it stays on disk in case of another kill"
     slot.clear()
     assert not list(autosave_dir().iterdir())
@@ -175,18 +184,17 @@ def test_autosave_reads_version_1_and_leaves_what_it_cannot_read():
     autosave_dir().mkdir(parents=True)
     shutil.copy(SAMPLES / "autosave-v1.json", autosave_dir() / "1-1-aa.json")
     (autosave_dir() / "1-1-bb.json").write_text('{"format": "ludolog-autosave", "version": 9}')
-    assert Autosave().recover().project.story == "A draft."
-    assert Autosave().recover() is None
+    assert [unsaved.project.story for unsaved, _ in recover_all()] == ["A draft."]
+    assert not recover_all()
     assert (autosave_dir() / "1-1-bb.json").exists()
 
 
-def test_recovered_work_is_not_replaced_by_other_recovered_work():
+def test_the_work_of_every_tab_is_recovered_oldest_first_whatever_its_version():
     autosave_dir().mkdir(parents=True)
-    for name in ("1-1-aa.json", "1-1-bb.json"):
-        shutil.copy(SAMPLES / "autosave-v1.json", autosave_dir() / name)
-    slot = Autosave()
-    assert slot.recover() and not slot.recover()
-    assert Autosave().recover()
+    for name, sample in (("1-1-aa.json", "autosave-v2.json"), ("1-1-bb.json", "autosave-v1.json")):
+        shutil.copy(SAMPLES / sample, autosave_dir() / name)
+    assert [len(unsaved.project.attempts) for unsaved, _ in recover_all()] == [0, 1]
+    assert len(list(autosave_dir().iterdir())) == 2
 
 
 def test_a_home_that_cannot_be_written_does_not_stop_a_file_from_opening(tmp_path, monkeypatch):
@@ -194,6 +202,6 @@ def test_a_home_that_cannot_be_written_does_not_stop_a_file_from_opening(tmp_pat
     monkeypatch.setenv("LUDOLOG_HOME", str(tmp_path / "in the way"))
     file = TrackedFile(SAMPLE)
     assert file.load().title and not file.open_elsewhere()
-    assert Autosave().recover() is None
+    assert not recover_all()
     with pytest.raises(InputError, match="Cannot write"):
         Autosave().write(DRAFT)

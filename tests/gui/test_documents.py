@@ -48,7 +48,7 @@ def test_a_project_is_saved_whole_and_comes_back_from_the_recent_files(user, tmp
     name_file(user, tmp_path / "mine")
     user.do("save")
     assert open_project(tmp_path / "mine.ludolog") == project
-    user.do("new_story")
+    user.do("close_tab")
     recent = user.window.commands.menus["recent"]
     recent.aboutToShow.emit()
     recent.actions()[0].trigger()
@@ -61,8 +61,8 @@ def test_unsaved_changes_are_asked_about(user, hunt_file):
     user.when_asked(Button.Cancel)
     assert not user.window.close()
     user.when_asked(Button.Save)
-    user.do("new_story")
-    assert open_project(hunt_file).program.startswith("% mine") and not user.program.text()
+    user.do("close_tab")
+    assert open_project(hunt_file).program.startswith("% mine") and "% mine" not in user.program.text()
     user.story.insertPlainText("Never mind.")
     user.wait(lambda: list(autosave_dir().glob("*.json")))
     user.when_asked(Button.Discard)

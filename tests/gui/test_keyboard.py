@@ -21,7 +21,7 @@ CONTROLS = (
 
 
 def controls(window):
-    """All that the mouse can use, less the parts of others and the tree's buttons, which have keys."""
+    """All that the mouse can use, less the parts of others and the buttons that have keys."""
     return {
         widget
         for widget in window.findChildren(QWidget)
@@ -31,7 +31,7 @@ def controls(window):
             or widget.focusProxy()
             or widget.objectName().startswith("qt_table")
         )
-        if not widget.accessibleName().startswith(("Zoom", "Fit"))
+        if not widget.accessibleName().startswith(("Zoom", "Fit", "Close this game"))
     }
 
 

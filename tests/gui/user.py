@@ -18,12 +18,27 @@ class User:
     def __init__(self, qtbot, path=None):
         self.qtbot = qtbot
         self.window = MainWindow(Preferences())
-        self.page, self.document = self.window.edit, self.window.document
-        self.story, self.program = self.document.story, self.document.program
         self.window.resize(1280, 720)
         self.window.start(path)
         self.window.show()
         self.window.activateWindow()
+
+    @property
+    def page(self):
+        """This, `document`, `story` and `program` are those of the tab on show."""
+        return self.window.edit
+
+    @property
+    def document(self):
+        return self.window.document
+
+    @property
+    def story(self):
+        return self.document.story
+
+    @property
+    def program(self):
+        return self.document.program
 
     def leave(self):
         self.window.shut_down(discard=True)
@@ -38,8 +53,9 @@ class User:
         return self
 
     def load(self, project):
-        self.document.mark_saved(self.document.project())
-        assert self.window.files.opener.show(project)
+        """In place of what the tab on show holds."""
+        self.window.games.current.load(project)
+        self.window.show_page("Edit")
         return self.settle()
 
     def do(self, command):

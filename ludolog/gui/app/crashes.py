@@ -41,7 +41,8 @@ def install(window: MainWindow) -> logging.Handler:
     reported: set[str] = set()
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        window.files.keeper.keep()
+        for tab in window.games:
+            tab.autosaver.keep()
         place = "".join(traceback.format_tb(trace))
         if place in reported:  # a fault in painting would otherwise be reported for ever
             return

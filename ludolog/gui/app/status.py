@@ -1,7 +1,7 @@
 """The status bar: the verdict, a passing message, and the model."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QStatusBar, QWidget
+from PySide6.QtWidgets import QStatusBar
 
 from ludolog.gui.state.context import AppContext
 from ludolog.gui.widgets.basic import ElidedLabel, label
@@ -10,7 +10,7 @@ _MESSAGE_MS = 8000
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, context: AppContext, verdict: QWidget) -> None:
+    def __init__(self, context: AppContext) -> None:
         super().__init__()
         self.message, self.model = ElidedLabel(), label(context.backends.status, "muted")
         self.message.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -18,7 +18,6 @@ class StatusBar(QStatusBar):
         self.model.setContentsMargins(0, 0, 8, 0)
         self.model.setMinimumWidth(1)  # a long name must not widen the window
         self.setSizeGripEnabled(False)
-        self.addWidget(verdict)
         self.addWidget(self.message, 1)
         self.addPermanentWidget(self.model)
         self._expiry = QTimer(self, singleShot=True, interval=_MESSAGE_MS)

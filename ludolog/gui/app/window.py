@@ -1,5 +1,6 @@
-"""The main window. It only puts the pages, the menus and the document's controllers together."""
+"""The main window. It only puts the pages, the menus and the open games together."""
 
+import os
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -14,16 +15,18 @@ from ludolog.files.desktop import HAS_DESKTOP_ENTRIES
 from ludolog.game import History
 from ludolog.gui import theme
 from ludolog.gui.app import help as help_menu
+from ludolog.gui.app.file_menu import FileMenu
+from ludolog.gui.app.game_tab import GameTab
+from ludolog.gui.app.game_tabs import GameTabs
 from ludolog.gui.app.preload import preload
 from ludolog.gui.app.status import StatusBar
 from ludolog.gui.documents.document import Document
-from ludolog.gui.documents.menu import FileMenu
 from ludolog.gui.jobs import Job
 from ludolog.gui.pages.edit.page import EditPage
 from ludolog.gui.state.actions import Actions
 from ludolog.gui.state.context import AppContext, Page
 from ludolog.gui.state.preferences import Preferences
-from ludolog.gui.widgets.basic import Banner, Lazy
+from ludolog.gui.widgets.basic import Banner, Lazy, run_dialog
 from ludolog.gui.widgets.tab_order import move_focus
 from ludolog.solver import Solver
 
@@ -46,21 +49,37 @@ class MainWindow(QMainWindow):
         """`solver` is for the editor's checks, if one has been started already."""
         super().__init__()
         self.preferences, self.context, self.commands = preferences, AppContext(self), Actions(self)
-        self.document, self.banner = Document(self), Banner()
-        self.edit = EditPage(self.context, self.document, self.commands, preferences, solver)
+        self.games = GameTabs(self.commands, self._build_tab)
         self.pages = {name: Lazy(partial(self._build_page, name)) for name in _LAZY_PAGES}
-        self.status = StatusBar(self.context, self.edit.verdict)
-        self.files = FileMenu(self, self.context, self.commands, self.document, self.banner, preferences)
+        self.status = StatusBar(self.context)
+        self.files = FileMenu(self.games, self.commands, preferences)
         self._shut, self._preloading = False, Job(self)
         self._lay_out()
         self._connect()
+        self.games.add(self._build_tab(solver))
         self.setAcceptDrops(True)
         if not self.restoreGeometry(preferences.layout("geometry")):
             self.resize(self.screen().availableSize().boundedTo(QSize(1280, 760)))
 
+    @property
+    def edit(self) -> EditPage:
+        """This, `document` and `banner` are those of the game on show."""
+        return self.games.current.page
+
+    @property
+    def document(self) -> Document:
+        return self.games.current.document
+
+    @property
+    def banner(self) -> Banner:
+        return self.games.current.banner
+
     def start(self, path: Path | None = None) -> None:
-        self.files.opener.start(path, otherwise=self._welcome)
-        self._show_title()
+        """With no `path`, the files that were open last time come back."""
+        paths = (
+            [path] if path else [file for file in self.preferences.files("open") if os.access(file, os.R_OK)]
+        )
+        self.files.opener.start(paths, otherwise=self._welcome)
         self.document.story.setFocus()
         # Loading a model competes for the processor, so the first verdict goes first.
         self.edit.checker.checked.connect(self._warm_soon, Qt.ConnectionType.SingleShotConnection)
@@ -73,18 +92,21 @@ class MainWindow(QMainWindow):
         if self._shut:
             return
         self._shut = True
-        self.files.shut_down(discard=discard)
+        self.files.opener.shut_down()
+        self.preferences.remember_files("open", filter(None, (tab.storage.path() for tab in self.games)))
         self.preferences.remember("geometry", self.saveGeometry())
+        self.edit.remember_layout()
         self.hide()
+        for tab in self.games:
+            tab.shut_down(discard=discard)
         self._preloading.shut_down()
-        self.edit.shut_down()
         for page in self.pages.values():
             page.shut_down()
         self.context.shut_down()
         self.preferences.flush()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self._shut or self.files.storage.may_discard():
+        if self._shut or all(map(self.games.may_discard, self.games)):
             self.shut_down(discard=True)
         else:
             event.ignore()
@@ -100,7 +122,7 @@ class MainWindow(QMainWindow):
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         if paths:
             event.acceptProposedAction()
-            self.files.opener.open_path(paths[0])
+            self.files.opener.open_paths(paths)
 
     def _lay_out(self) -> None:
         self.page_tabs = QTabBar(expanding=False, usesScrollButtons=False)
@@ -109,14 +131,13 @@ class MainWindow(QMainWindow):
         self._stack = QStackedWidget()
         for name in PAGES:
             self.page_tabs.addTab(name)
-            self._stack.addWidget(self.pages.get(name, self.edit))
-        header, above = QHBoxLayout(), QVBoxLayout()
+            self._stack.addWidget(self.pages.get(name, self.games))
+        self._header = header = QHBoxLayout()
+        self._notices = above = QVBoxLayout()
         header.addWidget(self.page_tabs)
         header.addStretch()
-        header.addWidget(self.edit.toolbar)
         above.setContentsMargins(8, 0, 8, 0)
         above.addLayout(header)
-        above.addWidget(self.banner)
         central = QWidget()
         self.setCentralWidget(central)
         layout = QVBoxLayout(central)
@@ -130,13 +151,14 @@ class MainWindow(QMainWindow):
         self.context.page_requested.connect(self.show_page)
         self.context.open_requested.connect(self._open_in_editor)
         self.context.backends.noticed.connect(lambda message: self.banner.say(message, "warning"))
-        self.document.changed.connect(self._show_title)
-        self.document.loaded.connect(lambda: self.show_page("Edit"))
-        self.edit.formalizer.settings_wanted.connect(self._show_settings)
-        self.files.exporter.view = self.edit.game_pane.picture_on_show
+        self.games.added.connect(self._place)
+        self.games.switched.connect(self._follow_game)
+        self.games.changed.connect(self._show_title)
         self.commands.bind(
             settings=self._show_settings,
             quit=self.close,
+            next_tab=partial(self._step, 1),
+            previous_tab=partial(self._step, -1),
             shortcuts=lambda: help_menu.show_shortcuts(self, self.commands),
             desktop_entry=lambda: help_menu.add_desktop_entry(self),
             about=lambda: help_menu.show_about(self),
@@ -153,21 +175,41 @@ class MainWindow(QMainWindow):
         page: QWidget = getattr(import_module(f"ludolog.gui.pages.{package}"), kind)(self.context)
         return page
 
+    def _build_tab(self, solver: Solver | None = None) -> GameTab:
+        return GameTab(self, self.context, self.commands, self.preferences, solver)
+
+    def _place(self, tab: GameTab) -> None:
+        self._header.addWidget(tab.page.toolbar)
+        self._notices.addWidget(tab.notice)
+        self.status.insertWidget(0, tab.page.verdict)
+        tab.page.formalizer.settings_wanted.connect(self._show_settings)
+        tab.context.game_changed.connect(self._publish)
+
+    def _step(self, by: int) -> None:
+        self.show_page("Edit")
+        self.games.step(by)
+
     def _follow_tabs(self, index: int) -> None:
         self._stack.setCurrentIndex(index)
-        editing = self._stack.currentWidget() is self.edit
         if self.banner.message.text() == _WELCOME:  # it speaks of the example
             self.banner.hide()
-        self.edit.toolbar.setVisible(editing)
-        self.edit.verdict.setVisible(editing)
-        self.edit.commands.enable(page_shown=editing)
+        self._follow_game()
+
+    def _follow_game(self) -> None:
+        current, editing = self.games.current, self._stack.currentWidget() is self.games
+        for tab in sorted(self.games, key=lambda tab: tab is current):  # two at once would widen the window
+            tab.page.set_shown(editing and tab is current)
+        self._publish()
+
+    def _publish(self) -> None:
+        """The other pages work on the game on show."""
+        if (current := self.games.current.context.current()) != self.context.current():
+            self.context.set_current(*current)
 
     def _open_in_editor(self, project: ProjectFile, select: History | None) -> None:
-        here = self.document.project()
-        if (project.story, project.program) == (here.story, here.program) or self.files.opener.show(project):
-            self.show_page("Edit")
-            if select is not None:
-                self.edit.select_when_checked(tuple(select))
+        tab = self.files.opener.show_once(project)
+        if select is not None:
+            tab.page.select_when_checked(tuple(select))
 
     def _show_title(self) -> None:
         name = self.files.storage.name().replace("[*]", "[*][*]")  # Qt's mark for "modified"
@@ -194,9 +236,7 @@ class MainWindow(QMainWindow):
     def _show_settings(self) -> None:
         from ludolog.gui.pages.models import SettingsDialog
 
-        dialog = SettingsDialog(self.context, self)
-        dialog.exec()
-        dialog.deleteLater()
+        run_dialog(SettingsDialog(self.context, self))
 
     def _set_theme(self, mode: theme.Mode) -> None:
         self.preferences.remember("theme", mode)

@@ -13,7 +13,7 @@ from ludolog.gui.documents.document import Document
 _DELAY_MS = 500
 
 
-class Keeper(QObject):
+class Autosaver(QObject):
     failed = Signal(str)
 
     def __init__(self, document: Document, path: Callable[[], Path | None]) -> None:

@@ -6,22 +6,24 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from ludolog.files import OPEN_SUFFIXES
+from ludolog.gui.widgets.basic import run_dialog
 
 STORY_SUFFIXES = (".txt", ".md")
 
 
-def choose_file_to_open(parent: QWidget, folder: Path) -> Path | None:
-    return _choose(parent, "Open", folder, "Games and stories", (*OPEN_SUFFIXES, *STORY_SUFFIXES))
+def choose_files_to_open(parent: QWidget, folder: Path) -> list[Path]:
+    kinds = _filter("Games and stories", (*OPEN_SUFFIXES, *STORY_SUFFIXES))
+    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, "Open", str(folder), kinds)[0]]
 
 
 def choose_game(parent: QWidget, title: str, folder: Path) -> Path | None:
-    return _choose(parent, title, folder, "Games", OPEN_SUFFIXES)
-
-
-def _choose(parent: QWidget, title: str, folder: Path, kind: str, suffixes: Iterable[str]) -> Path | None:
-    patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in suffixes)
-    name, _ = QFileDialog.getOpenFileName(parent, title, str(folder), f"{kind} ({patterns});;All files (*)")
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(folder), _filter("Games", OPEN_SUFFIXES))
     return Path(name) if name else None
+
+
+def _filter(kind: str, suffixes: Iterable[str]) -> str:
+    patterns = " ".join(f"*{suffix} *{suffix.upper()}" for suffix in suffixes)
+    return f"{kind} ({patterns});;All files (*)"
 
 
 def choose_file_to_write(
@@ -36,6 +38,4 @@ def choose_file_to_write(
     # The dialog adds the suffix itself, so that its question about overwriting names the right file.
     dialog.setDefaultSuffix(next(iter(kinds)))
     dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(suffixes[kind]))
-    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-    dialog.deleteLater()
-    return chosen
+    return Path(dialog.selectedFiles()[0]) if run_dialog(dialog) else None

@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, Signal
 
 from ludolog.files import PayoffSource, ProjectFile, Provenance, SavedQuery
+from ludolog.files.project import SavedAttempt
 from ludolog.gui.code_editor import PrologEditor, TextEditor
 
 
@@ -13,13 +14,18 @@ class Document(QObject):
     loaded = Signal()
     """Another project has taken the last one's place."""
     queries_changed = Signal()
+    attempts_loaded = Signal()
+    """`attempts` are now those of a project that was opened or reloaded."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.story = TextEditor("Story")
         self.program = PrologEditor()
+        for editor in (self.story, self.program):
+            editor.document().clearUndoRedoStacks()  # setting its margin counts as a step
         self.title = ""
         self.queries: tuple[SavedQuery, ...] = ()
+        self.attempts: tuple[SavedAttempt, ...] = ()
         self.provenance = Provenance()
         self.saved = ProjectFile()
         """What is safe elsewhere: in the file, or in the gallery."""
@@ -29,12 +35,12 @@ class Document(QObject):
         self.program.edited.connect(self._follow_program)
 
     def project(self) -> ProjectFile:
-        return ProjectFile(self.story.text(), self.program.text(), self.title, self.queries, self.provenance)
+        story, program = self.story.text(), self.program.text()
+        return ProjectFile(story, program, self.title, self.queries, self.provenance, self.attempts)
 
     @property
     def modified(self) -> bool:
-        now, saved = self.project(), self.saved
-        return (now.story, now.program, now.queries) != (saved.story, saved.program, saved.queries)
+        return replace(self.project(), title=self.saved.title, provenance=self.saved.provenance) != self.saved
 
     @property
     def as_written(self) -> bool:
@@ -72,6 +78,10 @@ class Document(QObject):
         self.queries_changed.emit()
         self.changed.emit()
 
+    def set_attempts(self, attempts: tuple[SavedAttempt, ...]) -> None:
+        self.attempts = attempts
+        self.changed.emit()
+
     def set_sources(self, sources: tuple[PayoffSource, ...]) -> None:
         self.provenance = replace(self.provenance, sources=sources)
 
@@ -80,9 +90,10 @@ class Document(QObject):
         self.changed.emit()
 
     def _adopt(self, project: ProjectFile) -> None:
-        self.title, self.queries = project.title, project.queries
+        self.title, self.queries, self.attempts = project.title, project.queries, project.attempts
         self.provenance = self._origins[self.program.text()] = project.provenance
         self.saved = self.project()
+        self.attempts_loaded.emit()
         self.queries_changed.emit()
         self.changed.emit()
 

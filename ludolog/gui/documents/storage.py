@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from textwrap import shorten
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QMessageBox, QWidget
@@ -14,13 +15,14 @@ from ludolog.gui.documents.choosers import choose_file_to_write
 from ludolog.gui.documents.document import Document
 from ludolog.gui.jobs import Job
 from ludolog.gui.state.preferences import Preferences
-from ludolog.gui.widgets.basic import Banner, message_box, show_error
+from ludolog.gui.widgets.basic import Banner, message_box, run_dialog, show_error
 
 Button = QMessageBox.StandardButton
 
 _KINDS = {PROJECT_SUFFIX: "Ludolog project", ".pl": "Prolog program alone"}
 # Polling also sees network drives and editors that replace the file, both of which watchers miss.
 _POLL_MS = 1000
+_NAME_LETTERS = 28
 
 
 class Storage(QObject):
@@ -32,7 +34,7 @@ class Storage(QObject):
         preferences: Preferences,
         tell: Callable[[str], None],
     ) -> None:
-        super().__init__(window)
+        super().__init__(document)
         self._window, self._document, self._banner = window, document, banner
         self._preferences, self._tell = preferences, tell
         self._file: TrackedFile | None = None
@@ -46,7 +48,11 @@ class Storage(QObject):
         return self._file.path if self._file else None
 
     def name(self) -> str:
-        return self._file.path.name if self._file else self._document.title or "Untitled"
+        """With no file and no title, the story's first words tell one new game from another."""
+        if self._file:
+            return self._file.path.name
+        story = self._document.story.text()[:200]
+        return self._document.title or shorten(story, _NAME_LETTERS, placeholder="…").strip("…") or "Untitled"
 
     def suggested_path(self) -> Path:
         """Without a suffix."""
@@ -175,9 +181,7 @@ class Storage(QObject):
         for choice in (default, *others):
             box.addButton(choice)
         box.setDefaultButton(default)
-        answer = Button(box.exec())
-        box.deleteLater()
-        return answer
+        return Button(run_dialog(box))
 
 
 def _holds_everything(path: Path) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -31,6 +32,7 @@ class Menu:
 _FILE = (
     MenuEntry("new_story", "&New story", ("Ctrl+N",)),
     MenuEntry("new_game", "New &game…", ("Ctrl+Shift+N",)),
+    MenuEntry("duplicate", "&Duplicate this game"),
     MenuEntry("open", "&Open…", ("Ctrl+O",)),
     Menu("recent", "Open &recent"),
     MenuEntry("examples", "E&xamples…", ("Ctrl+Shift+O",)),
@@ -41,6 +43,7 @@ _FILE = (
     MenuEntry("add_to_set", "Add to a story set as its &label…"),
     None,
     MenuEntry("settings", "Se&ttings…", ("Ctrl+,",)),
+    MenuEntry("close_tab", "&Close this game", ("Ctrl+W",)),
     MenuEntry("quit", "&Quit", ("Ctrl+Q",)),
 )
 _EDIT = (
@@ -82,6 +85,8 @@ _VIEW = (
     MenuEntry("page_Arena", "&Arena", ("Ctrl+4",)),
     MenuEntry("page_Models", "&Models", ("Ctrl+5",)),
     None,
+    MenuEntry("next_tab", "Next &game", ("Ctrl+PgDown", "Ctrl+Tab")),
+    MenuEntry("previous_tab", "&Previous game", ("Ctrl+PgUp", "Ctrl+Shift+Tab")),
     MenuEntry("next_pane", "&Next pane", ("F6",)),
     MenuEntry("larger", "&Larger text", ("Ctrl++", "Ctrl+=")),
     MenuEntry("smaller", "&Smaller text", ("Ctrl+-",)),
@@ -115,6 +120,7 @@ class Actions:
     def __init__(self, window: QMainWindow) -> None:
         self.menus: dict[str, QMenu] = {}
         self._actions: dict[str, QAction] = {}
+        self.active_tab: TabActions | None = None
         for menu in MENUS:
             self._fill(window.menuBar().addMenu(menu.text), menu)
 
@@ -132,6 +138,10 @@ class Actions:
         """The shortcut as this system writes it."""
         return self[name].shortcut().toString(QKeySequence.SequenceFormat.NativeText)
 
+    def _pass_to_tab(self, name: str) -> None:
+        if self.active_tab and (handler := self.active_tab.handlers.get(name)):
+            handler()
+
     def _fill(self, widget: QMenu, menu: Menu) -> None:
         self.menus[menu.name] = widget
         for entry in menu.entries:
@@ -141,8 +151,41 @@ class Actions:
                 self._fill(widget.addMenu(entry.text), entry)
             else:
                 action = self._actions[entry.name] = widget.addAction(entry.text)
+                action.triggered.connect(lambda _=False, name=entry.name: self._pass_to_tab(name))
                 action.setCheckable(entry.checkable)
                 action.setShortcuts([sequence for key in entry.keys for sequence in _sequences(key)])
+
+
+class TabActions(Actions):
+    """The menus as one tab sees them: what it binds, enables or disables counts while it is on show."""
+
+    def __init__(self, shared: Actions, owner: QObject) -> None:
+        self.menus, self._actions = shared.menus, {}
+        self.handlers: dict[str, Callable[[], object]] = {}
+        self._shared, self._owner = shared, owner
+
+    def __getitem__(self, name: str) -> QAction:
+        """A copy of the menu's action, which may also go into a context menu."""
+        if name not in self._actions:
+            shared = self._shared[name]
+            own = self._actions[name] = QAction(shared.text(), self._owner)
+            own.setShortcuts(shared.shortcuts())
+            own.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)  # the menu bar's takes the key
+            own.triggered.connect(shared.trigger)
+            own.enabledChanged.connect(lambda _: self._show_state(name))
+        return self._actions[name]
+
+    def bind(self, **handlers: Callable[[], object]) -> None:
+        self.handlers |= handlers
+
+    def activate(self) -> None:
+        last, self._shared.active_tab = self._shared.active_tab, self
+        for name in {*self._actions, *(last._actions if last else ())}:
+            self._show_state(name)
+
+    def _show_state(self, name: str) -> None:
+        if self._shared.active_tab is self:
+            self._shared[name].setEnabled(self[name].isEnabled())
 
 
 def _sequences(key: str | Standard) -> list[QKeySequence]:

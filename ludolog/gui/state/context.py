@@ -28,6 +28,7 @@ class AppContext(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
+        self._shared = self
         self._solver: Solver | None = None
         self._backends: BackendPool | None = None
         self._story, self._program, self._title = "", "", ""
@@ -35,25 +36,36 @@ class AppContext(QObject):
         self.own_set = ""
         """The set of stories that the user last added a label to."""
 
+    def for_tab(self, parent: QObject) -> AppContext:
+        """A context with a current game of its own, which shares all else with this one."""
+        tab = AppContext(parent)
+        tab._shared = self
+        tab.status_posted.connect(self.status_posted)
+        tab.open_requested.connect(self.open_requested)
+        tab.page_requested.connect(self.page_requested)
+        return tab
+
     @property
     def solver(self) -> Solver:
         """For pages' own work. The editor has another, so that a long run never delays diagnostics.
 
         Take it on the window's thread, and call it in a `Job`.
         """
-        if self._solver is None:
+        shared = self._shared
+        if shared._solver is None:
             from ludolog.solver import Solver
 
-            self._solver = Solver()
-        return self._solver
+            shared._solver = Solver()
+        return shared._solver
 
     @property
     def backends(self) -> BackendPool:
-        if self._backends is None:
+        shared = self._shared
+        if shared._backends is None:
             from ludolog.gui.model_picker import BackendPool
 
-            self._backends = BackendPool(self)
-        return self._backends
+            shared._backends = BackendPool(shared)
+        return shared._backends
 
     def current_game(self) -> Game | None:
         """The game of `current_program()`; None while that program is not playable."""
@@ -69,13 +81,17 @@ class AppContext(QObject):
     def current_title(self) -> str:
         return self._title
 
+    def current(self) -> tuple[str, str, Game | None, str]:
+        """All that `set_current` was given."""
+        return self._story, self._program, self._game, self._title
+
     def set_current(self, story: str, program: str, game: Game | None, title: str = "") -> None:
         """Called by the Edit page after each check, and by tests."""
         self._story, self._program, self._game, self._title = story, program, game, title
         self.game_changed.emit()
 
     def open_in_editor(self, project: ProjectFile, select: History | None = None) -> None:
-        """Show it on the Edit page, with one outcome selected. It asks first about unsaved work."""
+        """Show it in a tab of the Edit page, with one outcome selected."""
         self.open_requested.emit(project, select)
 
     def show_page(self, page: Page) -> None:

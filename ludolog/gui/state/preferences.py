@@ -1,5 +1,6 @@
 """What the window remembers between runs. A damaged or unwritable file only means the defaults."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings
@@ -33,9 +34,15 @@ class Preferences:
         modes: dict[str, Mode] = {"light": "light", "dark": "dark"}
         return modes.get(self.text("theme"), "system")
 
+    def files(self, key: str) -> list[Path]:
+        return [Path(line) for line in self.text(key).split("\n") if line]
+
+    def remember_files(self, key: str, files: Iterable[Path]) -> None:
+        self.remember(key, "\n".join(map(str, files)))
+
     def recent_files(self) -> list[Path]:
-        return [Path(line) for line in self.text("recent").split("\n") if line]
+        return self.files("recent")
 
     def add_recent_file(self, path: Path) -> None:
         files = [path, *(other for other in self.recent_files() if other != path)]
-        self.remember("recent", "\n".join(map(str, files[:MAX_RECENT_FILES])))
+        self.remember_files("recent", files[:MAX_RECENT_FILES])

@@ -4,9 +4,18 @@ import html
 from collections.abc import Callable
 from typing import Generic, Literal, TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMessageBox, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QMessageBox,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 W = TypeVar("W", bound=QWidget)
 Tone = Literal["note", "warning", "error"]
@@ -58,6 +67,14 @@ def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
     box.setText(text)
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return box
+
+
+def run_dialog(dialog: QDialog) -> int:
+    """Wait for the answer. The dialog can be read until the event loop runs again, and is then deleted."""
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)  # or `exec` deletes it at once
+    answer = dialog.exec()
+    dialog.deleteLater()
+    return answer
 
 
 def show_error(parent: QWidget, title: str, error: Exception | str) -> None:
@@ -123,8 +140,11 @@ class EmptyState(QWidget):
 class Banner(QFrame):
     """A message above a view, with buttons. It is hidden until `say` is called."""
 
+    changed = Signal()
+
     def __init__(self) -> None:
         super().__init__()
+        self._said: Tone | None = None
         self.message = label(wrap=True)
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.buttons: list[QPushButton] = []
@@ -132,6 +152,11 @@ class Banner(QFrame):
         self._row.setContentsMargins(10, 5, 6, 5)
         self._row.addWidget(self.message, 1)
         self.hide()
+
+    @property
+    def tone(self) -> Tone | None:
+        """None while it has nothing to say."""
+        return None if self.isHidden() else self._said
 
     def say(self, text: str, tone: Tone = "note", *offers: Offer, closable: bool = True) -> None:
         """Pressing any button hides the banner first."""
@@ -143,7 +168,12 @@ class Banner(QFrame):
         self.message.setText(text)
         self.setAccessibleName(text)
         set_role(self, f"{tone}-banner")
+        self._said = tone
         self.show()
+
+    def setVisible(self, visible: bool) -> None:
+        super().setVisible(visible)
+        self.changed.emit()
 
     def _add_button(self, text: str, action: Callable[[], object]) -> QPushButton:
         def press() -> None:

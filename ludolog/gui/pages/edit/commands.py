@@ -45,8 +45,10 @@ class Commands(QObject):
             larger=lambda: self._set_text_size(self._text_size + 1),
             smaller=lambda: self._set_text_size(self._text_size - 1),
         )
-        size = preferences.text("text_size")
-        if size in map(str, _FONT_POINTS):
+
+    def restore_text_size(self) -> None:
+        size = self._preferences.text("text_size")
+        if size in map(str, _FONT_POINTS) and int(size) != self._text_size:
             self._set_text_size(int(size))
 
     def enable(self, *, page_shown: bool) -> None:

@@ -38,7 +38,6 @@ if TYPE_CHECKING:
 
 _GRACE_MS = 150
 """Most results come sooner than this after a key, and then nothing flickers."""
-_READING_HEIGHT, _ANSWERS_HEIGHT = 330, 245
 _STORY_INVITATION = (
     "Describe a game in English: who plays, what each can do, and what each then gets. Then press Formalize."
 )
@@ -72,17 +71,30 @@ class EditPage(QWidget):
         self.query, self.attempts = Lazy(self._build_query), Lazy(self._build_attempts)
         self.ask = Lazy(self._build_ask)
         self._grace = QTimer(self, singleShot=True, interval=_GRACE_MS)
-        self._usual_rows: list[int] = []
+        self._shown = True
         self._lay_out()
         self._connect(actions)
 
     def select_when_checked(self, history: History) -> None:
         self.checker.when_checked(lambda _: self.links.select(history))
 
-    def shut_down(self) -> None:
-        self._give_room_back()
+    def set_shown(self, shown: bool) -> None:
+        self._shown = shown
+        self.toolbar.setVisible(shown)
+        self.verdict.setVisible(shown)
+        self.commands.enable(page_shown=shown)
+
+    def remember_layout(self) -> None:
+        """Every tab takes the sizes of the last one on show, and so does the next start."""
         self._preferences.remember("columns", self._columns.saveState())
         self._preferences.remember("rows", self._rows.saveState())
+
+    def restore_layout(self) -> None:
+        self._columns.restoreState(self._preferences.layout("columns"))
+        self._rows.restoreState(self._preferences.layout("rows"))
+        self.commands.restore_text_size()
+
+    def shut_down(self) -> None:
         self._grace.stop()
         self.formalizer.stop()
         working = self.checker, self.formalizer, self.saved_queries, self.mender, self.assistance
@@ -102,9 +114,7 @@ class EditPage(QWidget):
             self.tabs.addTab(page, name)
         columns: dict[QWidget, int] = {story: 290, self.program_pane: 500, self.game_pane: 460}
         self._columns = _splitter(Qt.Orientation.Horizontal, columns)
-        self._rows = _splitter(Qt.Orientation.Vertical, {self._columns: 430, Card(self.tabs): 190})
-        self._columns.restoreState(self._preferences.layout("columns"))
-        self._rows.restoreState(self._preferences.layout("rows"))
+        self._rows = _splitter(Qt.Orientation.Vertical, {self._columns: 400, Card(self.tabs): 230})
         layout = QVBoxLayout(self)
         layout.setContentsMargins(8, 0, 8, 0)
         layout.addWidget(self.formalizer.banner)
@@ -124,7 +134,6 @@ class EditPage(QWidget):
         self.formalizer.changed.connect(self._follow_formalizer)
         self.game_pane.payoffs_edited.connect(self.mender.edit_outcome)
         self.problems.chosen.connect(self.links.go_to)
-        self.tabs.currentChanged.connect(self._make_room)
         self.verdict.level_clicked.connect(self._explain_level)
         actions.bind(
             formalize=self._formalize,
@@ -151,7 +160,7 @@ class EditPage(QWidget):
             elif self.toolbar.stop.hasFocus():
                 self._document.program.setFocus()
         self.toolbar.set_running(running)
-        self.commands.enable(page_shown=not self.isHidden())
+        self.commands.enable(page_shown=self._shown)
         self._refresh()
 
     def _show_check(self, check: ProgramCheck) -> None:
@@ -174,9 +183,9 @@ class EditPage(QWidget):
     def _publish(self) -> None:
         document, context = self._document, self._context
         game = None if self.formalizer.refusal else self.checker.game
-        now = document.story.text(), document.program.text(), game
-        if now != (context.current_story(), context.current_program(), context.current_game()):
-            context.set_current(*now, document.title)
+        now = document.story.text(), document.program.text(), game, document.title
+        if now != context.current():
+            context.set_current(*now)
 
     def _refresh_game(self) -> None:
         check, pane = self.checker.check, self.game_pane
@@ -213,22 +222,6 @@ class EditPage(QWidget):
         self.tabs.setTabText(0, f"Problems ({len(found)})" if found else "Problems")
         in_story = [Diagnostic(p.severity, p.code, p.story_span, p.message) for p in found if p.story_span]
         self._document.story.set_diagnostics(in_story)
-
-    def _make_room(self) -> None:
-        """Answers, prompts and reasoning need more height than a list of problems, while on show."""
-        self._give_room_back()
-        above, below = self._rows.sizes()
-        page = self.tabs.currentWidget()
-        reading = page is self.ask or (page is self.attempts and self.formalizer.tried)
-        wanted = _READING_HEIGHT if reading else _ANSWERS_HEIGHT if page is self.query else 0
-        if below < wanted:
-            self._usual_rows = [above, below]
-            self._rows.setSizes([above + below - wanted, wanted])
-
-    def _give_room_back(self) -> None:
-        if self._usual_rows:
-            self._rows.setSizes(self._usual_rows)
-            self._usual_rows = []
 
     def _explain_level(self, level: str) -> None:
         if level == "reference" and self.reference.path is None:

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from ludolog.errors import InputError, LudologError
-from ludolog.files import load_program
+from ludolog.errors import LudologError
 from ludolog.game import Game
 from ludolog.gui.documents.choosers import choose_game
 from ludolog.gui.documents.document import Document
@@ -51,10 +50,9 @@ class Reference(QObject):
         solver = self._context.solver
 
         def read(cancel: CancelToken) -> Game:
-            check = solver.check(load_program(path), cancel=cancel)
-            if check.game is None:
-                raise InputError(f"{path.name} is not playable. Open it to see why, or choose another file.")
-            return check.game
+            from ludolog.services.load import load_game
+
+            return load_game(path, solver, cancel=cancel)[1]
 
         self._reading.start(
             lambda cancel, _: read(cancel),
