@@ -3,7 +3,7 @@ import os
 import pytest
 
 from ludolog.errors import InputError
-from ludolog.textfiles import read_text, write_atomically
+from ludolog.textfiles import read_text, write_atomically, write_keeping_old
 
 TEXT = "Zoë says “go”\n– and pays £3\n"
 
@@ -25,6 +25,30 @@ def test_other_files_are_refused_with_the_cause(tmp_path, data, cause):
     (tmp_path / "f").write_bytes(data)
     with pytest.raises(InputError, match=cause):
         read_text(tmp_path / "f", limit=50)
+
+
+@pytest.mark.parametrize("text", ["a.", "é", "£3, €4\n", "ÀÉÎ×÷±\n", "((((;;;;é))))\n"])
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+def test_a_few_characters_are_enough_to_tell_the_encoding(tmp_path, text, encoding):
+    (tmp_path / "f").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "f") == text
+
+
+def test_each_different_old_file_is_kept_once(tmp_path):
+    path, heard = tmp_path / "game.pl", []
+    for text in ("a", "a", "b", "a", "b", "c"):
+        write_keeping_old(path, text, heard.append)
+    kept = {file.name: file.read_text() for file in tmp_path.iterdir()}
+    assert kept == {"game.pl": "c", "game.old1.pl": "a", "game.old2.pl": "b"}
+    assert len(heard) == 4 and str(tmp_path / "game.old2.pl") in heard[-1].message
+
+
+def test_a_file_is_not_replaced_if_no_copy_can_be_kept(tmp_path):
+    path = tmp_path / ("g" * 252 + ".pl")  # the copy's name would be too long
+    path.write_text("old")
+    with pytest.raises(InputError, match="no copy"):
+        write_keeping_old(path, "new", print)
+    assert path.read_text() == "old"
 
 
 def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from ludolog.errors import InputError, LudologError
 from ludolog.files import ProjectFile, list_examples, load_example
-from ludolog.files.opening import GAMBIT_SUFFIXES, format_of, project_from_text, read_gambit
+from ludolog.files.opening import IMPORT_SUFFIXES, format_of, import_game, project_from_text
 from ludolog.game import Game
 from ludolog.solver.parameters import with_parameters
 from ludolog.tasks import NEVER, CancelToken
@@ -50,11 +50,11 @@ def load_game(
     parameters: ParameterValues | None = None,
     cancel: CancelToken = NEVER,
 ) -> tuple[ProjectFile, Game]:
-    """A Gambit file is a game already, so it needs no SWI-Prolog, and its project holds no program."""
+    """A matrix or a Gambit file is a game already: it needs no SWI-Prolog, and its project has no program."""
     if text is None and not _is_example(path):
         text = read_text(path)
-    if text is not None and not parameters and format_of(path, text) in GAMBIT_SUFFIXES:
-        game, comment = read_gambit(path, text)
+    if text is not None and not parameters and format_of(path, text) in IMPORT_SUFFIXES:
+        game, comment = import_game(path, text)
         return ProjectFile(story=comment), game
     project = load_project(path, text=text, parameters=parameters)
     return project, play_out(project.program, solver, name=str(path), cancel=cancel)
