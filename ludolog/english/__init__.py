@@ -4,6 +4,9 @@ Every span indexes the story as it was given.
 """
 
 from ludolog.english.amounts import Amount, amounts
+from ludolog.english.payoff_cells import CellNumber
+from ludolog.english.payoff_tables import PayoffTable, payoff_tables
+from ludolog.english.plain_text import readable
 from ludolog.english.sentences import sentences
 from ludolog.english.signs import less_is_better
 from ludolog.english.tables import TextTable, tables, with_bars
@@ -11,11 +14,15 @@ from ludolog.english.words import Word, plain, related, stem, words
 
 __all__ = [
     "Amount",
+    "CellNumber",
+    "PayoffTable",
     "TextTable",
     "Word",
     "amounts",
     "less_is_better",
+    "payoff_tables",
     "plain",
+    "readable",
     "related",
     "sentences",
     "stem",
