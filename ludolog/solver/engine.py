@@ -12,7 +12,7 @@ import psutil
 
 from ludolog.errors import Cancelled
 from ludolog.solver.runtime import ensure_swipl, start_failure
-from ludolog.tasks import CancelToken, Listener
+from ludolog.tasks import CancelToken, Listener, Progress, ignore
 from ludolog.worker import Json, Worker, WorkerCrashed, WorkerTimeout, python_command
 
 EngineName = Literal["janus", "swipl"]
@@ -23,7 +23,7 @@ MAX_MEMORY_BYTES = 2**30
 BASE_SECONDS = 3.5
 _SECONDS_PER_STEP = 0.002
 _SECONDS_PER_CHARACTER = 1e-5
-_WALL_SECONDS = 120
+_WALL_SECONDS = 600
 _START_SECONDS = 60
 
 
@@ -54,16 +54,20 @@ def swipl_command(swipl: Path) -> list[str]:
 class _Watchdog(CancelToken):
     """A token that also sets itself when the child overruns. The worker looks at it as it waits."""
 
-    def __init__(self, user: CancelToken, child: psutil.Process, seconds: float) -> None:
+    def __init__(self, user: CancelToken, pid: int, seconds: float, on_event: Listener) -> None:
         super().__init__()
         self.overrun: Overrun | None = None
-        self._user, self._child = user, child
+        self._user, self._pid, self._on_event = user, pid, on_event
         self._seconds = seconds
         self._started_at: float | None = None
         self._next_look = time.monotonic() + 0.04  # most requests are over before the first look
 
     def credit(self, event: Json) -> None:
         self._seconds += event["finished"] * _SECONDS_PER_STEP
+        if event["total"]:
+            self._on_event(Progress("Working out the payoffs", event["done"], event["total"]))
+        elif event["done"]:
+            self._on_event(Progress(f"Playing the game out: {event['done']:,} situations", event["done"]))
 
     @property
     def cancelled(self) -> bool:
@@ -78,7 +82,8 @@ class _Watchdog(CancelToken):
 
     def _look(self) -> None:
         # On Windows a virtual environment's python.exe is only a launcher of the real one.
-        family = [self._child, *(self._child.children() if os.name == "nt" else [])]
+        child = psutil.Process(self._pid)
+        family = [child, *(child.children() if os.name == "nt" else [])]
         used = sum(sum(process.cpu_times()[:2]) for process in family)
         if self._started_at is None:
             self._started_at = used
@@ -104,14 +109,14 @@ class PrologEngine:
         worker = self._worker
         return worker.pid if worker else None
 
-    def request(self, message: Json, cancel: CancelToken) -> Json:
+    def request(self, message: Json, cancel: CancelToken, on_event: Listener = ignore) -> Json:
         while not self._turn.acquire(timeout=0.05):
             cancel.check()
         try:
             try:
-                return self._watched(message, cancel)
+                return self._watched(message, cancel, on_event)
             except WorkerCrashed:  # perhaps killed by someone else, so the program gets a second chance
-                return self._watched(message, cancel)
+                return self._watched(message, cancel, on_event)
         except WorkerCrashed as error:
             raise Overrun("crash") from error
         finally:
@@ -122,10 +127,10 @@ class PrologEngine:
         if worker:
             worker.close()
 
-    def _watched(self, message: Json, cancel: CancelToken) -> Json:
-        worker, child = self._running(cancel)
+    def _watched(self, message: Json, cancel: CancelToken, on_event: Listener) -> Json:
+        worker, pid = self._running(cancel)
         seconds = BASE_SECONDS + len(message.get("program", "")) * _SECONDS_PER_CHARACTER
-        watchdog = _Watchdog(cancel, child, seconds)
+        watchdog = _Watchdog(cancel, pid, seconds, on_event)
         try:
             return worker.request(message, timeout=_WALL_SECONDS, cancel=watchdog, on_event=watchdog.credit)
         except WorkerTimeout as error:
@@ -141,15 +146,14 @@ class PrologEngine:
             if self._worker is not worker:  # closed just before the request, which then started a new child
                 worker.close()
 
-    def _running(self, cancel: CancelToken) -> tuple[Worker, psutil.Process]:
+    def _running(self, cancel: CancelToken) -> tuple[Worker, int]:
         worker = self._worker
         if worker is None or worker.pid is None:
             self.close()
             worker = self._start(cancel)
-        try:
-            return worker, psutil.Process(worker.pid or -1)
-        except (psutil.Error, ValueError) as error:
-            raise WorkerCrashed("SWI-Prolog stopped as soon as it had started.") from error
+        if (pid := worker.pid) is None:
+            raise WorkerCrashed("SWI-Prolog stopped as soon as it had started.")
+        return worker, pid
 
     def _start(self, cancel: CancelToken) -> Worker:
         log = ""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ludolog.diagnostics import Diagnostic, Span
 from ludolog.solver.graph import Graph, legal_move
-from ludolog.solver.limits import MAX_PLAY_MOVES, MAX_PLAY_STEPS, MAX_SITUATIONS
+from ludolog.solver.limits import MAX_PLAY_MOVES
 from ludolog.solver.messages import LIMIT_ERRORS, after, error_words, plays, shortened
 from ludolog.solver.results import LegalMove, MissingPayoff
 from ludolog.wording import listed
@@ -15,9 +15,21 @@ _HAND_OVER = "If the players take turns, give control to one at the start, and h
 
 
 def fault_diagnostic(fault: Json, graph: Graph) -> Diagnostic:
+    if fault["fault"] == "too_large":
+        return _too_large(fault, graph)
     code, predicate, message, hint = fault_words(fault)
     span = Span(*fault["places"]) if fault.get("places") else graph.definition(*predicate)
     return Diagnostic("error", code, span, message, hint)
+
+
+def _too_large(fault: Json, graph: Graph) -> Diagnostic:
+    hint = "Make the game smaller. Queries still work."
+    if fault["level"] != "opaque":
+        hint += " Equal situations count once only if the rules read them through holds/2 alone."
+    message = f"The game has more than {graph.limit.situations:,} situations."
+    if fault["measure"] == "steps":
+        message = f"The game is too large to play out: it takes more than {graph.limit.steps:,} steps."
+    return Diagnostic("error", "too-large", graph.definition("legal", 2), message, hint)
 
 
 def fault_words(fault: Json) -> tuple[str, tuple[str, int], str, str]:
@@ -50,14 +62,6 @@ def fault_words(fault: Json) -> tuple[str, tuple[str, int], str, str]:
             )
             hint = "End the game with final/1, and take control from a player who has moved with abnormal/3."
             return "endless", ("final", 1), message, hint
-        case "too_large":
-            hint = "Make the game smaller. Queries still work."
-            if fault["level"] != "opaque":
-                hint += " Equal situations count once only if the rules read them through holds/2 alone."
-            message = f"The game has more than {MAX_SITUATIONS:,} situations."
-            if fault["measure"] == "steps":
-                message = f"The game is too large to play out: it takes more than {MAX_PLAY_STEPS:,} steps."
-            return "too-large", ("legal", 2), message, hint
         case "no_mover":
             message = f"{where}, the legal move `{shortened(fault['move'])}` does not say who makes it."
             return "bad-move", ("legal", 2), message, "Write moves as choice(Player, Action)."

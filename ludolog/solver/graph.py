@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from ludolog.diagnostics import Span
 from ludolog.game import Chance, Decision, Game, Node, Outcome
+from ludolog.solver.limits import GameSize
 from ludolog.solver.results import LegalMove, PayoffClause
 from ludolog.solver.terms import NATURE
 from ludolog.tasks import CancelToken
@@ -47,7 +48,8 @@ def legal_move(row: Sequence[str]) -> LegalMove:
 class Graph:
     """Situations are numbered with children first, so the last is the start."""
 
-    def __init__(self, reply: Json) -> None:
+    def __init__(self, reply: Json, limit: GameSize) -> None:
+        self.limit = limit
         self.play: Json = reply["play"]
         self.definitions = {(name, arity): Span(start, end) for name, arity, start, end in reply["defined"]}
         rows = self.play.get("nodes", [])
@@ -120,6 +122,7 @@ class TreeBuilder:
         self._orders: dict[tuple[str, int], list[int]] = {}
         self._labels: dict[object, str] = {}
         self._label_counts: Counter[str] = Counter()
+        self._payoffs: dict[tuple[int, ...], tuple[Fraction, PayoffClause]] = {}
         self._copies = self._count_copies()
 
     @property
@@ -165,15 +168,18 @@ class TreeBuilder:
         return Game(names, take(graph.size - 1), graph.play["title"])
 
     def _outcome(self, rows: list[list[int]]) -> Outcome:
-        outcome = Outcome(tuple(Fraction(row[0], row[1]) for row in rows))
-        self.node_sources[outcome] = tuple(
-            PayoffClause(
-                Span(*row[2:4]) if row[2:] else self._graph.definition("finally", 2),
-                Span(*row[4:6]) if row[4:] else None,
-            )
-            for row in rows
-        )
+        payoffs, sources = zip(*map(self._payoff, map(tuple, rows)), strict=True)
+        outcome = Outcome(payoffs)
+        self.node_sources[outcome] = sources
         return outcome
+
+    def _payoff(self, row: tuple[int, ...]) -> tuple[Fraction, PayoffClause]:
+        """Made once for equal rows, which are most of a large game's."""
+        if (known := self._payoffs.get(row)) is None:
+            clause = Span(*row[2:4]) if row[2:] else self._graph.definition("finally", 2)
+            source = PayoffClause(clause, Span(*row[4:6]) if row[4:] else None)
+            known = self._payoffs[row] = Fraction(row[0], row[1]), source
+        return known
 
     def _stage(self, stage: Stage, below: list[Node]) -> Node:
         """Builds the last mover's nodes first, then those above them."""

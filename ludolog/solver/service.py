@@ -12,12 +12,13 @@ from ludolog.solver.engine import EngineName, Overrun, PrologEngine
 from ludolog.solver.faults import fault_words
 from ludolog.solver.graph import Graph, legal_move
 from ludolog.solver.limits import (
+    FULL_SIZE,
     MAX_ANSWERS,
-    MAX_PLAY_STEPS,
     MAX_PROGRAM_CHARACTERS,
     MAX_QUERY_STEPS,
     PLAY_LIMITS,
     PLAY_STEPS_PER_CHARACTER,
+    GameSize,
 )
 from ludolog.solver.match import PlayedMatch, read_match
 from ludolog.solver.reading import load_diagnostics, program_too_large
@@ -58,20 +59,30 @@ class Solver:
         self._engine.request({"do": "hello"}, cancel)
         return f"SWI-Prolog {self._engine.version} ({self._engine.name})"
 
-    def check(self, program: str, *, cancel: CancelToken = NEVER, playout: Playout = "auto") -> ProgramCheck:
+    def check(
+        self,
+        program: str,
+        *,
+        cancel: CancelToken = NEVER,
+        on_event: Listener = ignore,
+        size: GameSize = FULL_SIZE,
+        playout: Playout = "auto",
+    ) -> ProgramCheck:
         """Read `program` and play it out. Whatever is wrong with it comes back as diagnostics.
 
+        A game larger than `size` is refused. `on_event` hears the `Progress` of a long play-out.
         `playout` is for tests and benchmarks: "paper" keeps to the paper's holds/2 even in a large game,
         and "carried" carries fluents forward even in a small game.
         """
-        steps = MAX_PLAY_STEPS + PLAY_STEPS_PER_CHARACTER * len(program)
-        reply = self._load(program, {"do": "check", "playout": playout, "play_steps": steps}, cancel)
+        steps = size.steps + PLAY_STEPS_PER_CHARACTER * len(program)
+        request = {"do": "check", "playout": playout, "play_steps": steps, "max_situations": size.situations}
+        reply = self._load(program, request, cancel, on_event)
         if isinstance(reply, Diagnostic):
             return ProgramCheck(program, (reply,))
         found = load_diagnostics(program, reply)
-        return (
-            judge(program, found, Graph(reply), cancel) if "play" in reply else ProgramCheck(program, found)
-        )
+        if "play" not in reply:
+            return ProgramCheck(program, found)
+        return judge(program, found, Graph(reply, size), cancel)
 
     def vet(
         self, program: str, required: Sequence[tuple[str, int]] = (), *, cancel: CancelToken = NEVER
@@ -144,12 +155,16 @@ class Solver:
         reply = self._load(programs[0], request, cancel)
         return None if isinstance(reply, Diagnostic) else read_match(reply)
 
-    def _load(self, program: str, request: Json, cancel: CancelToken) -> Json | Diagnostic:
+    def _load(
+        self, program: str, request: Json, cancel: CancelToken, on_event: Listener = ignore
+    ) -> Json | Diagnostic:
         """Prolog's reply, or the reason why there is none."""
         if len(program) > MAX_PROGRAM_CHARACTERS:
             return program_too_large(program)
         try:
-            reply = self._engine.request({**request, **PLAY_LIMITS, "program": _loadable(program)}, cancel)
+            reply = self._engine.request(
+                {**request, **PLAY_LIMITS, "program": _loadable(program)}, cancel, on_event
+            )
         except Overrun as overrun:
             return messages.overrun(overrun.resource)
         return messages.overrun(reply["overrun"]) if "overrun" in reply else reply

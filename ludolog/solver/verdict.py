@@ -7,7 +7,6 @@ from collections.abc import Hashable, Iterable, Iterator
 from ludolog.diagnostics import Diagnostic, Span
 from ludolog.solver.faults import fault_diagnostic, payoff_diagnostics
 from ludolog.solver.graph import NO_VIEW, Graph, TreeBuilder
-from ludolog.solver.limits import MAX_TREE_NODES
 from ludolog.solver.messages import after, plays
 from ludolog.solver.results import MissingPayoff, ProgramCheck
 from ludolog.tasks import CancelToken
@@ -30,7 +29,7 @@ def judge(program: str, found: tuple[Diagnostic, ...], graph: Graph, cancel: Can
             errors.append(fault_diagnostic(fault, graph))
     errors = errors or [*_player_errors(graph), *_order_errors(graph), *_view_errors(graph)]
     builder = None if errors else TreeBuilder(graph)
-    if builder and builder.size > MAX_TREE_NODES:
+    if builder and builder.size > graph.limit.tree_nodes:
         builder, errors = None, [_tree_too_large(graph)]
     diagnostics = [*found, *_few_of_each([*errors, *_warnings(program, graph)])]
     if builder is None:
@@ -158,6 +157,6 @@ def _tree_too_large(graph: Graph) -> Diagnostic:
         "error",
         "too-large",
         graph.definition("final", 1),
-        f"The game's tree has more than {MAX_TREE_NODES:,} nodes.",
+        f"The game's tree has more than {graph.limit.tree_nodes:,} nodes.",
         "Play fewer rounds, or offer fewer actions. Queries still work.",
     )

@@ -1,9 +1,12 @@
 """Programs and helpers for the solver's tests."""
 
 import subprocess
+from pathlib import Path
 
 from ludolog.game import Chance, Outcome
 from ludolog.solver.runtime import ensure_swipl
+
+CASES = Path(__file__).parents[1] / "cases"
 
 PAYOFFS = """\
 payoff('D', 'D', 35, 35).

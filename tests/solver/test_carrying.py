@@ -1,5 +1,7 @@
 """Carrying fluents forward and sharing situations must give the game that the paper's holds/2 gives."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -37,6 +39,7 @@ HAND_OVER = [
     "effect(control(Q), choice(P, _), _) :- other(P, Q). effect(player(P), _, S) :- holds(player(P), S).",
     "effect(control(Q), choice(P, _), _) :- other(P, Q), !. effect(played(C), choice(x, C), _).",
     "effect(control(Q), choice(P, _), _) :- next(P, Q). next(x, o) :- !. next(o, x).",
+    "effect(control(Q), choice(P, _), _) :- next(P, Q). next(P, Q) :- P == x, !, Q = o. next(_, x).",
 ]
 HAND_OVER_TELLING = [
     "effect(control(Q), choice(P, _), _) :- other(P, Q). effect(has(x, 5), _, _) :- !. "
@@ -164,6 +167,7 @@ def test_a_long_game_on_which_the_papers_holds_takes_exponential_time(solver):
     assert solver.situation(nim, ["choice(a,1)", "choice(b,1)"] * 25).fluents == ("pile(10,a)",)
 
 
-def test_past_the_stated_size(solver, monkeypatch):
-    monkeypatch.setitem(limits.PLAY_LIMITS, "max_situations", 200)
-    assert codes(solver.check(load_example("tic_tac_toe").program)) == ["too-large"]
+def test_past_the_stated_size(solver):
+    small = replace(limits.QUICK_SIZE, situations=200)
+    (error,) = solver.check(load_example("tic_tac_toe").program, size=small).diagnostics
+    assert (error.code, error.message) == ("too-large", "The game has more than 200 situations.")

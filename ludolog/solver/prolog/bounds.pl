@@ -1,4 +1,4 @@
-:- module(ludolog_bounds, [attempt/3, finished/1]).
+:- module(ludolog_bounds, [attempt/3, finished/1, finished/2]).
 
 /** <module> Calling a program's rules under a limit, and showing the parent that work goes on.
 */
@@ -19,5 +19,10 @@ attempt(Goal, Steps, Result) :-
 %!  finished(+Count) is det.
 %   Count more pieces of work are done. The parent kills a child that goes on for long without any.
 finished(Count) :-
+    finished(Count, 0/0).
+
+%!  finished(+Count, +Progress) is det.
+%   Progress is Done/Total, for the user to see. Total is 0 while it is not known.
+finished(Count, Done/Total) :-
     nb_getval(ludolog_progress, Queue),
-    thread_send_message(Queue, finished(Count)).
+    thread_send_message(Queue, finished(Count, Done, Total)).

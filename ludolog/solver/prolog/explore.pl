@@ -17,7 +17,8 @@ are tried from the main line only, or their number would multiply with every sta
 :- use_module(library(lists),
               [append/2, append/3, list_to_set/2, member/2, permutation/2, subtract/3, sum_list/2]).
 :- use_module(library(pairs), [pairs_values/2]).
-:- use_module(bounds, [finished/1]).
+:- use_module(bounds, [finished/2]).
+:- use_module(commuting, [commute/2]).
 :- use_module(payoffs, [exact_number/2]).
 :- use_module(state).
 :- use_module(text, [move_json/2, term_text/2]).
@@ -27,7 +28,7 @@ are tried from the main line only, or their number would multiply with every sta
 explore(Program0, Start, Nodes, Terms) :-
     trie_new(Seen),
     trie_new(Numbers),
-    Program = Program0.put(_{seen: Seen, numbers: Numbers, counts: counts(0, 0, 0)}),
+    Program = Program0.put(_{seen: Seen, numbers: Numbers, counts: counts(0, 0, 0, 0)}),
     phrase(visit(Program, main, Start, _), Nodes),
     findall(Number-Term, trie_gen(Numbers, Term, Number), Pairs),
     keysort(Pairs, Sorted),
@@ -44,6 +45,7 @@ next_number(Program, Counter, Number) :-
 counter(node, 1).
 counter(term, 2).
 counter(main, 3).
+counter(played, 4).
 
 term_number(Program, Term, Number) :-
     get_dict(numbers, Program, Numbers),
@@ -75,16 +77,16 @@ expand(Program, Line, State, Id) -->
     { within_limits(Program, Line, State) },
     node(Program, Line, State, Node),
     [Node],
-    { next_number(Program, node, Id),
-      ( Id mod 256 =:= 255 -> finished(256) ; true )
-    }.
+    { next_number(Program, node, Id) }.
 
 within_limits(Program, Line, State) :-
     get_dict(limits, Program, Limits),
-    (   moves_played(State, Moves), Moves > Limits.max_moves
+    next_number(Program, played, Played),
+    (   Played mod 256 =:= 0, Played > 0 -> finished(256, Played/0) ; true ),
+    (   moves_played(State, Moves), get_dict(max_moves, Limits, Most), Moves > Most
     ->  history(State, History),
         stop(endless, History, _{})
-    ;   Line == main, next_number(Program, main, Count), Count > Limits.max_situations
+    ;   Line == main, next_number(Program, main, Count), get_dict(max_situations, Limits, Most), Count > Most
     ->  too_large(Program, situations)
     ;   before_deadline(Program)
     ).
@@ -195,7 +197,7 @@ stage(Turns, Program, Line, State, Numbers, Node) -->
     { strides(Turns, Strided, Combinations),
       ( Combinations > Program.limits.max_situations -> too_large(Program, situations) ; true ),
       orders(Line, Strided, Orders),
-      catch(maplist(stage_ends(Program, State), Orders, [Usual|Unusual]), changed(At, Change), true)
+      catch(play_orders(Orders, Turns, Program, State, Usual, Unusual), changed(At, Change), true)
     },
     (   { nonvar(Change) }
     ->  { broken(Line, order, At, Change, Node) }
@@ -224,42 +226,72 @@ orders(main, Turns, Orders) :-
     ;   findall(Order, permutation(Turns, Order), Orders)
     ).
 
+%   Where the moves commute, every order ends alike, and only the way there is left to check.
+play_orders([First|Orders], Turns, Program, State, Usual, Unusual) :-
+    stage_ends(Program, State, First, Usual),
+    (   commute(Program, Turns)
+    ->  Unusual = [],
+        forall(( member(Order, Orders), with_waiting(Order, Steps), append(Way, [_], Steps) ),
+               forall(foldl(any_move(Program), Way, State, _), true))
+    ;   maplist(stage_ends(Program, State), Orders, Unusual)
+    ).
+
+any_move(Program, step(Moves, _, Waiting), State, Next) :-
+    member(Move, Moves),
+    next_state(Program, State, Move, Next),
+    still_waiting(Waiting, Program, Next).
+
 stage_ends(Program, State, Order, Movers-Ends) :-
     findall(Number, (member(turn(_, [Move|_], _), Order), move_number(Program, Move, Number)), Movers),
-    phrase(ends(Order, Program, State, 0), Found),
+    with_waiting(Order, Steps),
+    phrase(ends(Steps, Program, State, 0), Found),
     keysort(Found, Ends).
+
+%   Each turn with the moves of all who come after it, as they were listed and as a set.
+with_waiting([], []).
+with_waiting([turn(_, Moves, Stride)|Later], [step(Moves, Stride, Waiting-Set)|Steps]) :-
+    findall(Move, (member(turn(_, Own, _), Later), member(Move, Own)), Waiting),
+    sort(Waiting, Set),
+    with_waiting(Later, Steps).
 
 ends([], _, State, Index) -->
     [Index-State].
-ends([turn(_, Moves, Stride)|Waiting], Program, State, Index) -->
-    each_move(Moves, Stride, Waiting, Program, State, Index).
+ends([step(Moves, Stride, Waiting)|Steps], Program, State, Index) -->
+    each_move(Moves, Stride, Waiting, Steps, Program, State, Index).
 
-each_move([], _, _, _, _, _) -->
+each_move([], _, _, _, _, _, _) -->
     [].
-each_move([Move|Moves], Stride, Waiting, Program, State, Index) -->
+each_move([Move|Moves], Stride, Waiting, Steps, Program, State, Index) -->
     { next_state(Program, State, Move, Next),
       still_waiting(Waiting, Program, Next),
       NextIndex is Index + Stride
     },
-    ends(Waiting, Program, Next, Index),
-    each_move(Moves, Stride, Waiting, Program, State, NextIndex).
+    ends(Steps, Program, Next, Index),
+    each_move(Moves, Stride, Waiting, Steps, Program, State, NextIndex).
 
 %   In the middle of a stage, the legal moves must be just those of the players still waiting.
-still_waiting([], _, _) :-
+still_waiting([]-_, _, _) :-
     !.
-still_waiting(Waiting, Program, State) :-
+still_waiting(Expected-Set, Program, State) :-
     within_limits(Program, aside, State),
-    findall(Move, (member(turn(_, Moves, _), Waiting), member(Move, Moves)), Expected),
-    (   is_final(Program, State)
+    get_dict(rules, Program, Rules),
+    (   holds_in(Program, State, S, goes_on_with(Rules, S, Set))
+    ->  true
+    ;   is_final(Program, State)
     ->  Expected = [Move|_],
         changed(State, ended, Move)
     ;   legal_moves(Program, State, Legal),
-        msort(Legal, Sorted),
-        (   msort(Expected, Sorted) -> true
-        ;   subtract(Expected, Legal, [Move|_]) -> changed(State, lost, Move)
-        ;   subtract(Legal, Expected, [Move|_]), changed(State, gained, Move)
+        (   subtract(Expected, Legal, [Move|_]) -> changed(State, lost, Move)
+        ;   subtract(Legal, Expected, [Move|_]) -> changed(State, gained, Move)
+        ;   true
         )
     ).
+
+goes_on_with(Rules, S, Set) :-
+    \+ Rules:final(S),
+    findall(Move, Rules:legal(Move, S), Legal),
+    sort(Legal, Sorted),
+    Sorted == Set.
 
 changed(State, How, Move) :-
     move_json(Move, Json),

@@ -31,11 +31,18 @@ add_rules(Program, Rules) :-
     ;   Listed = lists:member(Fluent, Fluents)
     ),
     assertz(Rules:(holds(Fluent, Situation) :- ( Carried -> Listed ; ByThePaper ))),
+    forall(lasting_clause(Clause), assertz(Rules:Clause)),
     forall(solver_clause((game(S, F) :- Body)), assertz(Rules:(game(S, F) :- Body))),
     forall(source_clause(Program, _, clause(Head, Body, _, _)),
            ( guarded_body(Body, in(Program, Rules, (Head :- Body)), Guarded),
              assertz(Rules:(Head :- Guarded))
            )).
+
+%   The fluents that a move does not end. It runs for every move, and is faster beside abnormal/3.
+lasting_clause('$lasting'([], _, _, [])).
+lasting_clause(('$lasting'([Fluent|Old], Move, S, Lasting) :-
+                    ( \+ abnormal(Fluent, Move, S) -> Lasting = [Fluent|Rest] ; Lasting = Rest ),
+                    '$lasting'(Old, Move, S, Rest))).
 
 cuts_fluents(Program) :-
     member(Head, [initially(_, _), effect(_, _, _), holds(_, _)]),

@@ -50,7 +50,7 @@ carried(Situation, Fluents) :-
 %!  visible(+Term) is det.
 %   Before a built-in that may look anywhere in Term.
 visible(Term) :-
-    (   has_hidden(Term) -> throw(looked) ; true ).
+    (   ground(Term) -> true ; has_hidden(Term) -> throw(looked) ; true ).
 
 %!  exposed(+Term) is det.
 %   Before a built-in that looks only at the top of Term.
@@ -60,7 +60,7 @@ exposed(Term) :-
 %!  comparable(+A, +B) is det.
 %   Before a test for identity, such as S == s0.
 comparable(A, B) :-
-    (   ( atomic(A), surely_compound(B) ; atomic(B), surely_compound(A) )
+    (   ( atomic(A), ( atomic(B) ; surely_compound(B) ) ; atomic(B), surely_compound(A) )
     ->  true
     ;   visible(A-B)
     ).

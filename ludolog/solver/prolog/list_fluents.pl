@@ -18,12 +18,15 @@ all_fluents(Program, Rules, Fluent, Goal, Fluents-Rest) :-
 must_be_ground(Fluent) :-
     (   ground(Fluent) -> true ; ludolog_hidden:visible(Fluent), throw(unlisted) ).
 
-%   A cut is not obeyed, since a bound fluent might not reach it. It must make no difference instead: no
-%   answer of the same Kind may follow. Fluents are of a kind if they have the same name, because a program
-%   with such cuts may ask only about fluents by name. The answers of a helper are all of one kind.
+%   A cut is obeyed if the way to it leaves the fluent as open as it was. Otherwise a bound fluent might not
+%   reach it, and it must make no difference instead: no answer of the same Kind may follow. Fluents are of a
+%   kind if they have the same name, because a program with such cuts may ask only about fluents by name.
+%   The answers of a helper are all of one kind.
 resolve(Goal, Kind, Context) :-
-    arg(2, Context, Rules),
-    Cut = cut(Kind, []),
+    Context = in(_, Rules, Fluent),
+    term_variables(Fluent, Open),
+    Cut = cut(Kind, [], Open, Choice),
+    prolog_current_choice(Choice),
     clause(Rules:Goal, Body),
     (   Body == true -> true ; prove(Body, Cut, Context) ),
     arg(2, Cut, Pruned),
@@ -33,10 +36,15 @@ prove((First, Second), Cut, Context) :-
     !,
     prove(First, Cut, Context),
     prove(Second, Cut, Context).
+prove(!, cut(_, _, Open, Choice), _) :-
+    term_variables(Open, Still),
+    Still == Open,
+    !,
+    prolog_cut_to(Choice).
 prove(!, Cut, _) :-
     !,
     (   true
-    ;   Cut = cut(Kind, Pruned),
+    ;   Cut = cut(Kind, Pruned, _, _),
         ( var(Kind) -> true ; functor(Kind, Name, Arity), functor(Any, Name, Arity) ),
         nb_setarg(2, Cut, [Any|Pruned]),
         fail

@@ -48,11 +48,13 @@ with_program(Text, Limits, Required, Program, Goal) :-
     compound_name_arguments(Table, clauses, Clauses),
     Program = program{module: Module, clauses: Table, defined: Defined, issues: Issues, runs: Runs,
                       limits: Limits},
-    with_module(Module, Defined, (install(Module, Defined, Clauses, Found, Issues, Runs), Goal)).
+    with_module(Module, Defined, (install(Module, Clauses, Found, Issues, Runs), Goal)).
 
 %!  with_module(-Module, +Defined:assoc, :Goal) is semidet.
 %   Module sees the allowed libraries, and has each Defined predicate without clauses.
 with_module(Module, Defined, Goal) :-
+    flag(ludolog_modules, Number, Number + 1),  % left to itself, it would seed a random name: 0.7 ms a thread
+    atom_concat(ludolog_program_, Number, Module),
     in_temporary_module(Module, ludolog_loader:declare(Module, Defined), ludolog_loader:once(Goal)).
 
 declare(Module, Defined) :-
@@ -130,7 +132,7 @@ mentions_holds(Term) :-
     ;   Term == holds
     ).
 
-install(Module, Defined, Clauses, Found, Issues, Runs) :-
+install(Module, Clauses, Found, Issues, Runs) :-
     (   member(Issue, Found),
         \+ memberchk(Issue.kind, [singleton, solver_repeated, solver_redefined])
     ->  Issues = Found,

@@ -1,4 +1,4 @@
-:- module(ludolog_origin, [payoff_origin/5, missing_fact/4, numeric_fact/3]).
+:- module(ludolog_origin, [for_tracing/3, payoff_origin/5, missing_fact/4, numeric_fact/3]).
 
 /** <module> Where in the text a payoff is written.
 
@@ -9,7 +9,8 @@ on the way are called. If U is a plain number, it was computed.
 
 :- use_module(library(apply), [foldl/5, maplist/3]).
 :- use_module(library(lists), [last/2, member/2, reverse/2]).
-:- use_module(library(occurs), [sub_term/2]).
+:- use_module(library(occurs), [occurrences_of_var/3, sub_term/2]).
+:- use_module(library(prolog_code), [comma_list/2]).
 :- use_module(bounds, [attempt/3]).
 :- use_module(loader, [defines/2, program_clause/3, source_clause/3]).
 :- use_module(reader, [map_numbers/4]).
@@ -21,12 +22,35 @@ max_steps(200_000).
 attr_unify_hook(number(Value, _), Other) :-
     (   get_attr(Other, ludolog_origin, number(OtherValue, _)) -> Value == OtherValue ; Value = Other ).
 
+%!  for_tracing(+Program, +Players, -Ready) is det.
+%   Ready has room for each clause with its numbers replaced, so that this is done once, on first use.
+%   It also knows whose payoffs need no tracing.
+for_tracing(Program, Players, Program.put(_{marked: Marked, formulas: Formulas})) :-
+    compound_name_arity(Program.clauses, _, Count),
+    compound_name_arity(Marked, marked, Count),
+    findall(Player-Origin, (member(Player, Players), by_formula(Program, Player, Origin)), Formulas).
+
+%   One rule pays Player, with `is`, from fluents and parameters alone.
+by_formula(Program, Player, origin(computed, [From, To], [Number])) :-
+    findall(N, program_clause(Program, finally(goal(Player, _), _), N), [Number]),
+    source_clause(Program, Number, clause(finally(goal(_, U), _), Body, _, From-To)),
+    var(U),
+    occurrences_of_var(U, Body, 1),
+    comma_list(Body, Goals),
+    once(( member(Result is Formula, Goals), Result == U )),
+    compound(Formula),
+    \+ ground(Formula),
+    \+ ( sub_term(Goal, Body), callable(Goal), Goal \= holds(_, _), Goal \= parameter(_, _),
+         defines(Program, Goal) ).
+
 %!  payoff_origin(+Program, +State, +Player, +Amount, -Origin) is det.
 %   Origin is origin(How, Places, UsedClauses). How is written(Clause) or computed. Places are the start
 %   and end of the clause, and then those of the number if it is written.
 payoff_origin(Program, State, Player, Amount, Origin) :-
     max_steps(Steps),
-    (   attempt(findall(Found, once(traced(Program, State, Player, Amount, Found)), [Origin]), Steps, true)
+    (   get_dict(formulas, Program, Formulas), memberchk(Player-Known, Formulas)
+    ->  Origin = Known
+    ;   attempt(findall(Found, once(traced(Program, State, Player, Amount, Found)), [Origin]), Steps, true)
     ->  true
     ;   Origin = origin(computed, [], [])
     ).
@@ -55,9 +79,10 @@ telling_clause(Program, Used, Clause) :-
     (   member(Clause, Latest), numeric_fact(Program, Clause, _) -> true ; Latest = [Clause|_] ).
 
 %!  numeric_fact(+Program, ?Number, -Fact) is nondet.
-%   That clause is a fact with a number in it. Fact is Name/Arity-Place.
+%   That clause is a fact with a number in it, and no parameter. Fact is Name/Arity-Place.
 numeric_fact(Program, Number, Name/Arity-Place) :-
     arg(Number, Program.clauses, clause(Head, true, _, Place)),
+    Head \= parameter(_, _),
     once(( sub_term(Part, Head), number(Part) )),
     functor(Head, Name, Arity).
 
@@ -115,10 +140,17 @@ open_slot(Argument, Example, Slot, Next) :-
     ).
 
 marked_clause(Program, Number, Head, Body) :-
-    source_clause(Program, Number, clause(PlainHead, PlainBody, HeadPosition-BodyPosition, _)),
-    map_numbers(mark(Number), PlainHead, HeadPosition, MarkedHead),
-    MarkedHead = Head,
-    map_numbers(mark(Number), PlainBody, BodyPosition, Body).
+    get_dict(marked, Program, Marked),
+    arg(Number, Marked, Known),
+    (   nonvar(Known)
+    ->  copy_term(Known, Clause)
+    ;   source_clause(Program, Number, clause(PlainHead, PlainBody, HeadPosition-BodyPosition, _)),
+        map_numbers(mark(Number), PlainHead, HeadPosition, MarkedHead),
+        map_numbers(mark(Number), PlainBody, BodyPosition, MarkedBody),
+        Clause = (MarkedHead :- MarkedBody),
+        nb_setarg(Number, Marked, Clause)
+    ),
+    Clause = (Head :- Body).
 
 mark(Clause, Value, Place, Variable) :-
     put_attr(Variable, ludolog_origin, number(Value, at(Clause, Place))).

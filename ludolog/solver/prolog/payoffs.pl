@@ -7,7 +7,7 @@
 :- use_module(library(lists), [append/2, member/2]).
 :- use_module(library(ordsets), [ord_subtract/3]).
 :- use_module(origin, [payoff_origin/5, missing_fact/4, numeric_fact/3]).
-:- use_module(state, [ask/6, history/2, fault/4]).
+:- use_module(state, [ask/6, holds_in/4, history/2, fault/4]).
 :- use_module(text, [name_text/2, term_text/2]).
 
 %!  exact_number(+Term, -Number) is semidet.
@@ -24,8 +24,12 @@ exact_number(Term, Number) :-
 %   Result is paid(Rows) or broken(Fault). A row is [Numerator, Denominator] and then the places of the
 %   clause and of the number. Origins say which clauses were used, for unused_facts/3.
 outcome(Program, Players, State, Line, Result, Origins) :-
-    maplist(amounts(Program, State), Players, Amounts),
-    (   maplist(single_number, Amounts, Numbers)
+    get_dict(rules, Program, Rules),
+    (   (   holds_in(Program, State, S, plain_payoffs(Players, Rules, S, Numbers))
+        ->  true
+        ;   maplist(amounts(Program, State), Players, Amounts),
+            maplist(single_number, Amounts, Numbers)
+        )
     ->  (   Line == main
         ->  maplist(payoff_origin(Program, State), Players, Numbers, Origins),
             maplist(row, Numbers, Origins, Rows)
@@ -35,13 +39,21 @@ outcome(Program, Players, State, Line, Result, Origins) :-
         Result = paid(Rows)
     ;   Line == aside
     ->  Result-Origins = broken(none)-aside
-    ;   maplist(account(Program, State), Players, Amounts, Accounts, Nested),
+    ;   maplist(amounts(Program, State), Players, Amounts),
+        maplist(account(Program, State), Players, Amounts, Accounts, Nested),
         append(Nested, Found),
         Origins = [unpaid|Found],
         history(State, History),
         fault(payoffs, History, _{accounts: Accounts}, Fault),
         Result = broken(Fault)
     ).
+
+plain_payoffs([], _, _, []).
+plain_payoffs([Player|Players], Rules, S, [Number|Numbers]) :-
+    findall(U, Rules:finally(goal(Player, U), S), Amounts),
+    sort(Amounts, [Number]),
+    rational(Number),
+    plain_payoffs(Players, Rules, S, Numbers).
 
 amounts(Program, State, Player, Amounts) :-
     ask(Program, State, U, finally(goal(Player, U), S), S, Terms),

@@ -8,9 +8,10 @@ A small game is played by the paper's definition alone. A larger one goes throug
 :- use_module(library(apply), [foldl/6, maplist/3]).
 :- use_module(library(lists), [append/2, delete/3, list_to_set/2, member/2]).
 :- use_module(blame, [raised_fault/5]).
-:- use_module(bounds, [attempt/3, finished/1]).
+:- use_module(bounds, [attempt/3, finished/2]).
 :- use_module(explore, [explore/4, before_deadline/1]).
 :- use_module(loader, [defines/2]).
+:- use_module(origin, [for_tracing/3]).
 :- use_module(payoffs, [outcome/6, unused_facts/3]).
 :- use_module(state, [with_rules/3, first_state/2, history/2, ask/6]).
 :- use_module(text, [move_json/2, name_text/2, term_text/2]).
@@ -78,7 +79,9 @@ whole_game(Program0, Play) :-
     Program = Program0.put(_{ranking: Ranking, has_views: HasViews, has_odds: HasOdds}),
     explore(Program, Start, Nodes, Terms),
     players(Program, Declared, Nodes, Terms, Players),
-    foldl(settled(Program, Players), Nodes, Settled, Origins, 0-0, _),
+    length(Nodes, Count),
+    for_tracing(Program, Players, Tracing),
+    foldl(settled(Tracing, Players, Count), Nodes, Settled, Origins, 0-0, _),
     maplist(node_json, Settled, Rows),
     findall(Fault, (member(broken(Fault), Settled), Fault \== none), Faults),
     unused_facts(Program, Origins, Unused),
@@ -128,7 +131,7 @@ players(Program, Declared, Nodes, Terms, Players) :-
     delete(WithNature, nature, Players).
 
 %   Asks for the payoffs of a final node. Once there are faults enough, further ones go unexplained.
-settled(Program, Players, Node, Settled, Origins, Done0-Faults0, Done-Faults) :-
+settled(Program, Players, Count, Node, Settled, Origins, Done0-Faults0, Done-Faults) :-
     max_faults(Most),
     (   Node = final(State, Line0)
     ->  before_deadline(Program),
@@ -141,7 +144,7 @@ settled(Program, Players, Node, Settled, Origins, Done0-Faults0, Done-Faults) :-
     ),
     (   Settled = broken(Fault), Fault \== none -> Faults is Faults0 + 1 ; Faults = Faults0 ),
     Done is Done0 + 1,
-    (   Done mod 256 =:= 0 -> finished(128) ; true ).
+    (   Done mod 256 =:= 0 -> finished(256, Done/Count) ; true ).
 
 node_json(paid(Rows), [0, Rows]).
 node_json(stage(Turns, Children, Others), [1, Turns, Children, Others]).

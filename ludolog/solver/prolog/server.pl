@@ -53,8 +53,8 @@ reply(Text, Line) :-
 next_message(Queue, Line) :-
     repeat,
     thread_get_message(Queue, Message),
-    (   Message = finished(Count)
-    ->  format(string(Line), '{"event": {"finished": ~d}}', [Count])
+    (   Message = finished(Count, Done, Total)
+    ->  format(string(Line), '{"event": {"finished": ~d, "done": ~d, "total": ~d}}', [Count, Done, Total])
     ;   !,
         (   Message = result(Line)
         ->  true

@@ -1,6 +1,6 @@
 :- module(ludolog_state,
           [ with_rules/3, first_state/2, next_state/4, state_key/3, history/2, moves_played/2,
-            ask/6, legal_moves/3, is_final/2, enter_history/2, stop/3, fault/4
+            ask/6, holds_in/4, legal_moves/3, is_final/2, enter_history/2, stop/3, fault/4
           ]).
 
 /** <module> Situations, and asking a program's rules about them.
@@ -16,15 +16,16 @@ A state is state(Shown, History, Depth, Fluents, Movers).
 */
 
 :- use_module(library(apply), [maplist/3]).
-:- use_module(library(lists), [list_to_set/2, member/2]).
+:- use_module(library(lists), [append/3, list_to_set/2, member/2]).
 :- use_module(bounds, [attempt/3]).
+:- use_module(commuting, [has_plain_moves/1]).
 :- use_module(guard, [with_guarded_rules/3]).
 :- use_module(hidden, [hide/2, visible/1, carry/2]).
 :- use_module(loader, [program_clause/3]).
 :- use_module(list_fluents, [all_fluents/5]).
 :- use_module(text, [move_json/2, term_text/2]).
 
-:- meta_predicate with_rules(+, +, 1).
+:- meta_predicate with_rules(+, +, 1), holds_in(+, +, -, 0).
 
 %!  with_rules(+Program, +Level, :Goal) is semidet.
 %   Calls Goal with the program ready for play at Level. Throws `unlisted` or `looked` if Level is too coarse.
@@ -33,7 +34,8 @@ with_rules(Program, paper, Goal) :-
     call(Goal, Program.put(_{level: paper, rules: Program.module})).
 with_rules(Program, Level, Goal) :-
     (   program_clause(Program, holds(_, _), _) -> Derives = true ; Derives = false ),
-    Ready = Program.put(_{level: Level, rules: Rules, derives: Derives}),
+    Common = Program.put(_{level: Level, rules: Rules, derives: Derives}),
+    (   has_plain_moves(Program) -> trie_new(Effects), Ready = Common.put(effects, Effects) ; Ready = Common ),
     with_guarded_rules(Program, Rules, call(Goal, Ready)).
 
 %!  first_state(+Program, -State) is det.
@@ -84,7 +86,19 @@ hide_details([Variable|Variables], Depth, Place) :-
     Next is Place + 1,
     hide_details(Variables, Depth, Next).
 
-%   The three clauses of holds/2, in their order, for all fluents at once.
+%   The three clauses of holds/2, in their order, for all fluents at once. The effects of a plain move are
+%   worked out once.
+advance(Program, Before, Carried, Move, _, Fluents) :-
+    get_dict(effects, Program, Effects),
+    !,
+    get_dict(rules, Program, Rules),
+    (   trie_lookup(Effects, Move, Started)
+    ->  true
+    ;   all_fluents(Program, Rules, Effect, effect(Effect, Move, Before), Started-[]),
+        trie_insert(Effects, Move, Started)
+    ),
+    append(Started, Lasting, Fluents),
+    Rules:'$lasting'(Carried, Move, Before, Lasting).
 advance(Program, Before, Carried, Move, After, Fluents) :-
     get_dict(rules, Program, Rules),
     (   get_dict(derives, Program, true)  % what the program's own holds/2 clauses prove lasts too
@@ -93,12 +107,7 @@ advance(Program, Before, Carried, Move, After, Fluents) :-
     ),
     all_fluents(Program, Rules, Always, initially(Always, After), Fluents-Effects),
     all_fluents(Program, Rules, Effect, effect(Effect, Move, Before), Effects-Lasting),
-    lasting(Old, Rules, Move, Before, Lasting).
-
-lasting([], _, _, _, []).
-lasting([Fluent|Old], Rules, Move, Before, Lasting) :-
-    (   \+ Rules:abnormal(Fluent, Move, Before) -> Lasting = [Fluent|Rest] ; Lasting = Rest ),
-    lasting(Old, Rules, Move, Before, Rest).
+    Rules:'$lasting'(Old, Move, Before, Lasting).
 
 carrying(Program, History, Question, Goal) :-
     get_dict(steps, Program, Steps),
@@ -133,6 +142,14 @@ ask(Program, state(Shown, History, _, Fluents, _), Template, Goal, S, Answers) :
     ;   visible(All),
         distinct(All, Answers)
     ).
+
+%!  holds_in(+Program, +State, -S, :Goal) is semidet.
+%   A quick way past the usual case: many questions about S under one limit. It fails at an error, and
+%   ask/6 then finds which question raised it.
+holds_in(Program, state(Shown, _, _, Fluents, _), Shown, Goal) :-
+    get_dict(steps, Program, Steps),
+    carry(Shown, Fluents),
+    attempt(Goal, Steps, true).
 
 distinct(All, Answers) :-
     sort(All, Sorted),
