@@ -9,6 +9,16 @@ from ludolog.gui.state.actions import MENUS, RUN_KEY, STOP_RUN_KEY, Actions, Men
 from ludolog.gui.widgets.basic import message_box, show_error
 
 
+def show_manual(parent: QWidget) -> None:
+    """It stays open beside the window, and keeps its page."""
+    from ludolog.gui.app.manual import ManualWindow
+
+    manual = parent.findChild(ManualWindow) or ManualWindow(parent)
+    manual.show()
+    manual.raise_()
+    manual.activateWindow()
+
+
 def show_shortcuts(parent: QWidget, actions: Actions) -> None:
     dialog = QDialog(parent)
     dialog.setWindowTitle("Keyboard shortcuts")

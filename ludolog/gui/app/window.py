@@ -159,6 +159,7 @@ class MainWindow(QMainWindow):
             quit=self.close,
             next_tab=partial(self._step, 1),
             previous_tab=partial(self._step, -1),
+            manual=lambda: help_menu.show_manual(self),
             shortcuts=lambda: help_menu.show_shortcuts(self, self.commands),
             desktop_entry=lambda: help_menu.add_desktop_entry(self),
             about=lambda: help_menu.show_about(self),
@@ -199,6 +200,7 @@ class MainWindow(QMainWindow):
         current, editing = self.games.current, self._stack.currentWidget() is self.games
         for tab in sorted(self.games, key=lambda tab: tab is current):  # two at once would widen the window
             tab.page.set_shown(editing and tab is current)
+        self.status.model.setVisible(editing)  # the other pages have pickers of their own
         self._publish()
 
     def _publish(self) -> None:

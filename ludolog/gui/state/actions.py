@@ -101,8 +101,9 @@ _VIEW = (
     ),
 )
 _HELP = (
+    MenuEntry("manual", "Ludolog &manual", ("Shift+F1",)),
     MenuEntry("shortcuts", "&Keyboard shortcuts"),
-    MenuEntry("desktop_entry", "Add Ludolog to the applications &menu"),
+    MenuEntry("desktop_entry", "Add Ludolog to the a&pplications menu"),
     MenuEntry("about", "&About Ludolog"),
 )
 MENUS = (

@@ -1,6 +1,7 @@
 """Small pieces that every page uses. Whatever text they are given stays text."""
 
 import html
+import re
 from collections.abc import Callable
 from typing import Generic, Literal, TypeVar
 
@@ -34,9 +35,14 @@ def set_role(widget: QWidget, role: str) -> None:
         widget.style().polish(widget)
 
 
+class _PlainLabel(QLabel):
+    def setText(self, text: str) -> None:
+        super().setText(with_quotes(text))
+
+
 def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     """A label that never reads its text as markup."""
-    result = QLabel()
+    result = _PlainLabel()
     result.setTextFormat(Qt.TextFormat.PlainText)
     result.setText(text)
     result.setWordWrap(wrap)
@@ -44,9 +50,14 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     return result
 
 
+def with_quotes(message: str) -> str:
+    """Messages mark names and code with backticks, as a terminal and a model expect. A window quotes them."""
+    return re.sub(r"(?<!`)`([^`\n]+)`(?!`)", r"“\1”", message)
+
+
 def tooltip(text: str) -> str:
     """`text` made safe for `setToolTip`, which would otherwise guess at markup. It also wraps."""
-    return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""
+    return f'<p style="white-space: pre-wrap">{html.escape(with_quotes(text))}</p>' if text else ""
 
 
 def caption(text: str) -> str:
@@ -64,7 +75,7 @@ def button(text: str, on_click: Callable[[], object], *, primary: bool = False) 
 def message_box(parent: QWidget, title: str, text: str) -> QMessageBox:
     box = QMessageBox(QMessageBox.Icon.Warning, title, "", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(text)
+    box.setText(with_quotes(text))
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return box
 
@@ -94,7 +105,7 @@ class ElidedLabel(QLabel):
         self.setText(text)
 
     def setText(self, text: str) -> None:
-        super().setText(" ".join(text.split()))
+        super().setText(" ".join(with_quotes(text).split()))
         self.setToolTip(tooltip(text))
 
     def minimumSizeHint(self) -> QSize:
@@ -166,7 +177,7 @@ class Banner(QFrame):
         dismiss: tuple[Offer, ...] = (("Dismiss", self.hide),) if closable else ()
         self.buttons = [self._add_button(*offer) for offer in (*offers, *dismiss)]
         self.message.setText(text)
-        self.setAccessibleName(text)
+        self.setAccessibleName(self.message.text())
         set_role(self, f"{tone}-banner")
         self._said = tone
         self.show()

@@ -60,6 +60,9 @@ class AgentField(QWidget):
         self.picker.setAccessibleName(name)
         self.picker.setMinimumContentsLength(8)
         self.workflow = QCheckBox("Use the workflow")
+        self.workflow.setToolTip(
+            tooltip("The model works the game out step by step before it moves. Without this it plays raw.")
+        )
         self.workflow.setChecked(True)
         self.personality = DropDown(
             "Personality", [("Personality", ""), *((p.capitalize(), p) for p in PERSONALITIES)]

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from ludolog.diagnostics import Severity, Span
 from ludolog.game import History
 from ludolog.gui import theme
-from ludolog.gui.widgets.basic import EmptyState, button, caption, tooltip
+from ludolog.gui.widgets.basic import EmptyState, button, caption, tooltip, with_quotes
 from ludolog.gui.widgets.icons import severity_icon
 from ludolog.gui.widgets.sidebar import side_by_side
 
@@ -125,16 +125,20 @@ class ProblemList(QStackedWidget):
         self.setCurrentWidget(self.table if shown else self.empty)
 
     def _fill_row(self, row: int, problem: ProblemRow) -> None:
-        message = QTableWidgetItem(severity_icon(problem.severity), problem.message)
+        text = with_quotes(problem.message)
+        message = QTableWidgetItem(severity_icon(problem.severity), text)
         message.setToolTip(tooltip(f"{problem.severity.capitalize()}: {problem.code}"))
-        message.setData(Qt.ItemDataRole.AccessibleTextRole, f"{problem.severity}: {problem.message}")
+        message.setData(Qt.ItemDataRole.AccessibleTextRole, f"{problem.severity}: {text}")
         place = QTableWidgetItem(f"{problem.place}  ")
         place.setForeground(QColor(theme.colors().muted))
         place.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.table.setItem(row, 0, message)
         self.table.setItem(row, 2, place)
         if problem.fix:
-            mend, room = button(caption(problem.fix_name), lambda: self._fix(row)), QTableWidgetItem()
+            mend, room = (
+                button(caption(with_quotes(problem.fix_name)), lambda: self._fix(row)),
+                QTableWidgetItem(),
+            )
             holder = side_by_side(mend)
             self.table.setItem(row, 1, room)
             self.table.setCellWidget(row, 1, holder)
