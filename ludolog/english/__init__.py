@@ -4,6 +4,7 @@ Every span indexes the story as it was given.
 """
 
 from ludolog.english.amounts import Amount, amounts
+from ludolog.english.doubts import NumberDoubt, number_doubts
 from ludolog.english.payoff_cells import CellNumber
 from ludolog.english.payoff_tables import PayoffTable, payoff_tables
 from ludolog.english.plain_text import readable
@@ -15,11 +16,13 @@ from ludolog.english.words import Word, plain, related, stem, words
 __all__ = [
     "Amount",
     "CellNumber",
+    "NumberDoubt",
     "PayoffTable",
     "TextTable",
     "Word",
     "amounts",
     "less_is_better",
+    "number_doubts",
     "payoff_tables",
     "plain",
     "readable",

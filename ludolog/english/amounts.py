@@ -1,11 +1,14 @@
 """The numbers in a story: their values, units and signs, and whether they could be payoffs at all."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from math import gcd
 
 from ludolog.diagnostics import Span
+from ludolog.english.plain_text import plain_text
 from ludolog.english.sentences import sentences
 from ludolog.english.signs import GAIN_WORDS, LOSS_WORDS, less_is_better, reads_as_loss, time_is_unwanted
 from ludolog.english.words import FUNCTION_WORDS, NEGATIONS, Word, text_at, word_set, words
@@ -80,17 +83,24 @@ class Amount:
         return -self.value if self.loss else self.value
 
 
-def _digits(tokens: Sequence[Word], index: int) -> tuple[Fraction, int] | None:
+def has_slashed_pairs(text: str) -> bool:
+    """Whether it writes two payoffs as "3/3" or "5/0", so that its "5/2" is no fraction either."""
+    return bool(re.search(r"(?<![\w./])(?:(\d)/\1|0/\d+|\d+/[01]|\d+/-\d+)(?![\w/]|\.\d)", text))
+
+
+def _digits(tokens: Sequence[Word], index: int, pairs: bool) -> tuple[Fraction, int] | None:
     text = tokens[index].text
     if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text):
         text = text.replace(",", "")
     if len(text) > _MAX_DIGITS or not re.fullmatch(r"[0-9]+(\.[0-9]+)?", text):
         return None
     below = text_at(tokens, index + 2)
-    if text_at(tokens, index + 1) == "/" and re.fullmatch(r"[1-9]\d?", below) and text.isdigit():
+    if text_at(tokens, index + 1) == "/" and re.fullmatch(r"[1-9][0-9]{0,3}", below) and text.isdigit():
         tight = tokens[index].end + 1 == tokens[index + 2].start
         in_a_cell = any(token.text == "|" for token in tokens)
-        if tight and not in_a_cell and 0 < int(text) < int(below):
+        is_proper = 0 < int(text) < int(below) and int(text) + int(below) != 100  # not so a split of 40/60
+        is_reduced = gcd(int(text), int(below)) == 1 < int(below) <= 16 and not pairs
+        if tight and (is_reduced or (is_proper and not (pairs and in_a_cell))):
             return Fraction(int(text), int(below)), index + 3
     return Fraction(text), index + 1
 
@@ -117,14 +127,20 @@ def _spelled(tokens: Sequence[Word], index: int) -> tuple[Fraction, int] | None:
             value, end = value * 100, end + 1
         elif value and 0 < following < room:
             value, end = value + following, end + step
+    rest = end + 1 + (text_at(tokens, end + 1) == "and")
+    if text_at(tokens, end) == "thousand" and text_at(tokens, rest + 1) == "hundred":
+        hundreds = _spelled(tokens[: rest + 6], rest)
+        return (value * 1000 + hundreds[0], hundreds[1]) if hundreds else (Fraction(value), end)
     return Fraction(value), end
 
 
 def _split_pairs(tokens: Sequence[Word]) -> list[Word]:
     """ "(3,4)" holds two numbers, where "1,200" is one."""
     result = []
-    for token in tokens:
+    for index, token in enumerate(tokens):
+        bracketed = (text_at(tokens, index - 1), text_at(tokens, index + 1)) == ("(", ")")
         thousands = re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", token.text)
+        thousands = None if bracketed and re.fullmatch(r"\d\d+,[1-9]\d\d", token.text) else thousands
         if "," in token.text and len(token.text) > 1 and not thousands:
             for part in re.finditer(r"[^,]+|,", token.text):
                 result.append(Word(part[0], token.start + part.start(), token.start + part.end()))
@@ -203,11 +219,11 @@ def _is_incidental(tokens: Sequence[Word], first: int, end: int) -> bool:
     return counts or not (ends_phrase or led or follows_word or before in ("is", "are"))
 
 
-def _amounts_in(story: str, sentence: Span, minimising: bool, bad_time: bool) -> list[Amount]:
+def _amounts_in(story: str, sentence: Span, minimising: bool, bad_time: bool, pairs: bool) -> list[Amount]:
     tokens = _split_pairs(words(story, sentence))
     found, index = [], 0
     while index < len(tokens):
-        number = _digits(tokens, index) or _spelled(tokens, index)
+        number = _digits(tokens, index, pairs) or _spelled(tokens, index)
         if not number:
             index += 1
             continue
@@ -285,8 +301,22 @@ def _sets_the_scene(story: str, sentence: Span, found: Sequence[Amount]) -> bool
 
 def amounts(story: str) -> list[Amount]:
     """Every number in the story, in digits or in words, in order. "Nothing" counts as zero."""
-    minimising, bad_time = less_is_better(story), time_is_unwanted(story)
-    found = [a for sentence in sentences(story) for a in _amounts_in(story, sentence, minimising, bad_time)]
+    plain = plain_text(story)
+    found = _plain_amounts(plain.text)
+    if plain.text == story:
+        return found
+    spans = [plain.origin(amount.span) for amount in found]
+    told = sentences(story) or [Span(0, len(story))]
+    starts = [sentence.start for sentence in told]
+    return [
+        replace(amount, span=span, sentence=told[max(bisect_right(starts, span.start) - 1, 0)])
+        for amount, span in zip(found, spans, strict=True)
+    ]
+
+
+def _plain_amounts(story: str) -> list[Amount]:
+    style = less_is_better(story), time_is_unwanted(story), has_slashed_pairs(story)
+    found = [amount for sentence in sentences(story) for amount in _amounts_in(story, sentence, *style)]
     outermost = {amount.sentence for amount in (*found[:1], *found[-1:])}
     scenery = {sentence for sentence in outermost if _sets_the_scene(story, sentence, found)}
     found = [replace(a, incidental=True) if a.sentence in scenery else a for a in found]

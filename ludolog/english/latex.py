@@ -65,6 +65,7 @@ def _converted(source: str) -> str:
 
 def _formula(source: str) -> str:
     source = re.sub(r"(?<=\d)(?:\\,|\{,\})(?=\d{3}(?!\d))", "", source).replace("{,}", ",")
+    source = re.sub(r"\\(?:cdot|times|ast)(?![a-z])", "*", source)
     source = re.sub(r"([_^])\{([^{}]*[-+ =,\\][^{}]*)\}", r"\1(\2)", source)
     source = re.sub(r"\\(?:begin|end)\{[a-z]+\*?\}|\\(?:left|right)\.", "\n", source)
     source = re.sub(r"(?<=[\w}])\s*&\s*(?=\\text|\\mbox)", ", ", source).replace("&", " ")

@@ -12,7 +12,16 @@ CURRENCY = "[$£€¥₹]"
 _START = r"(?<![\w.,/^])"
 _END = r"(?![\w/]|[.,]\d)"
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
-_BEFORE_A_VALUE = "|".join(sorted(GAIN_WORDS - {"payoff", "profit", "reward", "bonus", "value", "revenue"}))
+BEFORE_A_VALUE = "|".join(sorted(GAIN_WORDS - {"payoff", "profit", "reward", "bonus", "value", "revenue"}))
+
+_COUNTS = {
+    word: n
+    for n, word in enumerate(
+        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1
+    )
+}
+_PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
+_COUNT = "|".join(_COUNTS)
 
 
 def written(value: Fraction) -> str:
@@ -34,7 +43,7 @@ def _power(found: re.Match[str]) -> str:
 def _bracketed(found: re.Match[str]) -> str:
     """Accountants bracket a loss. After a noun, as in "the prize ($10)", brackets are only an aside."""
     line = found.string[found.string.rfind("\n", 0, found.start()) + 1 : found.start()][-80:]
-    leads = rf"(?:\b(?:{_BEFORE_A_VALUE}|of|is|are|be|with)\s+|[|\t:=(]\s*|\d\)?(?:,| and| or)\s*|  )$"
+    leads = rf"(?:\b(?:{BEFORE_A_VALUE}|of|is|are|be|with)\s+|[|\t:=(]\s*|\d\)?(?:,| and| or)\s*|  )$"
     return f"-{found[1] or found[2]}{found[3]}" if re.search(leads, line) else found[0]
 
 
@@ -60,6 +69,15 @@ def with_plain_numbers(text: Rewritten) -> Rewritten:
     text = text.sub(rf"{_START}{named}(\d{{1,9}})(?: |-| and )(\d\d?)/(\d\d?){_END}", _mixed_unless_a_row)
     text = text.sub(rf"(?:\(({CURRENCY}) ?|({CURRENCY})\()(\d+(?:,\d{{3}})*(?:\.\d+)?[kKmM]?)\)", _bracketed)
     text = text.sub(rf"({CURRENCY}) ?([-+])(?=\d)", r"\2\1")
+    text = text.sub(rf"\b((?:{BEFORE_A_VALUE})(?: of)?) [-–] (?={CURRENCY}?\d)", r"\1 -")
+    text = text.sub(rf"(?<![\w-])(\d{{1,9}}|{_COUNT})[ -]and[ -]a[ -](half|quarter)\b", _and_a_part)
+    text = text.sub(
+        r"\bhalf an? (?=(?:point|unit|dollar|euro|pound|coin|token|year|million|billion)\b)", "0.5 "
+    )
+    text = text.sub(
+        rf"\b({_COUNT})(?:-|(?= third| \w+ths| \w+ of\b) )({'|'.join(_PARTS)})s?\b(?![- ]part)", _parts
+    )
+    text = text.sub(r"\ba (?=(?:hundred|thousand|million|billion)\b)", "one ")
     return text.sub(rf"(?:(?<=[(|=])|(?<=[,|=] ))- (?={CURRENCY}?\d)", "-")
 
 
@@ -68,6 +86,14 @@ def _mixed_unless_a_row(found: re.Match[str]) -> str:
     before, after = found.string[: found.start()][-3:], found.string[found.end() :][:3]
     in_a_row = re.search(r"\d $|\($" if "-" in found[0] else r"\d $", before) or re.match(r" -?\d", after)
     return found[0] if in_a_row or (" and " in found[0] and found[1] in ("0", "1")) else _mixed(found)
+
+
+def _and_a_part(found: re.Match[str]) -> str:
+    return written((_COUNTS.get(found[1]) or int(found[1])) + Fraction(1, _PARTS[found[2]]))
+
+
+def _parts(found: re.Match[str]) -> str:
+    return f"{_COUNTS[found[1]]}/{_PARTS[found[2]]}"
 
 
 def _ascii(found: re.Match[str]) -> str:

@@ -52,3 +52,5 @@ class StoryCheck:
     sources: Mapping[History, Span] = field(default_factory=dict)
     assumed: bool = False
     """The story gives no numbers, so the payoffs are the program's own."""
+    unaccounted: tuple[Span, ...] = ()
+    """The sentences about moves, timing, knowledge or payoffs that could not be tied to the game."""

@@ -12,7 +12,7 @@ def test_words_that_are_split_unseen_are_joined(tmp_path):
 @pytest.mark.parametrize(
     ("name", "data", "cause"),
     [
-        ("story.DOCX", b"PK\3\4\0\x81", "plain text"),
+        ("story.DOCX", b"PK\3\4\0\x81", "damaged"),
         ("story.txt", rb"{\rtf1\ansi Ann and Bo}", "plain text"),
         ("story", b"%PDF-1.4\n", "plain text"),
     ],
