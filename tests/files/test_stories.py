@@ -25,7 +25,7 @@ def test_what_is_no_plain_story_is_refused_with_the_cause(tmp_path, name, data, 
 
 
 def test_a_folder_gives_its_stories_in_order_and_no_litter(tmp_path):
-    for name in ("game 10.txt", "Game 2.TXT", "~$game 10.txt", "._game 10.txt", "notes.md"):
+    for name in ("game 10.txt", "Game 2.TXT", "~$game 10.txt", "._game 10.txt", "notes.log"):
         (tmp_path / name).write_text("Ann and Bo")
     (tmp_path / "old.txt").mkdir()
     assert [file.name for file in story_files(tmp_path)] == ["Game 2.TXT", "game 10.txt"]
