@@ -10,10 +10,10 @@ from PySide6.QtCore import QObject
 from ludolog.errors import LudologError
 from ludolog.files import SAVE_SUFFIXES, Autosave, ProjectFile, TrackedFile, Unsaved, load_example
 from ludolog.files.autosave import recover_all
-from ludolog.files.stories import read_story
+from ludolog.files.stories import STORY_SUFFIXES, read_story
 from ludolog.gui.app.game_tab import GameTab
 from ludolog.gui.app.game_tabs import GameTabs
-from ludolog.gui.documents.choosers import STORY_SUFFIXES, choose_files_to_open
+from ludolog.gui.documents.choosers import choose_files_to_open
 from ludolog.gui.jobs import Job
 from ludolog.gui.widgets.basic import run_dialog, show_error
 

@@ -6,9 +6,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from ludolog.files import OPEN_SUFFIXES
+from ludolog.files.stories import STORY_SUFFIXES
 from ludolog.gui.widgets.basic import run_dialog
-
-STORY_SUFFIXES = (".txt", ".md")
 
 
 def choose_files_to_open(parent: QWidget, folder: Path) -> list[Path]:
