@@ -35,7 +35,7 @@ class BackendError(LudologError):
     @property
     def of_one_request(self) -> bool:
         """The back end is there and working, and may well answer another request."""
-        return self.kind in ("context", "filtered", "no-choice")
+        return self.kind in ("context", "filtered", "no-choice", "limit")
 
 
 class Cancelled(LudologError):

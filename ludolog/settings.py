@@ -4,7 +4,7 @@ import time
 import tomllib
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,8 @@ from ludolog.errors import InputError
 from ludolog.tasks import Listener, Notice, ignore
 from ludolog.textfiles import decode, write_atomically
 
-VERSION = 1
+VERSION = 2
+MAX_TEMPERATURE = 2.0
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,19 @@ class LocalOptions:
     context: int | None = None
     gpu_layers: int | None = None
     thinking: bool = False
+
+
+@dataclass(frozen=True)
+class SamplingOptions:
+    """How one back end writes. None leaves it to the method, or for `thinking` to the back end."""
+
+    temperature: float | None = None
+    max_tokens: int | None = None
+    """For the answer. Thoughts get room of their own."""
+    thinking: bool | None = None
+
+    def chosen(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value is not None}
 
 
 @dataclass(frozen=True)
@@ -43,6 +57,12 @@ class Settings:
     backends: tuple[SavedBackend, ...] = ()
     model_paths: tuple[str, ...] = ()
     """GGUF files and folders of them, which stay where they are."""
+    sampling: Mapping[str, SamplingOptions] = field(default_factory=dict)
+    """By the name of the back end."""
+
+    def with_sampling(self, name: str, options: SamplingOptions) -> "Settings":
+        sampling = {**self.sampling, name: options}
+        return replace(self, sampling={name: kept for name, kept in sampling.items() if kept.chosen()})
 
 
 def settings_path() -> Path:
@@ -90,6 +110,7 @@ def _load(on_event: Listener) -> Settings:
 
 def _parse(table: Mapping[str, Any]) -> Settings:
     local = _value(table, "local", dict) or {}
+    sampling = _value(table, "sampling", dict) or {}
     return Settings(
         _value(table, "model", str),
         LocalOptions(
@@ -100,7 +121,17 @@ def _parse(table: Mapping[str, Any]) -> Settings:
         ),
         tuple(_saved_backend(entry) for entry in _items(table, "backends", dict)),
         tuple(_items(table, "model_paths", str)),
+        {name: _sampling(_value(sampling, name, dict)) for name in sampling},
     )
+
+
+def _sampling(entry: Mapping[str, Any]) -> SamplingOptions:
+    temperature = entry.get("temperature")
+    if temperature is not None and not (
+        type(temperature) in (int, float) and 0 <= temperature <= MAX_TEMPERATURE
+    ):
+        raise ValueError(f"`temperature` must be from 0 to {MAX_TEMPERATURE:g}")
+    return SamplingOptions(temperature, _number(entry, "max_tokens", 1), _value(entry, "thinking", bool))
 
 
 def _saved_backend(entry: Mapping[str, Any]) -> SavedBackend:

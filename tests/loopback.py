@@ -22,6 +22,8 @@ class Answer:
     """None ends the stream without a reason, as a broken connection does."""
     stall: bool = False
     """Send the text, then nothing more until the server closes."""
+    thought: str = ""
+    """Sent apart from the text, as `reasoning_content`."""
 
 
 @dataclass
@@ -49,8 +51,9 @@ class _Server(ThreadingHTTPServer):
 
 
 class Loopback:
-    def __init__(self, answers="Hello.", *, delay=0.0):
-        self.answers, self.delay = answers, delay
+    def __init__(self, answers="Hello.", *, delay=0.0, models=None, only_path=None):
+        """`models` are listed at /v1/models. A call to any path but `only_path` is answered with 404."""
+        self.answers, self.delay, self.models, self.only_path = answers, delay, models, only_path
         self.requests, self.keys, self.paths = [], [], []
         self.most_at_once = self._at_once = 0
         self.closing = threading.Event()
@@ -79,7 +82,7 @@ class Loopback:
         self.closing.wait(self.delay)
         with self._lock:
             self._at_once -= 1
-        answer = self.answers
+        answer = self.answers if self.only_path in (None, path) else Failure(404, "File Not Found")
         if callable(answer):
             answer = answer(body)
         elif isinstance(answer, list | tuple):
@@ -92,6 +95,13 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *arguments):
         pass
+
+    def do_GET(self):
+        models = self.server.loopback.models
+        if models is None or self.path != "/v1/models":
+            self._send(404, "text/plain", "Not found")
+        else:
+            self._send(200, "application/json", json.dumps({"data": [{"id": name} for name in models]}))
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
@@ -116,7 +126,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _complete(self, body, answer):
         text = answer.text or ""
-        asked, written = len(json.dumps(body["messages"])) // 4, len(text) // 4 + 1
+        asked, written = len(json.dumps(body["messages"])) // 4, len(text + answer.thought) // 4 + 1
         usage = {"prompt_tokens": asked, "completion_tokens": written, "total_tokens": asked + written}
         head = {"id": "call", "created": 1, "model": body["model"]}
         if not body.get("stream"):
@@ -133,6 +143,8 @@ class _Handler(BaseHTTPRequestHandler):
         step = max(len(text) // 4 + 1, 8)
         pieces = [text[start : start + step] for start in range(0, len(text), step)]
         events = [event([{"index": 0, "delta": {"role": "assistant", "content": piece}}]) for piece in pieces]
+        if answer.thought:
+            events.insert(0, event([{"index": 0, "delta": {"reasoning_content": answer.thought}}]))
         if answer.finish and not answer.stall:
             events.append(event([{"index": 0, "delta": {}, "finish_reason": answer.finish}]))
             events += [event([], usage=usage), "data: [DONE]\n\n"]

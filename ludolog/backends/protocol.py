@@ -88,6 +88,10 @@ class Reply:
     """The temperature that applied; None where the model takes none."""
     device: str = ""
     tokens_per_second: float | None = None
+    max_tokens: int | None = None
+    """The limit that applied; None where it was the request's."""
+    adjustments: tuple[str, ...] = ()
+    """How requests to this server have been changed so that it takes them, in sentences."""
 
 
 class Backend(Protocol):

@@ -1,7 +1,7 @@
 """A back end that writes each call to a run record, and answers from the record where it can."""
 
 from collections import Counter
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -90,6 +90,7 @@ def _reply_in(entry: Entry | None) -> Reply | None:
     try:
         fields = entry["reply"]
         scores = None if fields.get("scores") is None else tuple(fields["scores"])
-        return Reply(**{**fields, "usage": Usage(**fields["usage"]), "scores": scores})
+        reply = Reply(**{**fields, "usage": Usage(**fields["usage"]), "scores": scores})
+        return replace(reply, adjustments=tuple(reply.adjustments))
     except (KeyError, TypeError, AttributeError):
         return None

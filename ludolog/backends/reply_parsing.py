@@ -4,7 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-_THOUGHT_TAG = re.compile(r"<(/?)think(?:ing)?>", re.IGNORECASE)
+_TAG_NAME = r"(?i:(?:seed:)?think(?:ing)?|thought)"
+_THOUGHT_TAG = re.compile(
+    # In turn: most models, Mistral's, Gemma's, gpt-oss, and gpt-oss with its special tokens dropped.
+    rf"(</{_TAG_NAME}>|\[/THINK\]|<channel\|>|<\|channel\|>final[^\n]{{0,40}}?<\|message\|>|assistantfinal)"
+    rf"|<{_TAG_NAME}>|\[THINK\]|<\|channel>|(?:<\|start\|>assistant)?<\|channel\|>(?:analysis|commentary)"
+    r"|\Aanalysis(?=[A-Z])"
+)
+"""The end of a thought is group 1."""
+_END_OF_TURN = re.compile(r"<\|(?:return|end)\|>\s*\Z")
 _FENCE = re.compile(r"`{3,}|(?<!\S)~{3,}")
 _LANGUAGE = re.compile(r"[ \t]*([\w+-]{0,20})[ \t]*(?:\n|\Z)|(prolog|json)\b[^\S\n]*", re.IGNORECASE)
 
@@ -24,7 +32,7 @@ def without_thoughts(reply: str) -> str:
         if not thinking:
             kept = [] if tag[1] else [*kept, reply[position : tag.start()]]
         position, thinking = tag.end(), not tag[1]
-    return "".join(kept) + ("" if thinking else reply[position:])
+    return "".join(kept) + ("" if thinking else _END_OF_TURN.sub("", reply[position:]))
 
 
 def fenced_blocks(text: str) -> list[Block]:

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from ludolog.backends.protocol import Backend, Reply, Request
+from ludolog.backends.protocol import Backend, Reply, Request, innermost
 from ludolog.errors import Cancelled
 from ludolog.tasks import NEVER, CancelToken, Listener, ignore
 
@@ -63,11 +63,12 @@ class SharedBackend:
         """Load a local model now, and return its device."""
         from ludolog.backends.llama.backend import LlamaBackend
 
-        if not isinstance(self.wrapped, LlamaBackend):
+        model = innermost(self.wrapped)
+        if not isinstance(model, LlamaBackend):
             return ""
         with self._slot.occupied_by(self.wrapped, cancel):
-            self.wrapped.load(cancel=cancel, on_event=on_event)
-        return self.wrapped.device
+            model.load(cancel=cancel, on_event=on_event)
+        return model.device
 
     def complete(
         self, request: Request, *, cancel: CancelToken = NEVER, on_event: Listener = ignore

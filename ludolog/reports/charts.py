@@ -27,7 +27,7 @@ class ChartColors:
 
 
 def chart_svg(chart: Chart, colors: ChartColors | None = None) -> str:
-    canvas = _Canvas(colors or ChartColors())
+    canvas = SvgCanvas(colors or ChartColors())
     if isinstance(chart, BarChart):
         width, height = _draw_bars(chart, canvas)
     elif isinstance(chart, ScatterChart):
@@ -41,7 +41,7 @@ def chart_svg(chart: Chart, colors: ChartColors | None = None) -> str:
     )
 
 
-class _Canvas:
+class SvgCanvas:
     def __init__(self, colors: ChartColors) -> None:
         self.colors = colors
         self.shapes: list[str] = []
@@ -78,17 +78,20 @@ class _Canvas:
 
 
 @dataclass(frozen=True)
-class _Axis:
+class ChartAxis:
     ticks: Sequence[float]
     start: float
     end: float
     percent: bool
 
     @classmethod
-    def over(cls, values: Sequence[float], start: float, end: float, percent: bool) -> "_Axis":
+    def over(
+        cls, values: Sequence[float], start: float, end: float, percent: bool, *, from_zero: bool = True
+    ) -> "ChartAxis":
         if percent:
             return cls((0, 0.25, 0.5, 0.75, 1), start, end, percent)
-        low, high = min([0, *values]), max([0, *values])
+        spanned = [0, *values] if from_zero or not values else values
+        low, high = min(spanned), max(spanned)
         rough = (high - low or 1) / 5
         power = 10.0 ** math.floor(math.log10(rough))
         step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
@@ -129,12 +132,12 @@ def _figure(value: float, percent: bool) -> str:
     return f"{value:.0%}" if percent else cell_text(int(value) if value == int(value) else float(value))
 
 
-def _draw_bars(chart: BarChart, canvas: _Canvas) -> tuple[int, int]:
+def _draw_bars(chart: BarChart, canvas: SvgCanvas) -> tuple[int, int]:
     top = 4 + (canvas.legend(list(chart.series), 0) if len(chart.series) > 1 else 0)
     group = _LINE * len(chart.series) + 10
     bottom = top + group * len(chart.categories)
     measures = [measure for values in chart.series.values() for measure in values]
-    axis = _Axis.over(_extremes(measures), _margin(chart.categories), _WIDTH - 60, chart.percent)
+    axis = ChartAxis.over(_extremes(measures), _margin(chart.categories), _WIDTH - 60, chart.percent)
     for tick in axis.ticks:
         canvas.line(axis.at(tick), top, axis.at(tick), bottom, canvas.colors.grid)
         canvas.text(axis.at(tick), bottom + 10, axis.label(tick), "middle", muted=True)
@@ -157,10 +160,10 @@ def _draw_bars(chart: BarChart, canvas: _Canvas) -> tuple[int, int]:
     return _WIDTH, bottom + 22
 
 
-def _draw_scatter(chart: ScatterChart, canvas: _Canvas) -> tuple[int, int]:
+def _draw_scatter(chart: ScatterChart, canvas: SvgCanvas) -> tuple[int, int]:
     top, bottom = 28, 190
-    across = _Axis.over([point.x for point in chart.points], 52, _WIDTH - 30, False)
-    up = _Axis.over(_extremes([point.y for point in chart.points]), bottom, top, chart.percent)
+    across = ChartAxis.over([point.x for point in chart.points], 52, _WIDTH - 30, False)
+    up = ChartAxis.over(_extremes([point.y for point in chart.points]), bottom, top, chart.percent)
     canvas.text(8, 9, chart.y_label, muted=True)
     for tick in up.ticks:
         canvas.line(across.start, up.at(tick), across.end, up.at(tick), canvas.colors.grid)
@@ -177,7 +180,7 @@ def _draw_scatter(chart: ScatterChart, canvas: _Canvas) -> tuple[int, int]:
     return _WIDTH, bottom + 46 + canvas.legend([point.label for point in chart.points], bottom + 44)
 
 
-def _draw_heat_map(chart: HeatMap, canvas: _Canvas) -> tuple[int, int]:
+def _draw_heat_map(chart: HeatMap, canvas: SvgCanvas) -> tuple[int, int]:
     left, top = _margin([*chart.rows, chart.row_label]), 2 * _LINE + 4
     width, height = max(64, _margin(chart.columns)), 34
     values = [value for row in chart.values for value in row]

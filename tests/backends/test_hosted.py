@@ -54,9 +54,8 @@ def test_an_unknown_model_has_no_price_and_a_server_needs_no_key(monkeypatch):
     assert (reply.usage.cost, server.requests[0]["model"]) == (None, "some-org/some-model")
 
 
-@pytest.mark.parametrize("text", ["payoff(a, b, 1", None])
-def test_a_cut_off_reply_says_so(text):
-    assert ask(Answer(text, "length"))[0].finish_reason == "length"
+def test_a_cut_off_reply_says_so():
+    assert ask(Answer("payoff(a, b, 1", "length"))[0].finish_reason == "length"
 
 
 @pytest.mark.parametrize(

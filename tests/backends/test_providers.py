@@ -54,7 +54,7 @@ def ollama(cut_off):
 def ask(model, answer, monkeypatch, messages=MESSAGES):
     monkeypatch.setenv(f"{model.partition('/')[0].upper()}_API_KEY", "key-for-a-test")
     with Loopback(answer) as server:
-        monkeypatch.setenv("OLLAMA_API_BASE", server.url)  # litellm also asks it about the model
+        monkeypatch.setenv("OLLAMA_API_BASE", server.url)
         return open_backend(model, api_base=server.url).complete(Request(messages)), server
 
 

@@ -6,6 +6,7 @@ import pytest
 from ludolog.errors import InputError
 from ludolog.settings import (
     LocalOptions,
+    SamplingOptions,
     SavedBackend,
     Settings,
     load_settings,
@@ -14,7 +15,8 @@ from ludolog.settings import (
 )
 from ludolog.textfiles import write_atomically
 
-SAMPLE = (Path(__file__).parents[1] / "samples" / "settings-v1.toml").read_text("utf-8")
+SAMPLES = Path(__file__).parents[1] / "samples"
+SAMPLE = (SAMPLES / "settings-v1.toml").read_text("utf-8")
 SAVED = SavedBackend("lab", "openai/big", "http://localhost:8080/v1")
 EXPECTED = Settings("lab", LocalOptions(4, 4096, 0, True), (SAVED,), ("/data/modèles",))
 
@@ -23,6 +25,13 @@ EXPECTED = Settings("lab", LocalOptions(4, 4096, 0, True), (SAVED,), ("/data/mod
 def test_version_1_is_read(encoding):
     write_atomically(settings_path(), SAMPLE.replace("\n", "\r\n").encode(encoding))
     assert load_settings() == EXPECTED
+
+
+def test_version_2_is_read_and_written():
+    write_atomically(settings_path(), (SAMPLES / "settings-v2.toml").read_bytes())
+    expected = EXPECTED.with_sampling("lab", SamplingOptions(0.2, 2000, False))
+    expected = expected.with_sampling("ollama/qwen3.5", SamplingOptions(thinking=True))
+    assert load_settings() == expected == update_settings(lambda old: old) == load_settings()
 
 
 def test_a_change_keeps_the_rest():
@@ -45,9 +54,9 @@ def test_damaged_settings_are_set_aside(content):
 
 
 def test_newer_settings_are_left_alone():
-    write_atomically(settings_path(), "version = 2\nmodel = [1]")
+    write_atomically(settings_path(), "version = 3\nmodel = [1]")
     events = []
     assert (load_settings(events.append), "newer" in events[0].message) == (Settings(), True)
     with pytest.raises(InputError, match="newer Ludolog"):
         update_settings(lambda _: EXPECTED)
-    assert settings_path().read_text() == "version = 2\nmodel = [1]"
+    assert settings_path().read_text() == "version = 3\nmodel = [1]"

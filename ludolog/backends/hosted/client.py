@@ -1,7 +1,7 @@
 """All that Ludolog asks of litellm."""
 
-import difflib
 import gc
+import json
 import logging
 import os
 import threading
@@ -13,6 +13,8 @@ from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
 
+from ludolog.backends import keys
+from ludolog.backends.hosted.model_table import facts_of
 from ludolog.errors import BackendError
 
 _IMPORT_LOCK = threading.Lock()
@@ -37,6 +39,12 @@ class Ending:
     model: str | None
     prompt_tokens: int | None
     completion_tokens: int | None
+    thought: bool = False
+    """The server reported thoughts, apart from the text."""
+
+
+class ErrorInReply(Exception):
+    """An error that came with status 200, in place of a reply."""
 
 
 def library() -> Any:
@@ -72,13 +80,23 @@ def route(model: str, has_address: bool) -> tuple[str, str] | None:
     """The model's full litellm name and its provider; None if litellm knows of no such provider."""
     litellm = library()
     prefix, _, rest = model.partition("/")
+    if has_address and model.startswith("openai/gpt-oss-"):  # here "openai" is the publisher
+        return f"openai/{model}", "openai"
     if rest and prefix in litellm.provider_list:
         return model, prefix
     if has_address:
         return f"openai/{model}", "openai"
+    if model.startswith("gemini") and _prefers_gemini_key():
+        return f"gemini/{model}", "gemini"
     with suppress(Exception):
         return model, litellm.get_llm_provider(model)[1]
     return None
+
+
+def _prefers_gemini_key() -> bool:
+    """litellm sends a bare Gemini name to Vertex AI, which few have set up."""
+    has_vertex = any(name.startswith(("VERTEX", "GOOGLE_APPLICATION_CREDENTIALS")) for name in os.environ)
+    return not has_vertex or bool(keys.environment_key("gemini") or keys.stored_key("gemini"))
 
 
 def is_self_hosted(model: str, provider: str, address: str | None) -> bool:
@@ -97,12 +115,8 @@ def is_self_hosted(model: str, provider: str, address: str | None) -> bool:
         host.endswith(f".{domain}") for domain in (*_PROVIDER_DOMAINS, *known) if domain and "." in domain
     ):
         return False
-    return facts_of(model).get("litellm_provider") not in ("openai", "anthropic", "vertex_ai-language-models")
-
-
-def similar_names(model: str, others: list[str]) -> list[str]:
-    known = [name for name, facts in library().model_cost.items() if facts.get("mode") == "chat"]
-    return difflib.get_close_matches(model.lower(), [*others, *known], 1, 0.75)
+    maker = facts_of(model).get("litellm_provider")
+    return maker not in ("openai", "anthropic", "vertex_ai-language-models")
 
 
 def supports_schema(model: str) -> bool:
@@ -124,47 +138,91 @@ def applied_temperature(model: str, provider: str, temperature: float) -> float 
     return temperature
 
 
-def facts_of(model: str) -> Mapping[str, Any]:
-    """The model's row in the price table that comes with litellm, which has no row for most servers."""
-    table = library().model_cost
-    return table.get(model) or table.get(model.partition("/")[2]) or {}
-
-
-def price(model: str, prompt_tokens: int, completion_tokens: int) -> float | None:
-    facts = facts_of(model)
-    rates = facts.get("input_cost_per_token"), facts.get("output_cost_per_token")
-    if rates[0] is None or rates[1] is None:
-        return None
-    return float(prompt_tokens * rates[0] + completion_tokens * rates[1])
-
-
 def call(arguments: Mapping[str, Any]) -> Generator[str | Ending, None, None]:
     """The pieces of the reply's text, then its ending. It raises whatever litellm raises."""
-    response = library().completion(**arguments, max_retries=0, drop_params=True)
+    litellm, model = library(), arguments["model"]
+    if model.startswith("ollama"):
+        _add_ollama_row(model.partition("/")[2])
     if arguments["stream"]:
-        yield from _streamed(response)
+        yield from _streamed(litellm.completion(**arguments, max_retries=0, drop_params=True))
         return
+    bodies: list[object] = []
+    try:
+        response = litellm.completion(
+            **arguments,
+            max_retries=0,
+            drop_params=True,
+            logger_fn=lambda logged: bodies.append(logged.get("original_response")),
+        )
+    except Exception:
+        if said := next(filter(None, map(_error_in, bodies)), None):
+            raise ErrorInReply(said) from None
+        raise
     if not response.choices:
         raise BackendError("The server's answer holds no reply.", "bad-reply")
     choice, usage = response.choices[0], getattr(response, "usage", None)
     yield choice.message.content or ""
-    yield Ending(choice.finish_reason, response.model, *_counts(usage))
+    native = (getattr(choice, "provider_specific_fields", None) or {}).get("native_finish_reason")
+    reason = native if choice.finish_reason == "stop" and native else choice.finish_reason
+    yield _ending(reason, response.model, usage, bool(getattr(choice.message, "reasoning_content", None)))
+
+
+def _add_ollama_row(name: str) -> None:
+    """Without a row, litellm asks Ollama about the model again and again, and at the default address."""
+    library().model_cost.setdefault(
+        f"ollama_chat/{name}", {"litellm_provider": "ollama_chat", "mode": "chat"}
+    )
+
+
+def _error_in(body: object) -> str | None:
+    """litellm drops the words of an error that is only a string."""
+    with suppress(ValueError, RecursionError):
+        match json.loads(body) if isinstance(body, str) else body:
+            case {"error": str(said)}:
+                return said
+    return None
 
 
 def _streamed(stream: Any) -> Generator[str | Ending, None, None]:
     model = usage = None
+    thought = False
+    native_reasons = _watch_chunks(stream.completion_stream)
     try:
         for chunk in stream:
             model, usage = chunk.model or model, getattr(chunk, "usage", None) or usage
             if chunk.choices:
+                thought = thought or bool(getattr(chunk.choices[0].delta, "reasoning_content", None))
                 yield chunk.choices[0].delta.content or ""
     finally:
         with suppress(Exception):
             stream.completion_stream.close()  # so that the provider stops writing, and charging
     # The last chunk says "stop" even if the connection just ended; this is what the server said.
     reason = stream.received_finish_reason or getattr(stream, "intermittent_finish_reason", None)
-    yield Ending(reason, model, *_counts(usage))
+    yield _ending(
+        native_reasons[-1] if reason == "stop" and native_reasons else reason, model, usage, thought
+    )
 
 
-def _counts(usage: Any) -> tuple[int | None, int | None]:
-    return getattr(usage, "prompt_tokens", None), getattr(usage, "completion_tokens", None)
+def _watch_chunks(source: Any) -> list[str]:
+    """Keep what litellm's parsers lose: a finish reason that it does not know, and Ollama's thought tags."""
+    reasons: list[str] = []
+    parse = getattr(source, "chunk_parser", None)
+
+    def watch(chunk: Any) -> Any:
+        match chunk:
+            case {"choices": [{"finish_reason": str(reason)}, *_]} if reason:
+                reasons.append(reason)
+            case {"message": {"content": str(text)}, "model": str(name)}:
+                _add_ollama_row(name)
+                chunk["message"]["content"] = text.replace("think>", "thinking>")
+        return parse(chunk) if parse else chunk
+
+    if parse:
+        source.chunk_parser = watch
+    return reasons
+
+
+def _ending(reason: str | None, model: str | None, usage: Any, thought: bool) -> Ending:
+    counted = getattr(getattr(usage, "completion_tokens_details", None), "reasoning_tokens", None)
+    tokens = getattr(usage, "prompt_tokens", None), getattr(usage, "completion_tokens", None)
+    return Ending(reason, model, *tokens, thought or bool(counted))

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Mapping
+from itertools import groupby
 from typing import Any
 
 from ludolog.backends.protocol import Choices, JsonSchema, Request
 from ludolog.backends.reply_parsing import json_in, match_option, without_thoughts
 
 
-def messages_for(request: Request) -> list[dict[str, str]]:
+def messages_for(request: Request, *, system_as_user: bool = False) -> list[dict[str, str]]:
     messages = [{"role": message.role, "content": message.content} for message in request.messages]
     notes = []
     if request.prefill.strip():
@@ -26,7 +27,14 @@ def messages_for(request: Request) -> list[dict[str, str]]:
         if not messages or messages[-1]["role"] != "user":
             messages.append({"role": "user", "content": ""})
         messages[-1]["content"] = "\n\n".join([messages[-1]["content"], *notes]).lstrip("\n")
-    return messages
+    return _without_system_role(messages) if system_as_user else messages
+
+
+def _without_system_role(messages: list[dict[str, str]]) -> list[dict[str, str]]:
+    turns = groupby(messages, lambda message: "assistant" if message["role"] == "assistant" else "user")
+    return [
+        {"role": role, "content": "\n\n".join(part["content"] for part in parts)} for role, parts in turns
+    ]
 
 
 def response_format(request: Request) -> Mapping[str, Any] | None:

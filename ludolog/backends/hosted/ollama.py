@@ -9,8 +9,8 @@ _LEAST_CONTEXT = 8192
 _CHARACTERS_PER_TOKEN = 2.5  # fewer than in English, since Prolog has many short tokens
 
 
-def adapted(arguments: Mapping[str, Any]) -> dict[str, Any]:
-    needed = arguments["max_tokens"] + sum(
+def adapted(arguments: Mapping[str, Any], limit: int) -> dict[str, Any]:
+    needed = limit + sum(
         int(len(message["content"]) / _CHARACTERS_PER_TOKEN) for message in arguments["messages"]
     )
     changes = {

@@ -133,7 +133,9 @@ class BackendPool(QObject):
         if self.needs_download(name) and not self._closed:
             self._downloaded.emit(name, backend.name)
         key = backend.name if any_default else name
-        return opened.setdefault(key, SharedBackend(backend, self._slot, self._post_reply))
+        return opened.setdefault(
+            key, SharedBackend(backend, self._slot, lambda _, reply: self._post_reply(key, reply))
+        )
 
     def _post_reply(self, name: str, reply: Reply) -> None:
         if not self._closed:
@@ -150,6 +152,7 @@ class BackendPool(QObject):
         if self.current == asked != got:
             self.current = got
             self.current_changed.emit(got)
+            self._set_status(got)
 
     def _set_choices(self, choices: list[BackendChoice]) -> None:
         if choices != self.choices:
@@ -157,6 +160,8 @@ class BackendPool(QObject):
             self.choices_changed.emit()
 
     def _set_status(self, name: str, *details: str) -> None:
+        if name != self.current:  # a model of another page, or one that was chosen earlier
+            return
         self.status = ", ".join(filter(None, (short_name(name), *details)))
         self.status_changed.emit(self.status)
 

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from ludolog.backends import keys
-from ludolog.backends.hosted.backend import check_address
+from ludolog.backends.hosted.servers import check_address
 from ludolog.errors import InputError
 from ludolog.gui.widgets.basic import EmptyState, button, label
 from ludolog.gui.widgets.controls import text_field
