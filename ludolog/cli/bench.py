@@ -52,7 +52,7 @@ def command(
 ) -> None:
     """Score models on a set of stories.
 
-    SET is a .jsonl or .csv file, a folder of .txt stories, or a set that comes with Ludolog: families or
+    SET is a .jsonl or .csv file, a folder of stories, or a set that comes with Ludolog: families or
     varied. Without labels, the report gives playability and agreement.
     """
     if offline and out is None:

@@ -73,7 +73,7 @@ def test_a_folder_is_read_in_natural_order_and_an_empty_file_is_mentioned(tmp_pa
         "s2.TXT": "Two.",
         "._s2.txt": "\0",
         "e.txt": " ",
-        "x.md": "No.",
+        "x.log": "No.",
     }.items():
         (tmp_path / name).write_text(text)
     notices = []

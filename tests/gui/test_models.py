@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QInputDialog, QMessageBox
 
 from ludolog import paths
 from ludolog.backends import Message, Request
+from ludolog.backends.hosted.model_table import lasting_model
 from ludolog.backends.model_store.catalog import CATALOG
 from ludolog.gui.model_picker import BackendPicker
 from ludolog.gui.pages.models import ModelsPage, SettingsDialog
@@ -47,8 +48,10 @@ def test_the_primary_picker_leads_until_another_is_set(context, qtbot, no_warmin
     pool = context.backends
     primary, other = BackendPicker(pool, primary=True), BackendPicker(pool, extras=[("exact", "Exact")])
     assert primary.currentText() == "qwen3-4b (download)"
-    primary.setCurrentIndex(primary.findData("gpt-4o"))
-    assert (pool.current, other.model_name(), load_settings().model) == ("gpt-4o",) * 3
+    with qtbot.waitSignal(pool.choices_changed, **PATIENT):
+        pool.refresh()
+    primary.setCurrentIndex(primary.findData(lasting_model()))
+    assert (pool.current, other.model_name(), load_settings().model) == (lasting_model(),) * 3
     other.setCurrentIndex(0)
     primary.activated.emit(primary.count() - 1)
     dialog = primary.findChild(QInputDialog)

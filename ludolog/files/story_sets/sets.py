@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ludolog.errors import InputError, LudologError
-from ludolog.files.stories import read_story, story_files, story_in, validate_story
+from ludolog.files.stories import STORY_SUFFIXES, read_story, story_files, story_in, validate_story
 from ludolog.files.story_sets.csv_rows import csv_rows
 from ludolog.files.story_sets.labels import read_label
 from ludolog.game import Game
@@ -67,9 +67,7 @@ def load_story_set(source: Path | str, *, on_event: Listener = ignore) -> StoryS
         else:
             on_event(Notice(f"{place} has no text, and is left out."))
     if not stories:
-        raise InputError(
-            f"{path} holds no stories. A set is a .jsonl or .csv file, or a folder of .txt files."
-        )
+        raise InputError(f"{path} holds no stories. A set is a .jsonl or .csv file, or a folder of stories.")
     name = path.resolve().name if path.is_dir() else path.stem
     return StorySet(name, str(source if shipped else path.resolve()), list(stories.values()))
 
@@ -115,7 +113,7 @@ def _kind(game: Game, numeric: bool) -> str:
 
 def _rows(path: Path) -> Iterator[_Placed]:
     suffix = path.suffix.lower()
-    if path.is_dir() or suffix == ".txt":
+    if path.is_dir() or suffix in STORY_SUFFIXES:
         for file in story_files(path) if path.is_dir() else [path]:
             yield str(file), {"id": file.stem, "text": read_story(file)}
     elif suffix in (".csv", ".tsv"):
@@ -125,9 +123,7 @@ def _rows(path: Path) -> Iterator[_Placed]:
     else:
         problem = f"Cannot tell the format of {path}" if path.exists() else f"There is no set called {path}"
         shipped = ", ".join(SHIPPED_SETS)
-        raise InputError(
-            f"{problem}. Give a .jsonl or .csv file, a folder of .txt files, or one of: {shipped}."
-        )
+        raise InputError(f"{problem}. Give a .jsonl or .csv file, a folder of stories, or one of: {shipped}.")
 
 
 def _json_rows(text: str, path: Path) -> Iterator[_Placed]:

@@ -109,5 +109,5 @@ class BenchForm(QWidget):
             self.set_source(name)
 
     def _choose_folder(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self, "Open a folder of .txt stories"):
+        if name := QFileDialog.getExistingDirectory(self, "Open a folder of stories"):
             self.set_source(name)
