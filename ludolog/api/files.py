@@ -12,7 +12,7 @@ from ludolog.services.load import ParameterValues, load_project
 
 
 def load(path: str | PathLike[str]) -> Project:
-    """A .pl, .ludolog, .efg or .nfg file. A Gambit file becomes a program, and its comment the story."""
+    """A .pl, .ludolog, .efg, .nfg or .csv file. The last three become a program, and a comment the story."""
     return _public(load_project(Path(path)))
 
 
@@ -31,15 +31,19 @@ def convert(
 ) -> None:
     """Write the game in `source` in the format that the name of `target` asks for, whole or not at all.
 
-    `view` is for pictures and CSV. `plain` leaves best replies and equilibria unmarked.
+    `view` is for pictures, handouts and CSV. `plain` leaves out all that gives the solution away.
+    A file that is there already is kept beside the new one.
     """
-    from ludolog.files.export import ExportOptions, format_to_write
+    from ludolog.files.export import NEEDS_QT, ExportOptions, format_to_write
     from ludolog.services.convert import convert_file
 
     source, target = Path(source), Path(target)
     suffix = format_to_write(target)
-    if suffix == ".png":
-        raise InputError("PNG needs Qt, which the library never loads. Write .svg, or run `ludolog convert`.")
+    if suffix in NEEDS_QT:
+        raise InputError(
+            f"A {suffix} file needs Qt, which the library never loads. "
+            "Write .svg or .html, or run `ludolog convert`."
+        )
     if view not in ("auto", "matrix", "tree"):
         raise InputError(f"There is no view called {view!r}. Choose auto, matrix or tree.")
     options = ExportOptions(view=view, marks=not plain)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ from ludolog.cli.output import progress_listener
 from ludolog.errors import SetupError
 
 if TYPE_CHECKING:
-    from ludolog.files.export import View
+    from ludolog.files.export import ExportOptions, View
     from ludolog.game.nfg import NfgForm
 
 
@@ -25,9 +25,13 @@ if TYPE_CHECKING:
     "--view",
     type=click.Choice(["auto", "matrix", "tree"]),
     default="auto",
-    help="How pictures and CSV show the game. By default a simultaneous game is a matrix, any other a tree.",
+    help="How to show the game. By default a simultaneous game is a matrix, any other a tree.",
 )
-@click.option("--plain", is_flag=True, help="Leave best replies and equilibria unmarked in pictures.")
+@click.option(
+    "--plain",
+    is_flag=True,
+    help="Leave out the solution: the marks in a picture, and the working in a handout.",
+)
 @click.option(
     "--nfg-form",
     type=click.Choice(["outcomes", "payoffs"]),
@@ -40,25 +44,29 @@ def command(
 ) -> None:
     """Write a game in another format.
 
-    IN is a .pl, .efg, .nfg or .ludolog file. The name of OUT chooses the format: any of those, or .svg,
-    .png, .tex or .csv.
+    IN is a .pl, .efg, .nfg, .csv or .ludolog file. The name of OUT chooses the format: any of those, a
+    picture (.svg, .png, .tex) or a handout (.pdf, .html). If OUT is there already, the old file is kept
+    beside the new one.
     """
-    from ludolog.files.export import ExportOptions, format_to_write
+    from ludolog.files.export import NEEDS_QT, ExportOptions, format_to_write
     from ludolog.services.convert import convert_file
 
-    png = _png_writer() if format_to_write(target) == ".png" else None
-    options = ExportOptions(view=view, marks=not plain, nfg_form=nfg_form, png=png)
+    options = ExportOptions(view=view, marks=not plain, nfg_form=nfg_form)
+    if format_to_write(target) in NEEDS_QT:
+        options = _with_qt(options)
     with open_solver() as solver, progress_listener() as listener:
         convert_file(
             source, target, solver, options, text=piped_text(source), parameters=parameters, on_event=listener
         )
 
 
-def _png_writer() -> Callable[[str], bytes]:
+def _with_qt(options: ExportOptions) -> ExportOptions:
     try:
         from ludolog.gui.widgets.png import svg_to_png
+        from ludolog.gui.widgets.printing import handout_pdf
     except ImportError as error:
         raise SetupError(
-            f"PNG needs Qt, which did not load ({error}). Run `ludolog doctor`, or write .svg instead."
+            f"PNG and PDF need Qt, which did not load ({error}). "
+            "Run `ludolog doctor`, or write .svg or .html instead."
         ) from error
-    return svg_to_png
+    return replace(options, png=svg_to_png, pdf=handout_pdf)

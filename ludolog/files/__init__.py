@@ -4,7 +4,7 @@
   the whole `ProjectFile`.
 - A window holds a `TrackedFile` for its file and an `Autosave` for what is not saved yet.
 - `list_examples`, `load_example`, `blank_matrix` and `blank_tree` give projects to start from.
-- `ludolog.files.export` writes Gambit files, pictures and tables: `export(path, project, game)`.
+- `ludolog.files.export` makes Gambit files, pictures, tables and handouts.
 - `ludolog.files.escaping` keeps text as text in CSV, Markdown, LaTeX and XML.
 """
 

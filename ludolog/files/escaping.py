@@ -29,6 +29,7 @@ _LATEX = str.maketrans(
         "`": r"\textasciigrave{}",
         "−": "$-$",
         "×": r"$\times$",
+        "≈": r"$\approx$",
         "±": r"$\pm$",
         "→": r"$\rightarrow$",
         "≤": r"$\le$",

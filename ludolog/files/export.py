@@ -1,24 +1,37 @@
-"""Writes a game in the format that a file's name asks for."""
+"""A game in the format that a file's name asks for."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from ludolog.errors import InputError
+from ludolog.analysis import NashEquilibrium, solve
+from ludolog.analysis.phrases import action_name
+from ludolog.analysis.report import sections
+from ludolog.errors import InputError, TooLargeError
+from ludolog.files.handout import Handout, handout_html
 from ludolog.files.latex import matrix_latex, tree_latex
 from ludolog.files.outcome_list import matrix_csv, tree_csv
-from ludolog.files.pictures import drawn_tree, matrix_picture, tree_picture
+from ludolog.files.pictures import (
+    DrawnMatrix,
+    DrawnTree,
+    Picture,
+    drawn_matrix,
+    drawn_tree,
+    matrix_picture,
+    tree_picture,
+)
 from ludolog.files.project import PROJECT_SUFFIX, ProjectFile, write_project
 from ludolog.files.svg import write_svg
-from ludolog.files.table import matrix_of, payoff_table
-from ludolog.game import Game, as_matrix
+from ludolog.files.table import matrix_of
+from ludolog.game import Game, as_matrix, show
 from ludolog.game.efg import write_efg
 from ludolog.game.nfg import NfgForm, write_nfg
 from ludolog.solver import standalone
+from ludolog.solver.parameters import parameters
 from ludolog.solver.terms import comment
 from ludolog.tasks import NEVER, CancelToken
-from ludolog.textfiles import write_atomically
+from ludolog.wording import listed
 
 View = Literal["auto", "matrix", "tree"]
 
@@ -30,18 +43,25 @@ FORMATS = {
     ".png": "PNG picture",
     ".tex": "LaTeX figure",
     ".csv": "CSV list of outcomes",
+    ".pdf": "PDF handout",
+    ".html": "Handout as a web page",
     PROJECT_SUFFIX: "Ludolog project",
 }
+HANDOUT_SUFFIXES = (".pdf", ".html")
+NEEDS_QT = (".png", ".pdf")
 
 
 @dataclass(frozen=True, kw_only=True)
 class ExportOptions:
     view: View = "auto"
     marks: bool = True
-    """Whether pictures show best responses and equilibria."""
+    """Whether pictures show best responses and equilibria, and handouts the solution."""
+    equilibrium: NashEquilibrium | None = None
+    """The one to mark. With None, a matrix shows all the pure ones, and a tree the first that is found."""
     nfg_form: NfgForm = "outcomes"
     png: Callable[[str], bytes] | None = None
-    """Turns SVG into PNG, which takes Qt."""
+    """Turns SVG into PNG. This and `pdf` take Qt, so they come from `ludolog.gui.widgets`."""
+    pdf: Callable[[Handout], bytes] | None = None
 
 
 DEFAULT_OPTIONS = ExportOptions()
@@ -50,6 +70,8 @@ DEFAULT_OPTIONS = ExportOptions()
 def format_to_write(path: Path | str) -> str:
     """The key in `FORMATS` for a file's name."""
     suffix = Path(path).suffix.lower()
+    if suffix == ".htm":
+        return ".html"
     if suffix not in FORMATS:
         raise InputError(
             f"Cannot tell which format to give {path}. End its name in one of {' '.join(FORMATS)}."
@@ -57,35 +79,59 @@ def format_to_write(path: Path | str) -> str:
     return suffix
 
 
-def export(
-    path: Path | str,
+def exported(
+    suffix: str,
     project: ProjectFile,
     game: Game | None,
     options: ExportOptions = DEFAULT_OPTIONS,
-    *,
     cancel: CancelToken = NEVER,
-) -> None:
-    """Write `game`, which `project` plays out to. A .pl or a project needs no game."""
-    suffix = format_to_write(path)
-    content: str | bytes
+) -> str | bytes:
+    """A file's content for `game`, which `project` plays out to. A .pl or a project needs no game."""
     if suffix == PROJECT_SUFFIX:
-        content = write_project(project)
-    elif suffix == ".pl":
-        content = _with_story(standalone(project.program), project.story)
-    elif game is None:
+        return write_project(project)
+    if suffix == ".pl":
+        return _with_story(standalone(project.program), project.story)
+    if game is None:
         raise InputError(f"Only a playable game can be written as {suffix}. Mend the program's errors first.")
-    else:
-        if project.title and not game.title:
-            game = Game(game.players, game.root, project.title)
-        content = _text(suffix, game, project.story, options, cancel)
-        if suffix == ".png":
-            if options.png is None:
-                raise InputError(
-                    "Writing PNG needs `png=ludolog.gui.widgets.png.svg_to_png`. Or write .svg instead."
-                )
-            content = options.png(content)
-    cancel.check()
-    write_atomically(path, content)
+    if project.title and not game.title:
+        game = Game(game.players, game.root, project.title)
+    match suffix:
+        case ".efg":
+            return write_efg(game, project.story, cancel=cancel)
+        case ".nfg":
+            return write_nfg(matrix_of(game, cancel=cancel), game.title, project.story, options.nfg_form)
+        case ".csv" if _as_tree(game, options):
+            return tree_csv(game, cancel)
+        case ".csv":
+            return matrix_csv(matrix_of(game, cancel=cancel))
+        case ".tex":
+            drawn = _drawn(game, options, cancel)
+            return tree_latex(drawn) if isinstance(drawn, DrawnTree) else matrix_latex(drawn)
+        case ".svg":
+            return write_svg(_picture(game, options, cancel), game.title)
+        case ".png" if options.png:
+            return options.png(write_svg(_picture(game, options, cancel), game.title))
+    return handout_file(suffix, make_handout(project, game, options, cancel), options)
+
+
+def make_handout(project: ProjectFile, game: Game, options: ExportOptions, cancel: CancelToken) -> Handout:
+    """The parameters are stated, since they may have been changed from the story's."""
+    values = [f"{action_name(each.name)} = {show(each.value)}" for each in parameters(project.program)]
+    remarks, figure = [f"Here {listed(values)}."] if values else [], None
+    try:
+        figure = _picture(game, options, cancel)
+    except TooLargeError:
+        remarks.append(f"With {game.outcome_count:,} outcomes, the game is too large to draw.")
+    solution = sections(solve(game, cancel=cancel), cancel=cancel) if options.marks else ()
+    return Handout(game.title or project.title or "A game", project.story, tuple(remarks), figure, solution)
+
+
+def handout_file(suffix: str, handout: Handout, options: ExportOptions) -> str | bytes:
+    if suffix == ".html":
+        return handout_html(handout)
+    if suffix == ".pdf" and options.pdf:
+        return options.pdf(handout)
+    raise InputError(f"A handout cannot be written as {suffix} here. End its name in .pdf or .html.")
 
 
 def _with_story(program: str, story: str) -> str:
@@ -94,21 +140,15 @@ def _with_story(program: str, story: str) -> str:
     return f"{program}\n% The story:\n{note}\n" if note and note not in program else program
 
 
-def _text(suffix: str, game: Game, story: str, options: ExportOptions, cancel: CancelToken) -> str:
-    view, marks = options.view, options.marks
-    if suffix == ".efg":
-        return write_efg(game, story, cancel=cancel)
-    if suffix == ".nfg":
-        return write_nfg(matrix_of(game, cancel=cancel), game.title, story, options.nfg_form)
-    as_tree = view == "tree" or (view == "auto" and as_matrix(game) is None)
-    if suffix == ".csv":
-        return tree_csv(game, cancel) if as_tree else matrix_csv(matrix_of(game, cancel=cancel))
-    if as_tree:
-        tree = drawn_tree(game, marks, cancel)
-        return tree_latex(tree) if suffix == ".tex" else write_svg(tree_picture(tree), game.title)
-    table = payoff_table(game, cancel=cancel)
-    return (
-        matrix_latex(table, marks)
-        if suffix == ".tex"
-        else write_svg(matrix_picture(table, marks), game.title)
-    )
+def _as_tree(game: Game, options: ExportOptions) -> bool:
+    return options.view == "tree" or (options.view == "auto" and as_matrix(game) is None)
+
+
+def _drawn(game: Game, options: ExportOptions, cancel: CancelToken) -> DrawnTree | DrawnMatrix:
+    draw = drawn_tree if _as_tree(game, options) else drawn_matrix
+    return draw(game, options.marks, options.equilibrium, cancel)
+
+
+def _picture(game: Game, options: ExportOptions, cancel: CancelToken) -> Picture:
+    drawn = _drawn(game, options, cancel)
+    return tree_picture(drawn) if isinstance(drawn, DrawnTree) else matrix_picture(drawn)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from ludolog.files.escaping import latex_text
-from ludolog.files.pictures import DrawnTree, matrix_caption
+from ludolog.files.pictures import DrawnMatrix, DrawnTree
 from ludolog.files.table import PayoffTable
 from ludolog.game import Chance, Decision, Outcome, Profile, show
 from ludolog.game.layout import Placed
@@ -18,11 +18,11 @@ _TREE_STYLES = r"""\begin{tikzpicture}[x=0.68pt, y=-0.68pt, font=\small,
   played/.style={line width=1.8pt}]"""
 
 
-def matrix_latex(table: PayoffTable, marks: bool) -> str:
-    caption = matrix_caption(table, marks)
-    if marks and table.equilibria:
+def matrix_latex(drawn: DrawnMatrix) -> str:
+    table, caption = drawn.table, drawn.caption
+    if table.equilibria:
         caption += ("A star marks a Nash equilibrium.",)
-    return _document(["\n".join(_tabular(table, rest, marks)) for rest in table.slices()], caption, "")
+    return _document(["\n".join(_tabular(table, rest)) for rest in table.slices()], caption, "")
 
 
 def tree_latex(tree: DrawnTree) -> str:
@@ -65,7 +65,7 @@ def _number(value: Fraction) -> str:
     return rf"{'-' if value < 0 else ''}\frac{{{abs(value.numerator)}}}{{{value.denominator}}}"
 
 
-def _tabular(table: PayoffTable, rest: Profile, marks: bool) -> Iterator[str]:
+def _tabular(table: PayoffTable, rest: Profile) -> Iterator[str]:
     players, columns = [latex_text(name) for name in table.matrix.players], len(table.columns)
     rule = rf"\cline{{3-{columns + 2}}}"
     yield rf"{{\renewcommand{{\arraystretch}}{{1.5}}\begin{{tabular}}{{rr|{'c|' * columns}}}"
@@ -78,17 +78,17 @@ def _tabular(table: PayoffTable, rest: Profile, marks: bool) -> Iterator[str]:
     yield rule
     for row, name in enumerate(table.rows):
         player = rf"\textbf{{{players[0]}}}" if row == (len(table.rows) - 1) // 2 else ""
-        cells = (_cell(table, table.profile(row, column, rest), marks) for column in range(columns))
+        cells = (_cell(table, table.profile(row, column, rest)) for column in range(columns))
         yield rf"{player} & {latex_text(name)} & {' & '.join(cells)} \\ {rule}"
     yield r"\end{tabular}}"
 
 
-def _cell(table: PayoffTable, profile: Profile, marks: bool) -> str:
+def _cell(table: PayoffTable, profile: Profile) -> str:
     numbers = [
-        rf"\underline{{{_number(value)}}}" if marks and profile in best else _number(value)
+        rf"\underline{{{_number(value)}}}" if profile in best else _number(value)
         for value, best in zip(table.matrix.payoffs[profile], table.best, strict=True)
     ]
-    star = r"\,^{\star}" if marks and profile in table.equilibria else ""
+    star = r"\,^{\star}" if profile in table.equilibria else ""
     return f"${', '.join(numbers)}{star}$"
 
 

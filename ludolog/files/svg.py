@@ -23,6 +23,10 @@ _BASELINE = 0.36
 
 
 def write_svg(picture: Picture, title: str = "") -> str:
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{svg_element(picture, title)}\n'
+
+
+def svg_element(picture: Picture, title: str) -> str:
     captions = [
         TextShape(MARGIN, picture.height + number * _CAPTION_LINE, text, "muted", "start", scale=SMALL)
         for number, text in enumerate(picture.caption)
@@ -30,7 +34,6 @@ def write_svg(picture: Picture, title: str = "") -> str:
     caption_width = max(estimated_width(text) for text in picture.caption) * SMALL * 0.92 + 2 * MARGIN
     width, height = ceil(max(picture.width, caption_width)), ceil(captions[-1].y + MARGIN)
     lines = [
-        '<?xml version="1.0" encoding="UTF-8"?>',
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" font-family="{_FONTS}">',
         f"<title>{xml_text(title or 'A game')}</title>",
@@ -38,7 +41,7 @@ def write_svg(picture: Picture, title: str = "") -> str:
         *map(_element, (*picture.shapes, *captions)),
         "</svg>",
     ]
-    return "\n".join(lines) + "\n"
+    return "\n".join(lines)
 
 
 def _color(ink: Ink, tint: float = 1) -> str:

@@ -7,7 +7,8 @@ from fractions import Fraction
 from ludolog.diagnostics import line_and_column
 from ludolog.errors import InputError
 from ludolog.game.numbers import exact, show
-from ludolog.game.tree import Payoffs
+from ludolog.game.tree import Game, Outcome, Payoffs
+from ludolog.wording import listed
 
 MAX_PLAYERS = 100
 
@@ -16,6 +17,9 @@ _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}"]|[^\s,{}"\ufeff\x1a]+', re.DOTAL
 _ESCAPED = re.compile(r'\\(["\\])')
 # Gambit keeps a backslash before a letter as it is, and comments often hold LaTeX.
 _NEEDS_ESCAPE = re.compile(r'"|\\(?=["\\]|\Z)')
+# No Gambit since 16.7 takes these in a label. Only 16.7 refuses all that is not ASCII too.
+_BAD_SPACING = re.compile(r"^\s|\s\s|\s$|[\x00-\x1f\x7f-\x9f]")
+_NAMES_SHOWN = 5
 _WHOLE_NUMBER = re.compile(r"[0-9]{1,12}")
 
 
@@ -125,6 +129,29 @@ def distinct_names(names: Sequence[str], blank_prefix: str = "") -> tuple[str, .
             taken.add(name)
         result[name] = None
     return tuple(result)
+
+
+def name_warnings(game: Game, *, with_actions: bool = True) -> list[str]:
+    """What Gambit would refuse in the names of a game that is written for it."""
+    inner = (node for node in game.nodes if with_actions and not isinstance(node, Outcome))
+    names = dict.fromkeys([*game.players, *(action for node in inner for action in node.actions)])
+
+    def some(found: list[str]) -> str:
+        more = [f"{len(found) - _NAMES_SHOWN:,} more"] * (len(found) > _NAMES_SHOWN)
+        return listed([*map(repr, found[:_NAMES_SHOWN]), *more])
+
+    warnings = []
+    if spaced := [name for name in names if _BAD_SPACING.search(name)]:
+        warnings.append(
+            "Gambit 16.7 and later will refuse this file: a name may have only single spaces, "
+            f"between words. Rename {some(spaced)}."
+        )
+    if accented := [name for name in names if not name.isascii()]:
+        warnings.append(
+            "Gambit 16.7 will refuse this file, since it takes only ASCII in names. "
+            f"Rename {some(accented)}, or use Gambit 17."
+        )
+    return warnings
 
 
 def quoted(text: str) -> str:

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ludolog.errors import InputError
 from ludolog.files import PROJECT_SUFFIX, ProjectFile
-from ludolog.files.export import DEFAULT_OPTIONS, ExportOptions, export, format_to_write
+from ludolog.files.export import DEFAULT_OPTIONS, HANDOUT_SUFFIXES, ExportOptions, exported, format_to_write
+from ludolog.files.opening import GAMBIT_SUFFIXES
 from ludolog.game import Game, as_matrix
+from ludolog.game.gambit import name_warnings
 from ludolog.services.load import ParameterValues, load_game, load_project, play_out
 from ludolog.tasks import NEVER, CancelToken, Listener, Notice, ignore
+from ludolog.textfiles import write_atomically, write_keeping_old
 
 if TYPE_CHECKING:
     from ludolog.solver import Solver
@@ -26,7 +30,7 @@ def convert_file(
     parameters: ParameterValues | None = None,
     on_event: Listener = ignore,
 ) -> None:
-    """The name of `target` chooses the format. `text` stands in for that of `source`."""
+    """The name of `target` chooses the format, and a file of that name is kept beside the new one."""
     suffix = format_to_write(target)
     if source.exists() and target.exists() and source.samefile(target):
         raise InputError(f"{source} would be written over itself. Give the new file another name.")
@@ -35,7 +39,10 @@ def convert_file(
         project, game = load_game(source, solver, text=text, parameters=parameters)
     if suffix == PROJECT_SUFFIX or (suffix == ".pl" and not project.program):
         project = load_project(source, text=text, parameters=parameters)
-    _write(target, project, game, options, NEVER, on_event)
+    if suffix in HANDOUT_SUFFIXES and not project.title:
+        project = replace(project, title=source.stem)
+    write_keeping_old(target, exported(suffix, project, game, options), on_event)
+    _warn(suffix, game, options, on_event)
 
 
 def export_project(
@@ -47,22 +54,21 @@ def export_project(
     cancel: CancelToken = NEVER,
     on_event: Listener = ignore,
 ) -> None:
-    """A program with errors can still be written as Prolog."""
-    as_text = format_to_write(target) in (PROJECT_SUFFIX, ".pl")
-    game = None if as_text else play_out(project.program, solver, cancel=cancel)
-    _write(target, project, game, options, cancel, on_event)
+    """Replaces `target`, as the user has agreed. A program with errors can still be written as Prolog."""
+    suffix = format_to_write(target)
+    game = None if suffix in (PROJECT_SUFFIX, ".pl") else play_out(project.program, solver, cancel=cancel)
+    content = exported(suffix, project, game, options, cancel)
+    cancel.check()
+    write_atomically(target, content)
+    _warn(suffix, game, options, on_event)
 
 
-def _write(
-    target: Path,
-    project: ProjectFile,
-    game: Game | None,
-    options: ExportOptions,
-    cancel: CancelToken,
-    on_event: Listener,
-) -> None:
-    export(target, project, game, options, cancel=cancel)
-    if format_to_write(target) == ".nfg" and game and as_matrix(game) is None:
+def _warn(suffix: str, game: Game | None, options: ExportOptions, on_event: Listener) -> None:
+    if game is None or suffix not in GAMBIT_SUFFIXES:
+        return
+    if suffix == ".nfg" and as_matrix(game) is None:
         on_event(
             Notice("The game is a tree, so this is its reduced strategic form. Write .efg to keep the tree.")
         )
+    for warning in name_warnings(game, with_actions=suffix == ".efg" or options.nfg_form == "outcomes"):
+        on_event(Notice(warning))

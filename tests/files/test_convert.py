@@ -15,12 +15,12 @@ from ludolog.errors import TooLargeError
 from ludolog.files import ProjectFile, load_example, load_program, open_project
 from ludolog.files.desktop import HAS_DESKTOP_ENTRIES, install_desktop_entry
 from ludolog.files.escaping import csv_cell, latex_text, markdown_text
-from ludolog.files.export import ExportOptions, export
+from ludolog.files.export import ExportOptions, exported
 from ludolog.files.opening import project_from_text, read_gambit
 from ludolog.game import Decision, Game, Outcome, as_matrix, exact
 from ludolog.game.efg import write_efg
 from ludolog.solver.runtime import find_swipl
-from ludolog.textfiles import read_text
+from ludolog.textfiles import read_text, write_atomically
 from tests.games import seeded, shape, trees
 from tests.helpers import SHARED, matrix, needs_shared
 
@@ -42,7 +42,9 @@ def gambit(path):
 
 
 def written(tmp_path, name, game, **options):
-    export(tmp_path / name, ProjectFile(), game, ExportOptions(**options))
+    write_atomically(
+        tmp_path / name, exported(Path(name).suffix, ProjectFile(), game, ExportOptions(**options))
+    )
     return read_text(tmp_path / name)
 
 
@@ -59,7 +61,7 @@ def test_a_gambit_file_goes_to_prolog_and_back(solver, tmp_path, path):
     assert convert(path, tmp_path / "game.pl").exit_code == 0
     check = solver.check(load_program(tmp_path / "game.pl"))
     assert [found.message for found in check.diagnostics if found.severity != "note"] == []
-    export(tmp_path / path.name, ProjectFile(), check.game)
+    written(tmp_path, path.name, check.game)
     again, original = gambit(tmp_path / path.name), gambit(path)
     assert (shape(again), again.title) == (shape(original), original.title)
 
@@ -98,7 +100,7 @@ def test_failures_have_their_exit_status_and_write_nothing(tmp_path):
     broken = tmp_path / "broken.pl"
     broken.write_text("hello(world).")
     assert convert(broken, tmp_path / "out.efg").exit_code == 1
-    assert convert(broken, tmp_path / "out.pdf").exit_code == 2
+    assert convert(broken, tmp_path / "out.doc").exit_code == 2
     assert convert(tmp_path / "missing.efg", tmp_path / "out.pl").exit_code == 2
     assert "over itself" in convert(broken, broken).stderr
     assert list(tmp_path.iterdir()) == [broken]

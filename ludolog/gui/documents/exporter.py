@@ -1,4 +1,4 @@
-"""Writes the game in other formats, and into a set of labelled stories."""
+"""Takes the game out of the window: as a file, a handout, a copied picture, or the label of a story."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QByteArray, QMimeData, QObject, Qt
+from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from ludolog.errors import InputError
 from ludolog.files import PROJECT_SUFFIX
@@ -19,10 +20,16 @@ from ludolog.gui.documents.storage import Storage
 from ludolog.gui.jobs import Job, T
 from ludolog.gui.state.context import AppContext
 from ludolog.gui.widgets.basic import show_error
-from ludolog.tasks import CancelToken
+from ludolog.services.load import play_out
+from ludolog.tasks import CancelToken, Event, Notice
+from ludolog.textfiles import write_atomically
 
 if TYPE_CHECKING:
-    from ludolog.files.export import View
+    from PySide6.QtPrintSupport import QPrinter
+
+    from ludolog.analysis import NashEquilibrium
+    from ludolog.files.export import ExportOptions, View
+    from ludolog.files.handout import Handout
 
 
 class Exporter(QObject):
@@ -34,6 +41,8 @@ class Exporter(QObject):
         self._jobs: list[Job] = []
         self.view: Callable[[], View] = lambda: "auto"
         """Which picture to draw: the window sets this to follow the view on show."""
+        self.equilibrium: Callable[[], NashEquilibrium | None] = lambda: None
+        """The one that the user has selected."""
 
     def choose_export(self) -> None:
         from ludolog.files.export import FORMATS
@@ -43,19 +52,51 @@ class Exporter(QObject):
             self.export(path)
 
     def export(self, path: Path) -> None:
-        project, view, solver = self._document.project(), self.view(), self._context.solver
+        project, options, solver = self._document.project(), self._options(), self._context.solver
 
-        def write(cancel: CancelToken) -> None:
-            from ludolog.files.export import ExportOptions
-            from ludolog.gui.widgets.png import svg_to_png
+        def write(cancel: CancelToken) -> list[str]:
             from ludolog.services.convert import export_project
 
-            export_project(project, path, solver, ExportOptions(view=view, png=svg_to_png), cancel=cancel)
+            events: list[Event] = []
+            export_project(project, path, solver, options, cancel=cancel, on_event=events.append)
+            return [event.message for event in events if isinstance(event, Notice)]
 
-        if path.absolute() == self._storage.path():
-            show_error(self._window, "Not exported", f"{path.name} is the open file. Choose another name.")
-        else:
-            self._run(write, lambda _: self._context.show_status(f"Exported {path}"), "Not exported")
+        self._write(path, write)
+
+    def choose_handout(self) -> None:
+        from ludolog.files.export import make_handout
+        from ludolog.gui.documents.handout_dialog import HandoutDialog
+
+        project, solver = self._document.project(), self._context.solver
+
+        def make(options: ExportOptions, cancel: CancelToken) -> Handout:
+            return make_handout(project, play_out(project.program, solver, cancel=cancel), options, cancel)
+
+        dialog = HandoutDialog(self._window, make, self._options(), self._storage.suggested_path())
+        dialog.save_asked.connect(self._save_handout)
+        dialog.print_asked.connect(self._print_handout)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def copy_picture(self) -> None:
+        project, options, solver = self._document.project(), self._options(), self._context.solver
+
+        def draw(cancel: CancelToken) -> tuple[str, QImage]:
+            from ludolog.files.export import exported
+            from ludolog.gui.widgets.png import svg_to_image
+
+            game = play_out(project.program, solver, cancel=cancel)
+            svg = str(exported(".svg", project, game, options, cancel))
+            return svg, svg_to_image(svg)
+
+        def copy(drawn: tuple[str, QImage]) -> None:
+            data = QMimeData()
+            data.setImageData(drawn[1])
+            data.setData("image/svg+xml", QByteArray(drawn[0].encode("utf-8", "replace")))
+            QGuiApplication.clipboard().setMimeData(data)
+            self._context.show_status("Copied the picture")
+
+        self._run(draw, copy, "Not copied")
 
     def add_to_set(self) -> None:
         project, solver = self._document.project(), self._context.solver
@@ -80,6 +121,51 @@ class Exporter(QObject):
     def shut_down(self) -> None:
         for job in self._jobs:
             job.shut_down()
+
+    def _options(self) -> ExportOptions:
+        from ludolog.files.export import ExportOptions
+        from ludolog.gui.widgets.png import svg_to_png
+        from ludolog.gui.widgets.printing import handout_pdf
+
+        return ExportOptions(
+            view=self.view(), equilibrium=self.equilibrium(), png=svg_to_png, pdf=handout_pdf
+        )
+
+    def _write(self, path: Path, write: Callable[[CancelToken], list[str]]) -> None:
+        def written(warnings: list[str]) -> None:
+            self._context.show_status(f"Exported {path}")
+            if warnings:
+                text = "\n\n".join([f"{path.name} is written.", *warnings])
+                box = QMessageBox(QMessageBox.Icon.Information, "Exported", text, parent=self._window)
+                box.setTextFormat(Qt.TextFormat.PlainText)
+                box.finished.connect(box.deleteLater)
+                box.open()
+
+        if path.absolute() == self._storage.path():
+            show_error(self._window, "Not exported", f"{path.name} is the open file. Choose another name.")
+        else:
+            self._run(write, written, "Not exported")
+
+    def _save_handout(self, handout: Handout, path: Path) -> None:
+        from ludolog.files.export import format_to_write, handout_file
+
+        options = self._options()
+
+        def write(cancel: CancelToken) -> list[str]:
+            write_atomically(path, handout_file(format_to_write(path), handout, options))
+            return []
+
+        self._write(path, write)
+
+    def _print_handout(self, handout: Handout, printer: QPrinter) -> None:
+        from ludolog.gui.widgets.printing import print_handout
+
+        pages = range(printer.fromPage() - 1, printer.toPage()) if printer.fromPage() else None
+        self._run(
+            lambda _: print_handout(handout, printer, pages),
+            lambda _: self._context.show_status("Sent the handout to the printer"),
+            "Not printed",
+        )
 
     def _added(self, path: str) -> None:
         self._context.own_set = path

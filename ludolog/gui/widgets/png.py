@@ -15,16 +15,25 @@ _MOST_PIXELS = 60_000_000
 _DOTS_PER_METRE = 96 / 0.0254
 
 
-def svg_to_png(svg: str) -> bytes:
-    """At twice the size, so that it stays sharp on a slide, unless that would be enormous."""
+def ensure_application() -> None:
+    """Fonts need an application. Windows and macOS always have a screen, and no fonts without it."""
     if QGuiApplication.instance() is None:
-        # Fonts need an application. Windows and macOS always have a screen, and no fonts without it.
         headless = [] if sys.platform in ("win32", "darwin") else ["-platform", "offscreen"]
         QGuiApplication(["ludolog", *headless])
+
+
+def svg_renderer(svg: str) -> QSvgRenderer:
     renderer = QSvgRenderer(QByteArray(svg.encode("utf-8", "replace")))
+    if not renderer.isValid() or renderer.defaultSize().isEmpty():
+        raise LudologError("The picture could not be drawn. Write it as .svg instead.")
+    return renderer
+
+
+def svg_to_image(svg: str) -> QImage:
+    """At twice the size, so that it stays sharp on a slide, unless that would be enormous."""
+    ensure_application()
+    renderer = svg_renderer(svg)
     size = renderer.defaultSize()
-    if not renderer.isValid() or size.isEmpty():
-        raise LudologError("The picture could not be drawn as PNG. Write it as .svg instead.")
     longest, pixels = max(size.width(), size.height()), size.width() * size.height()
     scale = min(_SCALE, _LONGEST_SIDE / longest, sqrt(_MOST_PIXELS / pixels))
     image = QImage(size * scale, QImage.Format.Format_RGB32)
@@ -33,6 +42,11 @@ def svg_to_png(svg: str) -> bytes:
         renderer.render(painter)
     image.setDotsPerMeterX(round(_DOTS_PER_METRE * scale))
     image.setDotsPerMeterY(round(_DOTS_PER_METRE * scale))
+    return image
+
+
+def svg_to_png(svg: str) -> bytes:
+    image = svg_to_image(svg)
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     if not QImageWriter(buffer, QByteArray(b"png")).write(image):
