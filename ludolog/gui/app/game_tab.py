@@ -49,6 +49,8 @@ class GameTab(QObject):
             save=self.storage.save,
             save_as=self.storage.save_as,
             export=self.exporter.choose_export,
+            handout=self.exporter.choose_handout,
+            copy_picture=self.exporter.copy_picture,
             add_to_set=self.exporter.add_to_set,
         )
 

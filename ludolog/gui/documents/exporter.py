@@ -7,9 +7,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QMimeData, QObject, Qt
+from PySide6.QtCore import QByteArray, QMimeData, QObject
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ludolog.errors import InputError
 from ludolog.files import PROJECT_SUFFIX
@@ -19,7 +19,7 @@ from ludolog.gui.documents.document import Document
 from ludolog.gui.documents.storage import Storage
 from ludolog.gui.jobs import Job, T
 from ludolog.gui.state.context import AppContext
-from ludolog.gui.widgets.basic import show_error
+from ludolog.gui.widgets.basic import message_box, show_error
 from ludolog.services.load import play_out
 from ludolog.tasks import CancelToken, Event, Notice
 from ludolog.textfiles import write_atomically
@@ -135,9 +135,9 @@ class Exporter(QObject):
         def written(warnings: list[str]) -> None:
             self._context.show_status(f"Exported {path}")
             if warnings:
-                text = "\n\n".join([f"{path.name} is written.", *warnings])
-                box = QMessageBox(QMessageBox.Icon.Information, "Exported", text, parent=self._window)
-                box.setTextFormat(Qt.TextFormat.PlainText)
+                box = message_box(
+                    self._window, "Exported", "\n\n".join([f"{path.name} is written.", *warnings])
+                )
                 box.finished.connect(box.deleteLater)
                 box.open()
 

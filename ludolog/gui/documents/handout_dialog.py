@@ -25,6 +25,7 @@ from ludolog.errors import LudologError
 from ludolog.files.export import FORMATS, HANDOUT_SUFFIXES, ExportOptions
 from ludolog.gui.documents.choosers import choose_file_to_write
 from ludolog.gui.jobs import Job
+from ludolog.gui.widgets.basic import run_dialog
 from ludolog.gui.widgets.printing import default_page, page_images
 from ludolog.tasks import CancelToken
 from ludolog.wording import counted
@@ -124,6 +125,6 @@ class HandoutDialog(QDialog):
         printer = QPrinter(QPrinter.PrinterMode.HighResolution)
         printer.setPageLayout(default_page())
         printer.setDocName(self._suggestion.name)
-        if QPrintDialog(printer, self).exec():
+        if run_dialog(QPrintDialog(printer, self)):
             self.print_asked.emit(self.handout, printer)
             self.accept()

@@ -40,6 +40,8 @@ _FILE = (
     MenuEntry("save", "&Save", ("Ctrl+S",)),
     MenuEntry("save_as", "Save &as…", ("Ctrl+Shift+S",)),
     MenuEntry("export", "&Export…", ("Ctrl+Shift+E",)),
+    MenuEntry("handout", "&Print or save a handout…", ("Ctrl+P",)),
+    MenuEntry("copy_picture", "Copy the game as a p&icture", ("Ctrl+Shift+C",)),
     MenuEntry("add_to_set", "Add to a story set as its &label…"),
     None,
     MenuEntry("settings", "Se&ttings…", ("Ctrl+,",)),
