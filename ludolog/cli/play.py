@@ -36,6 +36,7 @@ from ludolog.services.load import load_game
     type=click.Choice(VARIATIONS),
     help="Other payoffs with the same equilibria.",
 )
+@click.option("--repeated", is_flag=True, help="Let the players see the earlier plays, and so retaliate.")
 @temperature_option(PlayRules.temperature)
 @arena_options
 def command(
@@ -44,6 +45,7 @@ def command(
     talk: int,
     first: int,
     variation: Sequence[str],
+    repeated: bool,
     temperature: float,
     **common: Any,
 ) -> None:
@@ -62,6 +64,7 @@ def command(
             solver,
             trials=trials or (1 if seats_person(agents) else 10),
             variations=variation or VARIATIONS[:1],
+            repeated=repeated,
         )
         run = run_at_terminal(plan, options.out or new_run_folder("play"), options)
     finish_run(run, plan.report(run), as_json=options.as_json)

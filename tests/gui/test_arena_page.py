@@ -2,7 +2,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QPushButton
+from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton
 
 from ludolog import paths
 from ludolog.agents.transcript import Entry
@@ -56,6 +56,31 @@ def test_the_open_game_is_played_and_reported(qtbot, page):
     assert "Ann gets 1, Bo gets 1" in page.live.transcript.toPlainText()
     (folder,) = (paths.data_dir() / "runs").iterdir()
     assert (folder / "report.html").is_file() and "unfinished" not in folder.name
+
+
+@pytest.mark.parametrize(("repeated", "payoffs"), [(True, [0.9, 1.4]), (False, [0, 5])])
+def test_tit_for_tat_retaliates_unless_the_plays_are_said_to_be_independent(qtbot, page, repeated, payoffs):
+    form = page.form()
+    for seat, name in zip(form.seats, ("tit-for-tat", "always-defect"), strict=True):
+        seat.picker.set_model_name(name)
+    assert form.repeated.isChecked()
+    form.repeated.setChecked(repeated)
+    page.start()
+    report = finish(qtbot, page)
+    assert report.data["results"][0]["payoffs"] == pytest.approx(payoffs) and report.data["plays"] == 10
+    for text in (form.repetition_note.text(), report.summary[0]):
+        assert ("independent" in text) != repeated
+
+
+def test_the_terms_of_the_forms_are_explained_in_sight(page):
+    form, notes = page.form(), set()
+    for index in range(form.variation.count()):
+        form.variation.setCurrentIndex(index)
+        notes.add(form.variation_note.text())
+    assert len(notes) == form.variation.count() and form.variation_note.isVisible()
+    page.modes.setCurrentIndex(NEGOTIATE)
+    shown = [line.text() for line in page.form().findChildren(QLabel) if line.isVisible()]
+    assert {"Lambda:", "Gamma:"} <= {text.partition(" ")[0] for text in shown}
 
 
 def test_with_no_playable_game_it_says_what_to_do(qtbot, page, context):

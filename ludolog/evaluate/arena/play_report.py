@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -21,6 +21,9 @@ _NOTE = (
     "A play counts if a pure equilibrium of that kind leads to its outcome; a game with none shows a dash. "
     "A Pareto-optimal equilibrium is one that no other equilibrium improves on. Intervals are 95%."
 )
+_REPEATED = (
+    "The equilibria are those of one round. Rounds depend on each other, so the intervals are too narrow."
+)
 _MOST_OUTCOMES_DRAWN = 30
 
 
@@ -38,8 +41,11 @@ class Board:
         return self.name if self.variation == "classic" else f"{self.name} ({self.variation})"
 
 
-def play_report(boards: Sequence[Board], agents: Sequence[AgentSpec], talk: int, run: Run) -> Report:
-    results, notes = finished_results(run)
+def play_report(
+    boards: Sequence[Board], agents: Sequence[AgentSpec], talk: int, repeated: bool, run: Run
+) -> Report:
+    trials, notes = finished_results(run)
+    results = [play for trial in trials for play in _rounds(trial)] if repeated else trials
     by_board: dict[str, list[TrialResult]] = {}
     for result in results:
         by_board.setdefault(result.settings["board"], []).append(result)
@@ -70,18 +76,29 @@ def play_report(boards: Sequence[Board], agents: Sequence[AgentSpec], talk: int,
     ]
     line_up = " against ".join(agent.label for agent in agents) + ("" if agents[1:] else " in every seat")
     rounds = f"{counted(talk, 'round')} of talk" if talk else "no talk"
-    summary = [f"{counted(len(results), 'play')} of {line_up}, with {rounds}."]
+    kind = "repeated play" if repeated else "independent play"
+    summary = [f"{counted(len(results), kind)} of {line_up}, with {rounds}."]
+    if repeated:
+        notes.insert(0, _REPEATED)
     if overall["nash"].total:
         summary.append(f"A Nash equilibrium was reached in {overall['nash']}.")
     summary += notes
     data = {
         "agents": [agent.label for agent in agents],
         "plays": len(results),
+        "repeated": repeated,
         **{kind: rate.value for kind, rate in overall.items()},
         "results": [_figures(board, plays) for board, plays in played],
-        **unfinished_counts(run, results),
+        **unfinished_counts(run, trials),
     }
     return Report("Play", summary, blocks if results else [], data, _each_trial(played))
+
+
+def _rounds(trial: TrialResult) -> list[TrialResult]:
+    return [
+        replace(trial, settings={**trial.settings, "trial": number}, data=play)
+        for number, play in enumerate(trial.data["rounds"], 1)
+    ]
 
 
 def _ends(plays: Sequence[TrialResult]) -> Counter[History]:

@@ -15,7 +15,7 @@ from ludolog.errors import InputError
 from ludolog.evaluate.arena.plan import ArenaPlan, Seating, model_names, require_trials, seats_person
 from ludolog.evaluate.arena.play_report import Board, play_report
 from ludolog.evaluate.arena.seating import admit, game_key, seat_players, with_readable_names
-from ludolog.game import Game
+from ludolog.game import Game, Profile, as_matrix
 from ludolog.runs.trials import Trial, TrialContext
 from ludolog.solver import Solver
 from ludolog.tasks import NEVER, CancelToken
@@ -39,9 +39,14 @@ def plan_plays(
     *,
     trials: int = 10,
     variations: Sequence[str] = ("classic",),
+    repeated: bool = False,
     cancel: CancelToken = NEVER,
 ) -> ArenaPlan:
-    """Play each game `trials` times in each variation. `agents` has one for each player, or one for all."""
+    """Play each game `trials` times in each variation. `agents` has one for each player, or one for all.
+
+    The plays are independent, unless they are `repeated`: then they are the rounds of one trial, and each
+    player sees the earlier ones.
+    """
     require_trials(len(games) * len(variations) * trials)
     memories: dict[str, Memory] = {}
     boards, planned = [], []
@@ -53,6 +58,11 @@ def plan_plays(
             )
         if not 0 <= rules.first < players:
             raise InputError(f"{name} has {players} players. Choose one of them to speak first.")
+        if repeated and as_matrix(original) is None:
+            raise InputError(
+                f"{name} cannot be repeated here: its players do not all choose once, at the same time. "
+                "Make the plays independent."
+            )
         for variation in dict.fromkeys(variations):
             game = vary(with_readable_names(original), variation)
             referee = Referee(game)
@@ -67,13 +77,16 @@ def plan_plays(
             }
             work = partial(_work, board, referee, seated, rules, solver, memories)
             boards.append(board)
-            planned += [
-                Trial({**settings, "trial": number}, model_names(seated), partial(work, number))
-                for number in range(1, trials + 1)
-            ]
-    return ArenaPlan(
-        planned, partial(play_report, boards, agents, rules.talk), memories, seats_person(agents)
-    )
+            if repeated:
+                repetition = {**settings, "trial": 1, "rounds": trials}
+                planned.append(Trial(repetition, model_names(seated), partial(work, 1, trials)))
+            else:
+                planned += [
+                    Trial({**settings, "trial": number}, model_names(seated), partial(work, number, None))
+                    for number in range(1, trials + 1)
+                ]
+    report = partial(play_report, boards, agents, rules.talk, repeated)
+    return ArenaPlan(planned, report, memories, seats_person(agents))
 
 
 def _work(
@@ -84,17 +97,28 @@ def _work(
     solver: Solver,
     memories: dict[str, Memory],
     number: int,
+    rounds: int | None,
     context: TrialContext,
 ) -> dict[str, Any]:
     table = Seating(agents, context, f"{rules.seed}/{board.title}/{number}", rules.temperature, memories)
     table.hear(GameSet(board.game))
-    table.hear(Entry("start", None, "", f"{board.title}, play {number}."))
-    play = referee.play(
-        seat_players(table, board.game, board.standard, solver),
-        table.dice("chance"),
-        talk=rules.talk,
-        first=rules.first,
-        cancel=context.cancel,
-        on_event=table.hear,
-    )
-    return {**asdict(play), "transcript": table.written()}
+    players, chance = seat_players(table, board.game, board.standard, solver), table.dice("chance")
+    past: list[Profile] = []
+    plays = []
+    for count in range(rounds or 1):
+        table.hear(Entry("start", None, "", f"{board.title}, play {number + count}."))
+        play = referee.play(
+            players,
+            chance,
+            talk=rules.talk,
+            first=rules.first,
+            past=past,
+            cancel=context.cancel,
+            on_event=table.hear,
+        )
+        plays.append({**asdict(play), "transcript": table.written()})
+        table.transcript.clear()
+        if rounds and play.payoffs is not None:
+            movers = (move.player or 0 for move in board.game.moves(play.history))
+            past.append(tuple(action for _, action in sorted(zip(movers, play.history, strict=True))))
+    return {"rounds": plays} if rounds else plays[0]

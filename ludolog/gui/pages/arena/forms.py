@@ -1,6 +1,7 @@
 """The forms for playing a game and for negotiating."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -11,6 +12,7 @@ from ludolog.agents.deal.referee import DEFAULT_ROUNDS, MAX_ROUNDS, SIDES
 from ludolog.agents.play.referee import MAX_TALK
 from ludolog.agents.play.variations import VARIATIONS
 from ludolog.agents.seats import AgentSpec
+from ludolog.agents.tournament.strategies import SHIPPED
 from ludolog.analysis.phrases import player_name
 from ludolog.evaluate.arena.deals import DealRules, choose_scenarios, plan_deals, plan_meta_game
 from ludolog.evaluate.arena.plan import MAX_TRIALS, ArenaPlan
@@ -26,6 +28,18 @@ Planner = Callable[[CancelToken], ArenaPlan]
 
 _MOST_SEATS = 6
 _LONGEST_NAME = 12
+_INDEPENDENT = "The plays are independent: nobody remembers the last one, so nobody can retaliate."
+_REPEATED = "Each play is one round, and the players see all the rounds before it."
+_VARIATIONS_IN_WORDS = {
+    "classic": "The game's own payoffs.",
+    "scaled": "Every payoff times 100. The equilibria stay the same.",
+    "negative": "Every payoff lowered, so that each player's best is −100. The equilibria stay the same.",
+    "windfall": "Each player's better outcomes pay far more, to tempt them. Pure equilibria stay the same.",
+    "ruin": "Each player's worse outcomes cost far more, to scare them. Pure equilibria stay the same.",
+}
+_ALL_VARIATIONS = "Each of them in turn. A rational player acts alike in all."
+_LAMBDA = "Lambda: how much a side learns of the other's values from each move. At 0 it learns nothing."
+_GAMMA = "Gamma: how likely a side is thought to refuse a fair offer because a better fair one exists."
 
 
 class ArenaForm(QWidget):
@@ -50,6 +64,12 @@ class ArenaForm(QWidget):
         for field in fields:
             self.rows.addRow(field.accessibleName(), field)
 
+    def add_note(self, text: str = "") -> QLabel:
+        """A line that explains the field above it."""
+        note = label(text, "muted", wrap=True)
+        self.rows.addRow(note)
+        return note
+
     def shut_down(self) -> None:
         if self.game:
             self.game.shut_down()
@@ -67,13 +87,23 @@ class PlayForm(ArenaForm):
         self.talk = whole_number("Talk", 0, MAX_TALK, 0, "Rounds of talk before the first move.")
         self.talk.setSuffix(" rounds")
         self.first = DropDown("Speaks first")
-        single = [(name.capitalize(), (name,)) for name in VARIATIONS]
-        self.variation = DropDown("Payoffs", [*single, ("All variations", VARIATIONS)])
-        self.variation.setToolTip(tooltip("Other payoffs that keep the equilibria."))
+        self.variation = DropDown("Payoffs")
+        for name in VARIATIONS:
+            self.variation.add_explained(name.capitalize(), (name,), _VARIATIONS_IN_WORDS[name])
+        self.variation.add_explained("All variations", VARIATIONS, _ALL_VARIATIONS)
+        self.repeated = QCheckBox("Repeated game")
         self.trials = whole_number("Plays", 1, MAX_TRIALS, 10)
         self.temperature = decimal("Temperature", 2, PlayRules.temperature, "Of a model's talk and moves.")
         self.add(self.game)
-        self.add(self.talk, self.first, self.variation, self.trials, self.temperature, self.seed)
+        self.add(self.trials)
+        self.rows.addRow(self.repeated)
+        self.repetition_note = self.add_note()
+        self.add(self.variation)
+        self.variation_note = self.add_note()
+        self.add(self.talk, self.first, self.temperature, self.seed)
+        self.repeated.toggled.connect(self._explain)
+        self.variation.currentIndexChanged.connect(self._explain)
+        self._explain()
         self.game.changed.connect(self._name_seats)
         self._name_seats()
 
@@ -86,12 +116,21 @@ class PlayForm(ArenaForm):
             self.talk.value(), self.first.currentIndex(), self.temperature.value(), self.seed.value()
         )
         trials, variations = self.trials.value(), tuple(self.variation.currentData())
-        return lambda cancel: plan_plays(
-            load(cancel), agents, rules, solver, trials=trials, variations=variations, cancel=cancel
-        )
+        plan = partial(plan_plays, trials=trials, variations=variations, repeated=self.repeated.isChecked())
+        return lambda cancel: plan(load(cancel), agents, rules, solver, cancel=cancel)
+
+    def _explain(self) -> None:
+        self.repetition_note.setText(_REPEATED if self.repeated.isChecked() else _INDEPENDENT)
+        first, *others = self.variation.currentData()
+        self.variation_note.setText(_ALL_VARIATIONS if others else _VARIATIONS_IN_WORDS[first])
+
+    def _follow_seat(self, name: str) -> None:
+        if name in SHIPPED and name != "random":  # a strategy is a plan for a repeated game
+            self.repeated.setChecked(True)
 
     def _add_seat(self, number: int) -> None:
         seat, name = AgentField(self.context, f"Agent {number}", strategies=True), label()
+        seat.picker.picked.connect(self._follow_seat)
         self.seats.append(seat)
         self._names.append(name)
         self.rows.insertRow(number, name, seat)
@@ -119,12 +158,15 @@ class DealForm(ArenaForm):
         self.source.activated.connect(self._source_picked)
         self.count = whole_number("At most", 1, MAX_TRIALS, 10, "How many scenarios to negotiate.")
         self.fair_only = QCheckBox("Only those with an envy-free split")
+        self.fair_only.setToolTip(
+            tooltip("A split in which neither side would rather have the other's share.")
+        )
         self.fair_only.setChecked(True)
         self.seats = [AgentField(context, side) for side in SIDES]
         self.rounds = whole_number("Most offers", 1, MAX_ROUNDS, DEFAULT_ROUNDS)
         self.first = DropDown("Offers first", [(side, index) for index, side in enumerate(SIDES)])
-        self.weight = decimal("Lambda", 1, 1, "How far a belief moves from the old one to the posterior.")
-        self.gamma = decimal("Gamma", 1, 1, "The likelihood of refusing a fair offer for a better fair one.")
+        self.weight = decimal("Lambda", 1, 1)
+        self.gamma = decimal("Gamma", 1, 1)
         self.temperature = decimal("Temperature", 2, DealRules.temperature, "Of a model's talk and moves.")
         self.chat = QCheckBox("Models add a sentence to each move")
         self.meta_game = QCheckBox("Meta-game: workflow against raw")
@@ -137,7 +179,11 @@ class DealForm(ArenaForm):
             self.rows.addRow(side, seat)
         self.rows.addRow(self.meta_game)
         self.rows.addRow(self.chat)
-        self.add(self.rounds, self.first, self.weight, self.gamma, self.temperature, self.seed)
+        self.add(self.rounds, self.first, self.weight)
+        self.add_note(_LAMBDA)
+        self.add(self.gamma)
+        self.add_note(_GAMMA)
+        self.add(self.temperature, self.seed)
 
     def use_file(self, path: str) -> None:
         self.source.insertItem(1, Path(path).name, path)
