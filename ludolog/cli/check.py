@@ -24,6 +24,7 @@ class _Report:
     diagnostics: tuple[Diagnostic, ...]
     check: "ProgramCheck | None" = None
     story: "StoryCheck | None" = None
+    unaccounted: tuple[str, ...] = ()
 
     @property
     def ok(self) -> bool:
@@ -42,7 +43,7 @@ class _Report:
     "--story",
     "story_path",
     type=click.Path(path_type=Path),
-    metavar="STORY.txt",
+    metavar="STORY",
     help="Warn where the game and this story disagree. A project is otherwise held to its own story.",
 )
 @set_option
@@ -68,7 +69,7 @@ def command(
             try:
                 project = load_project(path, text=piped_text(path), parameters=parameters)
                 found = check_project(replace(project, story=story or project.story), solver)
-                report = _Report(path, found.diagnostics, found.check, found.story)
+                report = _Report(path, found.diagnostics, found.check, found.story, found.unaccounted)
             except InputError as error:
                 if len(games) == 1:
                     raise
@@ -97,6 +98,8 @@ def _print(report: _Report) -> None:
         level = "Loads, but is not playable" if report.check.loads else "Does not load"
         verdict = f"{level}: {counted(len(report.check.errors), 'error')}"
     click.echo(f"{report.path}: {verdict}. {report.story.summary if report.story else ''}".rstrip())
+    for sentence in report.unaccounted:
+        click.echo(f'  Not accounted for: "{sentence}"')
 
 
 def _to_json(reports: list[_Report]) -> dict[str, Any]:
@@ -120,4 +123,5 @@ def _file_json(report: _Report) -> dict[str, Any]:
         "players": game.players if game else None,
         "outcomes": game.outcome_count if game else None,
         "story": report.story.verdict if report.story else None,
+        "unaccounted": report.unaccounted,
     }

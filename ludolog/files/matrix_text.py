@@ -11,7 +11,7 @@ from itertools import product
 from ludolog.errors import InputError
 from ludolog.files.escaping import csv_cell
 from ludolog.files.sheets import Sheet, cell_address, sheets_in
-from ludolog.game import Matrix, Payoffs, show
+from ludolog.game import Matrix, Payoffs, Profile, show
 from ludolog.game.gambit import distinct_names
 
 _DEFAULT_PLAYERS = ("Row", "Column")
@@ -64,7 +64,7 @@ def read_matrix(text: str, name: str = "The table") -> Matrix:
             f"{name} has {count} payoffs in each cell, and a matrix is for two players. List one outcome "
             'in each row, under the headings "Ann action", "Bo action", ..., "Ann payoff", "Bo payoff", ...'
         )
-    payoffs = {
+    payoffs: dict[Profile, Payoffs] = {
         (row, column): cell if count == 2 else (cell[0], -cell[0])
         for row, line in enumerate(grid.cells)
         for column, cell in enumerate(line)

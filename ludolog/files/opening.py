@@ -7,6 +7,7 @@ from pathlib import Path
 from ludolog.errors import InputError
 from ludolog.files.other_formats import refuse_other_format
 from ludolog.files.project import PROJECT_SUFFIX, ProjectFile, read_project, write_project
+from ludolog.files.stories import STORY_SUFFIXES
 from ludolog.game import Game
 from ludolog.textfiles import read_text, write_atomically
 
@@ -37,9 +38,21 @@ def format_of(path: Path | str, text: str) -> str:
         return suffix
     if _is_matrix(text):
         return ".csv"
-    if suffix == ".txt" and "{" not in text and ":-" not in text:
-        raise InputError(f"{path} seems to be a story. `ludolog formalize` makes a game from it.")
+    if suffix in STORY_SUFFIXES and "{" not in text and ":-" not in text:
+        raise _a_story(path)
     return ".pl"
+
+
+def read_game_text(path: Path | str) -> str:
+    try:
+        return read_text(path)
+    except InputError as error:
+        is_document = Path(path).suffix.lower() in STORY_SUFFIXES and not isinstance(error.__cause__, OSError)
+        raise (_a_story(path) if is_document else error) from error.__cause__
+
+
+def _a_story(path: Path | str) -> InputError:
+    return InputError(f"{path} seems to be a story. `ludolog formalize` makes a game from it.")
 
 
 def _is_matrix(text: str) -> bool:
@@ -71,7 +84,7 @@ def read_gambit(path: Path | str, text: str) -> tuple[Game, str]:
 
 def open_project(path: Path | str) -> ProjectFile:
     """Any game file as a project. A matrix or a Gambit file becomes a program, its comment the story."""
-    return project_from_text(path, read_text(path))
+    return project_from_text(path, read_game_text(path))
 
 
 def project_from_text(path: Path | str, text: str) -> ProjectFile:

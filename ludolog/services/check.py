@@ -23,13 +23,17 @@ class ProjectCheck:
     story: StoryCheck | None
     """None without a story or without a game."""
     diagnostics: tuple[Diagnostic, ...]
+    unaccounted: tuple[str, ...]
+    """The story's sentences that could not be tied to the game."""
 
 
 def check_project(project: ProjectFile, solver: Solver, *, cancel: CancelToken = NEVER) -> ProjectCheck:
     check = solver.check(project.program, cancel=cancel)
     story = compare_with_story(check, project.story, cancel=cancel)
     queries = _saved_query_diagnostics(project, solver, cancel) if check.playable else ()
-    return ProjectCheck(check, story, (*check.diagnostics, *queries, *story_diagnostics(check, story)))
+    diagnostics = (*check.diagnostics, *queries, *story_diagnostics(check, story))
+    unaccounted = (" ".join(span.of(project.story).split()) for span in (story.unaccounted if story else ()))
+    return ProjectCheck(check, story, diagnostics, tuple(unaccounted))
 
 
 def compare_with_story(check: ProgramCheck, story: str, *, cancel: CancelToken = NEVER) -> StoryCheck | None:

@@ -11,11 +11,10 @@ from typing import TYPE_CHECKING
 
 from ludolog.errors import InputError, LudologError
 from ludolog.files import ProjectFile, list_examples, load_example
-from ludolog.files.opening import IMPORT_SUFFIXES, format_of, import_game, project_from_text
+from ludolog.files.opening import IMPORT_SUFFIXES, format_of, import_game, project_from_text, read_game_text
 from ludolog.game import Game
 from ludolog.solver.parameters import with_parameters
 from ludolog.tasks import NEVER, CancelToken
-from ludolog.textfiles import read_text
 
 if TYPE_CHECKING:
     from ludolog.solver import Solver
@@ -38,7 +37,7 @@ def load_project(
     if text is None and _is_example(path):
         project = load_example(str(path))
     else:
-        project = project_from_text(path, read_text(path) if text is None else text)
+        project = project_from_text(path, read_game_text(path) if text is None else text)
     return replace(project, program=with_parameters(project.program, parameters or {}))
 
 
@@ -52,7 +51,7 @@ def load_game(
 ) -> tuple[ProjectFile, Game]:
     """A matrix or a Gambit file is a game already: it needs no SWI-Prolog, and its project has no program."""
     if text is None and not _is_example(path):
-        text = read_text(path)
+        text = read_game_text(path)
     if text is not None and not parameters and format_of(path, text) in IMPORT_SUFFIXES:
         game, comment = import_game(path, text)
         return ProjectFile(story=comment), game

@@ -1,6 +1,7 @@
 import io
 from dataclasses import replace
 from fractions import Fraction
+from unicodedata import normalize
 
 import pytest
 from bs4 import BeautifulSoup
@@ -27,7 +28,9 @@ def page(game, story="", **options):
 
 
 def pdf_pages(data):
-    return [" ".join(each.extract_text().split()) for each in PdfReader(io.BytesIO(data)).pages]
+    return [
+        normalize("NFKC", " ".join(each.extract_text().split())) for each in PdfReader(io.BytesIO(data)).pages
+    ]
 
 
 @pytest.mark.parametrize("suffix", [".html", ".pdf"])

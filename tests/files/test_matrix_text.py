@@ -148,6 +148,8 @@ def test_commands_take_a_matrix_from_a_file_or_a_pipe(tmp_path):
         ("a.py", "import nashpy as nash\n", "Python"),
         ("a.ipynb", '{\n "cells": []}', "notebook"),
         ("a.xlsx", "PK\3\4\0\0\0\0\1", "Save the sheet as CSV"),
+        ("a.docx", "PK\3\4\0\0\0\0\1", "seems to be a story"),
+        ("a.md", "# Fares\nTwo airlines set fares.", "seems to be a story"),
         ("a.txt", "Two airlines set fares.\n" + FARES, "seems to be a story"),
     ],
 )

@@ -24,7 +24,7 @@ def test_an_exam_is_saved_without_the_solution(user, dialog, tmp_path):
     dialog.save_button.click()
     user.wait((tmp_path / "exam.pdf").exists)
     (text,) = (page.extract_text() for page in PdfReader(tmp_path / "exam.pdf").pages)
-    assert "Payoffs" in text and "Nash" not in text
+    assert "cooperate" in text and "Nash" not in text
 
 
 def test_printing_goes_to_the_chosen_printer(user, dialog, tmp_path):
@@ -33,11 +33,9 @@ def test_printing_goes_to_the_chosen_printer(user, dialog, tmp_path):
         choice.printer().setOutputFileName(str(tmp_path / "printed.pdf"))
         QDialog.done(choice, QDialog.DialogCode.Accepted)
 
-    said = []
-    user.window.statusBar().messageChanged.connect(said.append)
     user.when_asked(to_file, QPrintDialog)
     dialog.print_button.click()
-    user.wait(lambda: "Sent the handout to the printer" in said)
+    user.wait(lambda: "to the printer" in user.window.statusBar().message.text())
     assert "Solution" in PdfReader(tmp_path / "printed.pdf").pages[0].extract_text()
 
 

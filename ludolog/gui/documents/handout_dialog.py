@@ -58,7 +58,8 @@ class HandoutDialog(QDialog):
         self._make, self._options, self._suggestion = make, options, suggestion
         self._job = Job(self)
 
-        self.with_solution = QCheckBox("With the worked s&olution", checked=True)
+        self.with_solution = QCheckBox("With the worked s&olution")
+        self.with_solution.setChecked(True)
         self.with_solution.setToolTip("Without it, nothing in the figure is marked either, as for an exam.")
         self.status = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -101,7 +102,7 @@ class HandoutDialog(QDialog):
         column = QVBoxLayout(pages)
         for image in images:
             image.setDevicePixelRatio(image.width() / _PAGE_WIDTH)
-            column.addWidget(QLabel(pixmap=QPixmap.fromImage(image), frameShape=QLabel.Shape.StyledPanel))
+            column.addWidget(QLabel(pixmap=QPixmap.fromImage(image)))
         self._preview.setWidget(pages)
         shown = f", of which the first {len(images)} are shown" if count > len(images) else ""
         self._set(handout, counted(count, "page") + shown)
