@@ -1,21 +1,18 @@
-"""The second half of `./run`'s set-up, inside the environment: SWI-Prolog and the compiled parts.
-
-Ludolog works without janus-swi, llama.cpp and the window, so only a missing SWI-Prolog stops the set-up.
-"""
+"""The second step of `./run`'s set-up, inside the environment: SWI-Prolog and Qt's system libraries."""
 
 import ctypes.util
 import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
+
+import click
 
 from ludolog.cli.output import progress_listener, say
+from ludolog.cli.prolog_offer import offer_to_install_prolog
 from ludolog.errors import LudologError
 from ludolog.gui.app.preflight import DEBIAN_PACKAGES
-from ludolog.solver import Solver
 from ludolog.solver.runtime import ensure_swipl
-from tools.llama_build import install_llama
 
 _QT_LIBRARIES = (
     "EGL",
@@ -29,34 +26,6 @@ _QT_LIBRARIES = (
     "xcb-keysyms",
     "xcb-shape",
 )
-
-
-def janus_works() -> bool:
-    try:
-        with Solver(engine="janus") as solver:
-            solver.start()
-    except LudologError:
-        return False
-    return True
-
-
-def install_janus(swipl: Path) -> None:
-    if janus_works():
-        return
-    say("Building janus-swi against SWI-Prolog")
-    # The build is tied to this SWI-Prolog's path, so it must never come from pip's cache.
-    options = ["--no-cache-dir", "--force-reinstall", "--no-deps", "--no-binary", "janus-swi"]
-    environment = {**os.environ, "PATH": f"{swipl.parent}{os.pathsep}{os.environ.get('PATH', '')}"}
-    subprocess.run(
-        [sys.executable, "-m", "pip", "install", *options, "janus-swi"],
-        env=environment,
-        capture_output=True,
-        check=False,
-    )
-    if not janus_works():
-        say(
-            "janus-swi did not build; it needs a C compiler and Python's headers. Plain swipl serves instead."
-        )
 
 
 def install_qt_libraries() -> None:
@@ -75,14 +44,13 @@ def install_qt_libraries() -> None:
 
 
 def main() -> None:
-    with progress_listener() as listener:
-        try:
-            swipl = ensure_swipl(listener)
-        except LudologError as error:
-            sys.exit(str(error))
-        install_janus(swipl)
-        install_qt_libraries()
-        install_llama(listener)
+    try:
+        offer_to_install_prolog()
+        with progress_listener() as listener:
+            ensure_swipl(listener)
+    except (LudologError, click.Abort) as error:
+        sys.exit(str(error))
+    install_qt_libraries()
 
 
 if __name__ == "__main__":

@@ -11,13 +11,14 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
+from ludolog.backends.background_setup import setup_progress
 from ludolog.errors import LudologError
 from ludolog.worker import Worker, python_command
 
 Fit = Literal["fits", "tight", "too large"]
 
 HOW_TO_INSTALL_LLAMA = (
-    "With a C++ compiler, run `./run setup` in a checkout, or else `pip install llama-cpp-python`."
+    "Run `./run setup` in a checkout, or else, with a C++ compiler, `pip install llama-cpp-python`."
 )
 
 _PCI_VENDORS = {"0x10de": "NVIDIA", "0x1002": "AMD", "0x8086": "Intel"}
@@ -25,6 +26,7 @@ _CONTAINER_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 _CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
 # A thread that spins while it waits takes the core from the one that it waits for, on a busy machine.
 _WORKER_ENVIRONMENT = {"GOMP_SPINCOUNT": "500", "KMP_BLOCKTIME": "1", "OPENBLAS_NUM_THREADS": "1"}
+_NO_GPUS = {"CUDA_VISIBLE_DEVICES": "-1", "GGML_VK_VISIBLE_DEVICES": ",", "VK_LOADER_DRIVERS_DISABLE": "*"}
 
 
 @dataclass(frozen=True)
@@ -39,30 +41,44 @@ class LlamaBuild:
     version: str
     gpu: bool
     """Whether it can put layers on a GPU of this machine."""
+    api: str = "CPU"
+    """What it was built for, such as "CUDA"."""
+    gpu_name: str = ""
+    gpu_memory: int = 0
+    """In bytes. Graphics that borrow the processor's memory, and are hardly faster, count as none."""
 
 
 def llama_installed() -> bool:
+    importlib.invalidate_caches()  # the background set-up may have just added it
     return importlib.util.find_spec("llama_cpp") is not None
 
 
-def llama_worker() -> Worker:
+def llama_worker(*, gpu: bool = True) -> Worker:
+    """Without `gpu`, the cards are hidden from it, so that a faulty driver cannot stop it."""
+    environment = {name: os.environ.get(name, value) for name, value in _WORKER_ENVIRONMENT.items()}
     return Worker(
         "The local model",
         python_command("ludolog.backends.llama.server"),
-        environment={name: os.environ.get(name, value) for name, value in _WORKER_ENVIRONMENT.items()},
+        environment=environment if gpu else environment | _NO_GPUS,
         cancel_grace=1.2,
     )
 
 
-@cache
 def llama_build() -> LlamaBuild | None:
-    """None if llama-cpp-python is missing or does not start. It is asked in a child process."""
-    if llama_installed():
-        with closing(llama_worker()) as worker, suppress(LudologError):
+    """None if llama-cpp-python is missing, is still being set up, or does not start."""
+    return _probed_once() if llama_installed() and not setup_progress() else None
+
+
+def probe_llama() -> LlamaBuild | None:
+    """Ask llama-cpp-python, in a child process."""
+    for gpu in (True, False):
+        with closing(llama_worker(gpu=gpu)) as worker, suppress(LudologError):
             answer = worker.request({"probe": True}, timeout=60)
-            if "version" in answer:
-                return LlamaBuild(answer["version"], answer["gpu"])
+            return LlamaBuild(**answer) if "version" in answer else None
     return None
+
+
+_probed_once = cache(probe_llama)
 
 
 def find_gpu() -> Gpu | None:

@@ -12,12 +12,15 @@ import click
 
 from ludolog import __version__, paths
 from ludolog.backends import hardware, keys
+from ludolog.backends.background_setup import setup_progress
+from ludolog.backends.model_store.catalog import size_text
 from ludolog.backends.model_store.local_models import list_models
+from ludolog.backends.model_store.recommending import recommended_model
 from ludolog.cli.output import json_option, print_json
 from ludolog.errors import LudologError
 from ludolog.gui.app import preflight
 from ludolog.solver import Solver
-from ludolog.solver.runtime import find_swipl
+from ludolog.solver.runtime import can_fetch, find_swipl, how_to_install
 
 _BUILD_NEEDS = {"CUDA": "the CUDA toolkit", "Vulkan": "the Vulkan SDK", "Metal": "Xcode's command line tools"}
 
@@ -33,6 +36,8 @@ class HealthCheck:
 
 def _prolog() -> HealthCheck:
     swipl = find_swipl()
+    if swipl is None and not can_fetch():
+        return HealthCheck("broken", "not found", how_to_install())
     if swipl is None:
         return HealthCheck(
             "missing",
@@ -65,6 +70,13 @@ def _window() -> HealthCheck:
 
 
 def _llama() -> HealthCheck:
+    if progress := setup_progress():
+        share = f" ({progress.done / progress.total:.0%})" if progress.total else ""
+        return HealthCheck(
+            "missing",
+            f"being set up in the background: {progress.message}{share}",
+            "Commands that need a local model wait for it.",
+        )
     build = hardware.llama_build()
     if build is None:
         return HealthCheck(
@@ -72,13 +84,22 @@ def _llama() -> HealthCheck:
             "llama-cpp-python is not installed, or does not start",
             hardware.HOW_TO_INSTALL_LLAMA,
         )
-    return HealthCheck("ok", f"llama-cpp-python {build.version}, {hardware.default_threads()} threads")
+    return HealthCheck(
+        "ok", f"llama-cpp-python {build.version} for {build.api}, {hardware.default_threads()} threads"
+    )
 
 
 def _gpu() -> HealthCheck:
     gpu, build = hardware.find_gpu(), hardware.llama_build()
     if build and build.gpu:
-        return HealthCheck("ok", f"{gpu.name if gpu else 'A GPU'} is used")
+        memory = f", with {size_text(build.gpu_memory)}," if build.gpu_memory else ""
+        return HealthCheck("ok", f"{build.gpu_name}{memory} is used")
+    if build and build.api != "CPU":
+        return HealthCheck(
+            "missing",
+            f"llama.cpp is built for {build.api}, but finds no such GPU; local models run on the CPU",
+            "If this machine has one, install or update its driver.",
+        )
     if gpu is None:
         return HealthCheck("ok", "none found; local models run on the CPU")
     build_with = f'CMAKE_ARGS="-DGGML_{gpu.api.upper()}=ON"'
@@ -86,18 +107,18 @@ def _gpu() -> HealthCheck:
     return HealthCheck(
         "missing",
         f"{gpu.name} is present but unused",
-        f"Install {_BUILD_NEEDS[gpu.api]}, then run `./run setup` in a checkout, or else: {rebuild}",
+        f"In a checkout, run: LUDOLOG_GPU={'metal' if gpu.api == 'Metal' else 'vulkan'} ./run setup\n"
+        f"Or install {_BUILD_NEEDS[gpu.api]}, then run `./run setup`, or else: {rebuild}",
     )
 
 
 def _models() -> HealthCheck:
     names = [model.name for model in list_models() if model.installed]
-    return (
-        HealthCheck("ok", ", ".join(names))
-        if names
-        else HealthCheck(
-            "missing", "none yet", "Pick one from `ludolog models list`, then run `ludolog models get NAME`."
-        )
+    if names:
+        return HealthCheck("ok", ", ".join(names))
+    best = recommended_model().name
+    return HealthCheck(
+        "missing", "none yet", f"The best that fits is {best}: run `ludolog models get {best}`."
     )
 
 

@@ -1,30 +1,30 @@
-"""Finding SWI-Prolog, and fetching conda-forge's build where there is none.
+"""Finding SWI-Prolog, and fetching conda-forge's build where there is none and it has one.
 
 `python -m ludolog.solver.runtime` prints the path of `swipl`, fetching it first if need be.
 """
 
 import os
+import platform
 import re
 import shutil
 import subprocess
 import sys
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from ludolog import paths
 from ludolog.errors import Cancelled, LudologError, SetupError
+from ludolog.solver.conda import install_packages
+from ludolog.solver.system_prolog import install_command, usual_places
 from ludolog.tasks import NEVER, CancelToken, Event, Listener, Notice, ignore
-from ludolog.worker import Worker, python_command
 
 OLDEST_VERSION = (9, 1, 12)
-_PACKAGE = "swi-prolog >=9.2,<10"
+PACKAGE = "swi-prolog >=9.2,<10"
 _LOCK_SECONDS = 900
-_MACOS_APP = Path("/Applications/SWI-Prolog.app/Contents/MacOS/swipl")
-_BY_HAND = (
-    "Install SWI-Prolog 9.2 or later from https://www.swi-prolog.org and put `swipl` on the path,"
-    " or name it in LUDOLOG_SWIPL."
-)
+_FETCHED_FOR = ("Linux", "x86_64")
+_DOWNLOAD_PAGE = "https://www.swi-prolog.org/download/stable"
 
 
 def find_swipl() -> Path | None:
@@ -35,24 +35,43 @@ def find_swipl() -> Path | None:
         raise SetupError(f"LUDOLOG_SWIPL names {chosen}, which is not a program. Correct it or unset it.")
     if fetched := _fetched():
         return fetched
-    program_files = Path(os.environ.get("PROGRAMFILES", os.devnull))
-    for candidate in ("swipl", _MACOS_APP, program_files / "swipl" / "bin" / "swipl.exe"):
-        found = shutil.which(str(candidate))
-        if found and swipl_version(Path(found)) >= OLDEST_VERSION:
-            return Path(found).absolute()
-    return None
+    return next((swipl for swipl in _installed() if swipl_version(swipl) >= OLDEST_VERSION), None)
+
+
+def _installed() -> Iterator[Path]:
+    return (Path(found).absolute() for place in usual_places() if (found := shutil.which(str(place))))
+
+
+def can_fetch() -> bool:
+    """conda-forge builds SWI-Prolog for one system only."""
+    return (platform.system(), platform.machine()) == _FETCHED_FOR
+
+
+def how_to_install() -> str:
+    command = install_command()
+    old = next((swipl for swipl in _installed() if () < swipl_version(swipl) < OLDEST_VERSION), None)
+    return (
+        (f"{old} is version {'.'.join(map(str, swipl_version(old)))}, which is too old. " if old else "")
+        + "Install SWI-Prolog 9.2 or later "
+        + (f"with `{command}`, or " if command and not old else "")
+        + f"from {_DOWNLOAD_PAGE}. If it is in an unusual place, name its `swipl` in LUDOLOG_SWIPL."
+    )
 
 
 def ensure_swipl(on_event: Listener = ignore, cancel: CancelToken = NEVER) -> Path:
     """The path of a usable `swipl`, fetched into the data folder if there is none."""
-    return find_swipl() or _fetch(on_event, cancel)
+    if swipl := find_swipl():
+        return swipl
+    if can_fetch():
+        return _fetch(on_event, cancel)
+    raise SetupError(f"Ludolog needs SWI-Prolog. {how_to_install()}")
 
 
 def start_failure(cause: str) -> SetupError:
     way_out = (
         f"Delete {_prefix()} to have it fetched again."
         if _fetched() and find_swipl() == _fetched()
-        else _BY_HAND
+        else how_to_install()
     )
     return SetupError(f"SWI-Prolog could not be started: {cause.strip().rstrip('.]')}. {way_out}")
 
@@ -73,8 +92,8 @@ def _prefix() -> Path:
 
 
 def _executable() -> Path | None:
-    places = ("bin/swipl", "Library/bin/swipl.exe", "bin/swipl.exe")
-    return next((_prefix() / place for place in places if (_prefix() / place).is_file()), None)
+    swipl = _prefix() / "bin" / "swipl"
+    return swipl if swipl.is_file() else None
 
 
 # A conda environment has its own path written into its files, so it cannot be built elsewhere and then
@@ -101,7 +120,7 @@ def _fetch(on_event: Listener, cancel: CancelToken) -> Path:
             if fetched := _fetched():  # by whoever held the lock
                 return fetched
             shutil.rmtree(_prefix(), ignore_errors=True)
-            _install(_prefix(), cancel)
+            install_packages([PACKAGE], _prefix(), cancel)
             swipl = _executable()
             if swipl and swipl_version.__wrapped__(swipl) >= OLDEST_VERSION:
                 _mark().write_bytes(os.fsencode(_prefix()))
@@ -110,22 +129,10 @@ def _fetch(on_event: Listener, cancel: CancelToken) -> Path:
         raise
     except (OSError, LudologError) as error:
         cause = str(error).strip().partition("\n")[0].rstrip(".")
-        raise SetupError(f"SWI-Prolog could not be fetched: {cause}. {_BY_HAND}") from error
-    raise SetupError(f"The SWI-Prolog fetched from conda-forge does not run on this system. {_BY_HAND}")
-
-
-def _install(prefix: Path, cancel: CancelToken) -> None:
-    """In a worker, which ends with this process: one that outlived it would spoil the next try."""
-    downloads = prefix.with_name(f"{prefix.name}-downloads")
-    request = {"spec": _PACKAGE, "prefix": str(prefix), "downloads": str(downloads)}
-    shutil.rmtree(downloads, ignore_errors=True)
-    try:
-        with closing(Worker("The download", python_command("ludolog.solver.conda"))) as worker:
-            result = worker.request(request, timeout=_LOCK_SECONDS, cancel=cancel)
-    finally:
-        shutil.rmtree(downloads, ignore_errors=True)
-    if "error" in result:
-        raise SetupError(result["error"])
+        raise SetupError(f"SWI-Prolog could not be fetched: {cause}. {how_to_install()}") from error
+    raise SetupError(
+        f"The SWI-Prolog fetched from conda-forge does not run on this system. {how_to_install()}"
+    )
 
 
 def _main() -> None:

@@ -4,7 +4,7 @@ import gguf
 import numpy as np
 
 
-def write_gguf(path, architecture="llama", *, tokenizer=True, template="{{ messages }}"):
+def write_gguf(path, architecture="llama", *, tokenizer=True, template="{{ messages }}", tensors=()):
     path.parent.mkdir(parents=True, exist_ok=True)
     writer = gguf.GGUFWriter(path, architecture)
     writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q4_K_M)
@@ -17,7 +17,8 @@ def write_gguf(path, architecture="llama", *, tokenizer=True, template="{{ messa
         writer.add_tokenizer_model("gpt2")
         writer.add_token_list(["a", "b", "ab"])
         writer.add_chat_template(template)
-    writer.add_tensor("token_embd.weight", np.zeros((3, 64), np.float32))
+    for name in ("token_embd.weight", *tensors):
+        writer.add_tensor(name, np.zeros((3, 64), np.float32))
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()

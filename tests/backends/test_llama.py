@@ -186,14 +186,9 @@ def test_three_bad_files_get_three_messages(tiny_gguf, tmp_path):
 def test_a_model_that_does_not_fit_on_the_gpu_runs_on_the_cpu(tiny_gguf, monkeypatch):
     """No GPU is needed: the worker's answer to the first load is replaced with what a full one gives."""
     backend, events = LlamaBackend("tiny", tiny_gguf), []
-    ask = backend._worker.request
     full = {"error": "tiny does not fit in memory.", "kind": "memory"}
-    monkeypatch.setattr(parent, "llama_build", lambda: hardware.LlamaBuild("0", gpu=True))
-    monkeypatch.setattr(
-        backend._worker,
-        "request",
-        lambda sent, **how: full if sent["setup"]["gpu_layers"] else ask(sent, **how),
-    )
+    monkeypatch.setattr(parent, "llama_build", lambda: hardware.LlamaBuild("0", gpu=True, api="CUDA"))
+    monkeypatch.setattr(backend._worker, "request", lambda sent, **how: full)
     with closing(backend):
         assert backend.complete(Request(CAPITAL, max_tokens=1), on_event=events.append).device == "CPU"
     assert ["on the CPU instead" in event.message for event in events if isinstance(event, Notice)] == [True]

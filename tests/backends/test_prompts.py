@@ -22,6 +22,11 @@ def test_the_opening_ends_where_the_first_free_message_begins():
     assert chat.prompt(TURNS) == chat.opening(TURNS, 1) + "Story<|im_end|>\n<|im_start|>assistant\n"
 
 
+def test_a_template_that_silently_drops_the_system_message_gets_it_in_the_first_turn():
+    chat = template("{% for m in messages if m.role != 'system' %}[{{ m.content }}]{% endfor %}")
+    assert (chat.prompt(TURNS), chat.opening(TURNS, 1)) == ("[Rules\n\nStory][", "[Rules\n\n")
+
+
 def test_a_template_without_a_system_role_gets_it_in_the_first_turn():
     chat = template(
         "{% if messages[0].role == 'system' %}{{ raise_exception('no system') }}{% endif %}"

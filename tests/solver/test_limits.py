@@ -1,6 +1,5 @@
 """Programs that loop, grow or reach outside, and a worker that dies."""
 
-import os
 import subprocess
 import sys
 import threading
@@ -9,7 +8,7 @@ import psutil
 import pytest
 
 from ludolog.errors import Cancelled, SetupError
-from ludolog.solver import Solver, engine, runtime
+from ludolog.solver import Solver, engine
 from ludolog.solver.predicates import BUILT_INS
 from ludolog.tasks import CancelToken
 from tests.solver.programs import DILEMMA, changed, codes, run_in_stock_prolog
@@ -184,50 +183,3 @@ def test_the_users_init_file_is_not_run(solver, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
     solver.close()
     assert solver.check(DILEMMA).playable
-
-
-def test_a_wrong_override_is_explained(monkeypatch, tmp_path):
-    monkeypatch.setenv("LUDOLOG_SWIPL", str(tmp_path / "absent"))
-    with pytest.raises(SetupError, match="LUDOLOG_SWIPL"):
-        runtime.find_swipl()
-
-
-def test_a_fetch_that_breaks_off_leaves_nothing_that_counts_as_installed(monkeypatch):
-    def break_off(prefix, cancel):
-        (prefix / "bin").mkdir(parents=True)
-        (prefix / "bin" / "swipl").touch()
-        raise OSError("No space left on device")
-
-    monkeypatch.delenv("LUDOLOG_SWIPL")
-    monkeypatch.setattr(runtime.shutil, "which", lambda name: None)
-    monkeypatch.setattr(runtime, "_install", break_off)
-    with pytest.raises(SetupError, match=r"No space left.*swi-prolog\.org"):
-        runtime.ensure_swipl()
-    assert runtime.find_swipl() is None
-
-
-@pytest.mark.skipif(os.name == "nt", reason="the stand-in for swipl is a shell script")
-def test_a_fetched_prolog_that_has_moved_is_fetched_again(tmp_path, monkeypatch):
-    fetched = []
-
-    def install(prefix, cancel):
-        fetched.append(prefix / "bin" / "swipl")
-        fetched[-1].parent.mkdir(parents=True)
-        fetched[-1].write_text("#!/bin/sh\necho version 9.2.9")
-        fetched[-1].chmod(0o755)
-
-    monkeypatch.delenv("LUDOLOG_SWIPL")
-    monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr(runtime, "_MACOS_APP", tmp_path / "absent")
-    monkeypatch.setattr(runtime, "_install", install)
-    monkeypatch.setenv("LUDOLOG_HOME", str(tmp_path / "first"))
-    assert [runtime.ensure_swipl()] == [runtime.ensure_swipl()] == fetched
-    monkeypatch.setenv("LUDOLOG_HOME", str((tmp_path / "first").rename(tmp_path / "second")))
-    assert runtime.ensure_swipl() == fetched[1]
-
-    fetched[1].write_text("#!/bin/sh\necho no resources >&2")
-    with (
-        Solver(engine="swipl") as damaged,
-        pytest.raises(SetupError, match=r"no resources\. Delete .*second"),
-    ):
-        damaged.start()

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ludolog import paths
+from ludolog.backends.background_setup import setup_progress, wait_for_setup
 from ludolog.backends.hardware import (
     HOW_TO_INSTALL_LLAMA,
     default_threads,
@@ -12,8 +13,9 @@ from ludolog.backends.hardware import (
     llama_installed,
     llama_worker,
 )
+from ludolog.backends.model_store.discovery import is_ollama_file
 from ludolog.backends.model_store.header import read_header
-from ludolog.backends.model_store.local_models import require_chat_model
+from ludolog.backends.model_store.local_models import only_for_ollama, require_chat_model
 from ludolog.backends.protocol import Choices, Grammar, JsonSchema, Reply, Request, Usage
 from ludolog.errors import BackendError
 from ludolog.settings import LocalOptions
@@ -21,16 +23,21 @@ from ludolog.tasks import NEVER, CancelToken, Event, Listener, Notice, Progress,
 from ludolog.worker import Json, WorkerCrashed
 
 _EVENTS: dict[str, type[Event]] = {kind.__name__: kind for kind in (Notice, Progress, Text)}
-_ALL_LAYERS = -1
 
 
 def require_llama() -> None:
-    if not llama_installed():
+    """Pass if it is installed, or soon will be."""
+    if not llama_installed() and not setup_progress():
         raise BackendError(
             f"Local models need llama-cpp-python, which is not installed. {HOW_TO_INSTALL_LLAMA} "
             "Or choose a hosted model such as gpt-4o.",
             "setup",
         )
+
+
+def wait_for_llama(cancel: CancelToken, on_event: Listener) -> None:
+    wait_for_setup(cancel, on_event)
+    require_llama()
 
 
 class LlamaBackend:
@@ -51,10 +58,10 @@ class LlamaBackend:
             "states": str(paths.cache_dir() / "prompt-states"),
             "threads": options.threads or default_threads(),
             "context": options.context,
-            "gpu_layers": _ALL_LAYERS if options.gpu_layers is None else options.gpu_layers,
+            "gpu_layers": options.gpu_layers,
             "thinking": options.thinking,
         }
-        self._worker = llama_worker()
+        self._worker = llama_worker(gpu=options.gpu_layers != 0)
 
     @property
     def pid(self) -> int | None:
@@ -98,16 +105,17 @@ class LlamaBackend:
                 raise
         on_event(Notice(f"{self.name} does not fit on the GPU, or failed there. It runs on the CPU instead."))
         self._setup["gpu_layers"] = 0
+        self._worker = llama_worker(gpu=False)
         return self._ask_once(message, cancel, on_event)
 
     def _uses_gpu(self) -> bool:
-        build = llama_build() if self._setup["gpu_layers"] else None
-        return bool(build and build.gpu)
+        build = llama_build() if self._setup["gpu_layers"] != 0 else None
+        return bool(build and build.api != "CPU")
 
     def _ask_once(self, message: Json, cancel: CancelToken, on_event: Listener) -> Json:
         if self.pid is None:
-            require_llama()
             require_chat_model(self.path)  # a damaged file gets its own message, and no crash
+            wait_for_llama(cancel, on_event)
             on_event(Progress(f"Loading {self.name}"))
         try:
             result = self._worker.request(
@@ -126,6 +134,8 @@ class LlamaBackend:
         if "error" in result:
             if result["kind"] not in ("context", "bad-request"):
                 self.close()
+            if result["kind"] in ("architecture", "bad-file") and is_ollama_file(self.path):
+                raise only_for_ollama(self.name)
             raise BackendError(result["error"], result["kind"])
         self.device = result["device"]
         return result

@@ -17,7 +17,7 @@ CHATML = (
     "{% endfor %}<|im_start|>assistant\n\n"
 )
 THINK = "<think>"
-_BOUNDARY, _ANSWER = "\ufdd1", "\ufdd2"  # noncharacters: no text holds one
+_BOUNDARY, _ANSWER, _SYSTEM = "\ufdd1", "\ufdd2", "\ufdd3"  # noncharacters: no text holds one
 
 
 def _refuse(message: str) -> NoReturn:
@@ -51,6 +51,8 @@ class ChatTemplate:
         try:
             try:
                 text = self._render(turns, think)
+                if self._drops_system(turns):
+                    raise jinja2.TemplateError
             except jinja2.TemplateError:  # some templates refuse a system message, or two turns of one side
                 turns = _alternating(turns)
                 text = self._render(turns, think)
@@ -66,6 +68,11 @@ class ChatTemplate:
             {**turn, "content": _BOUNDARY} if index == count else turn for index, turn in enumerate(messages)
         ]
         return self.prompt(marked, think=think).partition(_BOUNDARY)[0]
+
+    def _drops_system(self, turns: Sequence[Turn]) -> bool:
+        """Phi-3's template leaves a system message out, and says nothing."""
+        marked = [{**turn, "content": _SYSTEM} if turn["role"] == "system" else turn for turn in turns]
+        return marked != list(turns) and _SYSTEM not in self._render(marked, False)
 
     def _up_to_answer(self, turns: Sequence[Turn], prompt: str) -> str:
         """Some templates leave the model to open a channel, and show the answer's only in a finished turn."""

@@ -1,5 +1,6 @@
 """Loads the weights, on the GPU where there is one."""
 
+import ctypes
 import re
 from collections import deque
 from pathlib import Path
@@ -60,6 +61,9 @@ class LlamaModel:
 def _load(path: Path, gpu_layers: int, cancel: CancelToken) -> Any:
     parameters = native.llama_model_default_params()
     parameters.n_gpu_layers = gpu_layers
+    no_devices = (ctypes.c_void_p * 1)()
+    if not gpu_layers:  # or long prompts would still be sent to the GPU
+        parameters.devices = ctypes.addressof(no_devices)
     keep_going = native.llama_progress_callback(lambda _done, _data: not cancel.cancelled)
     parameters.progress_callback = keep_going
     return native.llama_model_load_from_file(str(path).encode("utf-8", "surrogateescape"), parameters)

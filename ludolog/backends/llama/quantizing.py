@@ -7,13 +7,18 @@ from pathlib import Path
 from ludolog.backends.hardware import llama_worker
 from ludolog.errors import BackendError
 from ludolog.tasks import CancelToken
-from ludolog.worker import Json
+from ludolog.worker import Json, WorkerCrashed
 
 
 def quantize(source: Path, target: Path, quantization: str, cancel: CancelToken) -> None:
     job = {"source": str(source), "target": str(target), "quantization": quantization}
-    with closing(llama_worker()) as worker:
-        result = worker.request({"quantize": job}, timeout=None, cancel=cancel)
+    try:
+        with closing(llama_worker(gpu=False)) as worker:
+            result = worker.request({"quantize": job}, timeout=None, cancel=cancel)
+    except WorkerCrashed as error:
+        raise BackendError(
+            "llama.cpp stopped while compressing it; memory may be short", "crashed"
+        ) from error
     if "error" in result:
         raise BackendError(result["error"], result["kind"])
 

@@ -2,9 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ludolog.backends.hardware import LlamaBuild
+from ludolog.backends.llama.devices import built_for, usable_gpus
+from ludolog.backends.llama.offloading import choose_layers
 from ludolog.backends.llama.quantizing import quantize_in_worker
+from ludolog.backends.model_store.header import read_header
 from ludolog.errors import BackendError
 from ludolog.tasks import CancelToken, Event, Listener
 from ludolog.worker import Json, serve
@@ -39,7 +44,11 @@ class _Server:
         from ludolog.backends.llama.model import Log
 
         self._log = Log()  # llama.cpp holds a bare pointer to its callback
-        return LlamaEngine(setup, self._log, cancel, tell)
+        layers = setup["gpu_layers"]
+        if layers != 0:
+            header = read_header(Path(setup["path"]))
+            layers = choose_layers(header, layers, setup["context"], built_for(), usable_gpus(), tell)
+        return LlamaEngine({**setup, "gpu_layers": layers}, self._log, cancel, tell)
 
 
 def _start_library() -> None:
@@ -56,7 +65,10 @@ def _probe() -> Json:
     _start_library()
     import llama_cpp
 
-    return {"version": llama_cpp.__version__, "gpu": bool(llama_cpp.llama_supports_gpu_offload())}
+    gpus = usable_gpus()
+    names = " and ".join(dict.fromkeys(gpu.name for gpu in gpus))
+    memory = sum(gpu.total for gpu in gpus if not gpu.integrated)
+    return asdict(LlamaBuild(llama_cpp.__version__, bool(gpus), built_for(), names, memory))
 
 
 if __name__ == "__main__":

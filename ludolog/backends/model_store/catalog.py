@@ -4,6 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ludolog import paths
+from ludolog.backends.model_store.header import memory_needed
+
+WRITTEN_BY_GGUF = ("Q8_0", "Q4_0")
+"""The quantizations that the `gguf` package can write."""
 
 
 @dataclass(frozen=True)
@@ -29,8 +33,17 @@ class CatalogEntry:
     """The files to convert, where there is no `file`."""
 
     @property
+    def needs_quantizer(self) -> bool:
+        """Whether it is converted to a form that only llama.cpp can write, by way of an eight-bit copy."""
+        return self.file is None and self.quantization not in WRITTEN_BY_GGUF
+
+    @property
     def path(self) -> Path:
         return paths.models_dir() / f"{self.name}.gguf"
+
+    @property
+    def memory(self) -> int:
+        return memory_needed(self.size, self.bytes_per_token, self.context)
 
     @property
     def installed(self) -> bool:
@@ -70,6 +83,28 @@ CATALOG = {
                 "model-00001-of-00002.safetensors",
                 "model-00002-of-00002.safetensors",
             ),
+        ),
+        CatalogEntry(
+            "qwen3-8b",
+            "Qwen3 8B: for a GPU with 8 GB; not measured with Ludolog",
+            "Qwen/Qwen3-8B-GGUF",
+            "Qwen3-8B-Q4_K_M.gguf",
+            "Q4_K_M",
+            download_size=5_028_000_000,
+            size=5_028_000_000,
+            context=40_960,
+            bytes_per_token=147_456,
+        ),
+        CatalogEntry(
+            "mistral-small-24b",
+            "Mistral Small 3.2 24B: for a GPU with over 16 GB; not measured with Ludolog",
+            "unsloth/Mistral-Small-3.2-24B-Instruct-2506-GGUF",
+            "Mistral-Small-3.2-24B-Instruct-2506-Q4_K_M.gguf",
+            "Q4_K_M",
+            download_size=14_300_000_000,
+            size=14_300_000_000,
+            context=131_072,
+            bytes_per_token=163_840,
         ),
         CatalogEntry(
             "smollm2-1.7b",

@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,14 @@ import gguf
 import numpy as np
 from numpy.typing import NDArray
 
+from ludolog.backends.llama.backend import wait_for_llama
 from ludolog.backends.llama.quantizing import quantize
+from ludolog.backends.model_store.catalog import WRITTEN_BY_GGUF
 from ludolog.errors import BackendError
 from ludolog.tasks import NEVER, CancelToken, Listener, Progress, ignore
 
 _STORED_TYPES = {"BF16": "<u2", "F16": "<f2", "F32": "<f4"}
 _PRE_TOKENIZERS = {"llama": "smollm", "smollm3": "smaug-bpe"}
-_WRITTEN_BY_GGUF = ("Q8_0", "Q4_0")
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ def convert(
     source: Path, target: Path, quantization: str, *, cancel: CancelToken = NEVER, on_event: Listener = ignore
 ) -> None:
     """Write `target` whole or not at all. `quantization` is llama.cpp's name for it, such as "Q4_K_M"."""
-    if quantization in _WRITTEN_BY_GGUF:
+    if quantization in WRITTEN_BY_GGUF:
         _write(source, target, quantization, cancel, on_event)
         return
     eight_bits = source / "eight-bits" / target.name
@@ -41,6 +43,7 @@ def convert(
     draft = target.with_name(target.name + ".part")
     try:
         _write(source, eight_bits, "Q8_0", cancel, on_event)
+        wait_for_llama(cancel, on_event)
         on_event(Progress(f"Compressing {target.stem} to {quantization}"))
         quantize(eight_bits, draft, quantization, cancel)
         draft.replace(target)
@@ -51,41 +54,35 @@ def convert(
 
 def _write(source: Path, target: Path, quantization: str, cancel: CancelToken, on_event: Listener) -> None:
     draft = target.with_name(target.name + ".part")
-    writer = gguf.GGUFWriter(draft, "llama")
     try:
         config = _read_json(source / "config.json")
-        writer.arch = config.get("model_type", "llama")
-        writer.kv_data[0].pop(gguf.Keys.General.ARCHITECTURE)
-        writer.add_architecture()
         files = sorted(source.glob("*.safetensors"))
         tensors = [tensor for file in files for tensor in _list_tensors(file, config["num_hidden_layers"])]
-        writer.add_name(target.stem)
-        writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quantization}"])
-        _add_shape(writer, config)
-        _add_tokenizer(writer, source, config)
-        for tensor in tensors:
-            _declare(writer, tensor, _type_of(tensor, quantization))
-        writer.write_header_to_file()
-        writer.write_kv_data_to_file()
-        writer.write_ti_data_to_file()
-        for done, tensor in enumerate(tensors):
-            cancel.check()
-            on_event(Progress(f"Converting {target.stem}", done, len(tensors)))
-            weights = _in_llama_order(tensor.name, _read(tensor), config)
-            writer.write_tensor_data(gguf.quants.quantize(weights, _type_of(tensor, quantization)))
-        writer.flush()
-        os.fsync(writer.fout[0].fileno())
-        writer.close()
+        writer = gguf.GGUFWriter(draft, config.get("model_type", "llama"))
+        with closing(writer):
+            writer.add_name(target.stem)
+            writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quantization}"])
+            _add_shape(writer, config)
+            _add_tokenizer(writer, source, config)
+            for tensor in tensors:
+                _declare(writer, tensor, _type_of(tensor, quantization))
+            writer.write_header_to_file()
+            writer.write_kv_data_to_file()
+            writer.write_ti_data_to_file()
+            for done, tensor in enumerate(tensors):
+                cancel.check()
+                on_event(Progress(f"Converting {target.stem}", done, len(tensors)))
+                weights = _in_llama_order(tensor.name, _read(tensor), config)
+                writer.write_tensor_data(gguf.quants.quantize(weights, _type_of(tensor, quantization)))
+            writer.flush()
+            os.fsync(writer.fout[0].fileno())
         draft.replace(target)
-    except (KeyError, ValueError, TypeError) as error:
+    except (KeyError, ValueError, TypeError, AttributeError) as error:
         raise BackendError(
             f"The files of {target.stem} are damaged ({error}). Delete {source} and get it again.", "bad-file"
         ) from error
     finally:
-        try:
-            writer.close()
-        finally:
-            draft.unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)
 
 
 def _read_json(path: Path) -> Any:

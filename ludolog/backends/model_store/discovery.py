@@ -61,6 +61,10 @@ def in_ollama() -> Iterator[Found]:
                         yield name, root / "blobs" / layer["digest"].replace(":", "-")
 
 
+def is_ollama_file(path: Path) -> bool:
+    return path.parent.name == "blobs" and path.name.startswith("sha256-")
+
+
 def in_hugging_face_cache() -> Iterator[Found]:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     home = Path(os.environ.get("HF_HOME") or cache / "huggingface")

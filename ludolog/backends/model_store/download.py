@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import httpx
+from socksio import SOCKSError
 
 from ludolog.backends.background import call_cancellably, cancellable
 from ludolog.backends.model_store.catalog import size_text
@@ -18,6 +19,8 @@ from ludolog.tasks import CancelToken, Listener, Progress
 
 _TIMEOUT = httpx.Timeout(60, connect=8)
 _HEADERS = {"Accept-Encoding": "identity"}
+_CONNECTION_ERRORS = (httpx.HTTPError, SOCKSError)
+_PROXY = re.compile("(all|https?)_proxy", re.IGNORECASE)
 _TRIES = 4
 _PROGRESS_STEPS = 500
 
@@ -39,8 +42,14 @@ def locate(repository: str, name: str, cancel: CancelToken) -> Remote:
     ask = partial(httpx.head, url, headers=_HEADERS, timeout=_TIMEOUT, follow_redirects=True)
     try:
         response = call_cancellably(ask, cancel).raise_for_status()
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
+    except (*_CONNECTION_ERRORS, httpx.InvalidURL) as error:
         raise _failure(error, hub) from error
+    except ValueError as error:  # httpx does not know the kind of proxy
+        raise BackendError(
+            f"{_proxy_variables() or 'the proxy setting'} cannot be used. "
+            "Its address must start with http://, https://, socks5:// or socks5h://",
+            "download",
+        ) from error
     linked = (step.headers.get("X-Linked-Etag") for step in (*response.history, response))
     size = response.headers.get("Content-Length", "")
     if not size.isdecimal() or "html" in response.headers.get("Content-Type", ""):
@@ -63,7 +72,7 @@ def download(remote: Remote, target: Path, title: str, cancel: CancelToken, on_e
         try:
             _fetch_rest(remote, part, title, cancel, on_event)
             break
-        except httpx.HTTPError as error:
+        except _CONNECTION_ERRORS as error:
             if not tries_left or (
                 isinstance(error, httpx.HTTPStatusError) and error.response.is_client_error
             ):
@@ -123,6 +132,13 @@ def _failure(error: Exception, server: str) -> BackendError:
     if isinstance(error, httpx.HTTPStatusError):
         answer = error.response
         return BackendError(f"{server} answered {answer.status_code} {answer.reason_phrase}", "download")
+    through = f" (with the proxy in {names})" if (names := _proxy_variables()) else ""
     return BackendError(
-        f"the connection to {server} failed: {str(error) or type(error).__name__}", "download"
+        f"the connection to {server}{through} failed: {str(error) or type(error).__name__}", "download"
     )
+
+
+def _proxy_variables() -> str:
+    """Only their names, since an address may hold a password."""
+    names = (name for name, value in os.environ.items() if value and _PROXY.fullmatch(name))
+    return " or ".join(sorted(names))

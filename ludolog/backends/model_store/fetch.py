@@ -19,6 +19,8 @@ def get_model(name: str, *, cancel: CancelToken = NEVER, on_event: Listener = ig
     try:
         _provide(entry, cancel, on_event)
     except BackendError as error:
+        if error.kind == "setup":
+            raise
         raise BackendError(
             f"{entry.name} could not be fetched: {error}. Try again (a download goes on where it ended), "
             "or add a GGUF file of your own with `ludolog models add PATH`.",
@@ -85,13 +87,17 @@ def _only_downloader(folder: Path, cancel: CancelToken, on_event: Listener) -> I
 
 
 def _fetch(entry: CatalogEntry, folder: Path, cancel: CancelToken, on_event: Listener) -> None:
+    from ludolog.backends.llama.backend import require_llama
     from ludolog.backends.model_store.download import download, locate
 
+    if entry.needs_quantizer:
+        require_llama()  # before gigabytes are fetched for it
     names = (entry.file,) if entry.file else entry.checkpoint
     remotes = {name: locate(entry.repository, name, cancel) for name in names}
     total = sum(remote.size for remote in remotes.values())
-    held = sum(path.stat().st_size for path in folder.iterdir())
-    needed = total - held + (0 if entry.file else 3 * entry.size)  # with an eight-bit copy on the way
+    held = sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
+    converted = 0 if entry.file else entry.size * (3 if entry.needs_quantizer else 1)
+    needed = total - held + converted
     if (free := shutil.disk_usage(folder).free) < needed:
         raise BackendError(f"it needs {size_text(needed)} of disk, and {size_text(free)} are free", "disk")
     verb = "Resuming the download of" if held else "Downloading"
@@ -107,7 +113,7 @@ def _fetch(entry: CatalogEntry, folder: Path, cancel: CancelToken, on_event: Lis
             convert(folder, finished, entry.quantization, cancel=cancel, on_event=on_event)
         read_header(finished)
     except BackendError as error:
-        if error.kind in ("setup", "disk"):  # the download itself is sound, and is kept
+        if error.kind in ("setup", "disk", "crashed"):  # the download itself is sound, and is kept
             raise
         shutil.rmtree(folder, ignore_errors=True)
         raise BackendError("what arrived is not a usable model", "download") from error

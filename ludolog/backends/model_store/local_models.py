@@ -9,7 +9,7 @@ from pathlib import Path
 from ludolog import paths
 from ludolog.backends.model_store import discovery
 from ludolog.backends.model_store.catalog import CATALOG, CatalogEntry
-from ludolog.backends.model_store.header import memory_needed, read_header
+from ludolog.backends.model_store.header import model_files, read_header
 from ludolog.errors import BackendError, InputError
 from ludolog.settings import Settings, load_settings, update_settings
 
@@ -42,7 +42,7 @@ def list_models(settings: Settings | None = None) -> list[LocalModel]:
     for source, (name, path) in _candidates(settings or load_settings()):
         with suppress(BackendError, OSError):
             header, identity = read_header(path), _identity(path)
-            if identity in seen or not header.is_chat_model:
+            if identity in seen or not header.is_chat_model or header.needs_ollama:
                 continue
             seen.add(identity)
             entry = CATALOG.get(name) if source == DOWNLOADED else None
@@ -67,9 +67,12 @@ def list_models(settings: Settings | None = None) -> list[LocalModel]:
 def find_model(name: str, settings: Settings) -> Path | None:
     """Opens no file unless one has a name like this, since `name` may well be a hosted model."""
     name = name.lower()
-    if not any(name.startswith(found) for _, (found, _) in _candidates(settings)):
+    similar = [(found, path) for _, (found, path) in _candidates(settings) if name.startswith(found)]
+    if not similar:
         return None
-    return next((model.path for model in list_models(settings) if model.name == name), None)
+    listed = next((model.path for model in list_models(settings) if model.name == name), None)
+    # A file that cannot run is not listed, but whoever names it is told why.
+    return listed or next((path for found, path in similar if found == name), None)
 
 
 def add_models(path: Path) -> list[LocalModel]:
@@ -95,8 +98,18 @@ def add_models(path: Path) -> list[LocalModel]:
     return added
 
 
+def only_for_ollama(name: str) -> BackendError:
+    return BackendError(
+        "Ollama wrote this file for its own engine, and llama.cpp cannot load it. "
+        f"Start Ollama, and choose the model ollama/{name}.",
+        "architecture",
+    )
+
+
 def require_chat_model(path: Path) -> None:
     header = read_header(path)
+    if header.needs_ollama:
+        raise only_for_ollama(next((name for name, file in discovery.in_ollama() if file == path), "NAME"))
     if not header.is_chat_model:
         raise BackendError(
             f"{path.name} is not a model that writes text: it is a vision projector, an adapter, an "
@@ -114,7 +127,8 @@ def remove_model(model: LocalModel) -> None:
     """Delete a downloaded model. An added file or folder is only forgotten."""
     if model.source == DOWNLOADED and model.path:
         try:
-            model.path.unlink(missing_ok=True)
+            for file in model_files(model.path):
+                file.unlink(missing_ok=True)
         except OSError as error:
             raise InputError(f"Cannot delete {model.path}: {error.strerror}. Is it in use?") from error
     elif model.source == ADDED:
@@ -126,9 +140,15 @@ def remove_model(model: LocalModel) -> None:
 
 
 def _offered(entry: CatalogEntry) -> LocalModel:
-    memory = memory_needed(entry.size, entry.bytes_per_token, entry.context)
     return LocalModel(
-        entry.name, NOT_DOWNLOADED, None, entry.size, entry.quantization, entry.context, memory, entry.summary
+        entry.name,
+        NOT_DOWNLOADED,
+        None,
+        entry.size,
+        entry.quantization,
+        entry.context,
+        entry.memory,
+        entry.summary,
     )
 
 
