@@ -32,6 +32,10 @@ EXPECTED = {
     "trigame": (8, ["4 10"]),
     "kuhn_poker": (30, ["-1/18 1/18"]),
     "tic_tac_toe": (255_168, ["0 0"]),
+    "job_market": (8, ["16/5 1", "2 3/5"]),
+    "public_goods": (81, ["10 10 10 10"]),
+    "sealed_bid_auction": (36, ["2 0"]),
+    "inspection_game": (4, ["-2 7/4"]),
 }
 
 

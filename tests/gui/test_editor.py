@@ -8,7 +8,7 @@ from ludolog.gui import theme
 from ludolog.gui.code_editor import FindBar, PrologEditor
 from ludolog.gui.code_editor.completion import CompletionPopup
 from ludolog.gui.code_editor.offsets import Offsets
-from ludolog.gui.code_editor.syntax import tokens
+from ludolog.gui.code_editor.syntax import line_tokens
 
 
 @pytest.fixture
@@ -43,8 +43,15 @@ def test_offsets_agree_with_utf_16(text):
 @settings(max_examples=100, derandomize=True, deadline=None)
 @given(st.text("aA0_'\"\\%/*(). :-é", max_size=20), st.booleans())
 def test_tokens_of_any_line_are_in_order(line, in_comment):
-    edges = [edge for _, start, end in tokens(line, in_comment) for edge in (start, end)]
+    edges = [edge for _, start, end in line_tokens(line, in_comment) for edge in (start, end)]
     assert edges == sorted(edges) and all(0 <= edge <= len(line) for edge in edges)
+
+
+def test_colours_follow_the_solvers_own_tokens():
+    line = "end */ p(0x1F, 2e3) ; 'still typ"
+    found = [f"{kind} {line[start:end]}" for kind, start, end in line_tokens(line, True) if kind != "mark"]
+    assert found[:5] == ["comment end */", "builtin p", "bracket (", "number 0x1F", "number 2e3"]
+    assert found[5:] == ["bracket )", "operator ;", "string 'still typ"]
 
 
 def test_text_comes_back_exactly(editor):

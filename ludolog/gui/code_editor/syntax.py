@@ -11,47 +11,43 @@ from PySide6.QtGui import QColor, QFont, QSyntaxHighlighter, QTextBlock, QTextCh
 from ludolog.diagnostics import Span
 from ludolog.gui import theme
 from ludolog.gui.code_editor.offsets import Offsets
+from ludolog.solver.tokens import CLOSING, OPENING, Token, tokens
 
-_TOKEN = re.compile(
-    r"""(?P<comment>%.*|/\*.*?\*/)
-      | (?P<open_comment>/\*.*)
-      | (?P<number>0'(?:\\.|''|.)|\d[\d_]*(?:r\d+|\.\d+(?:[eE][-+]?\d+)?)?)
-      | (?P<string>'(?:\\.|[^'\\])*'?|"(?:\\.|[^"\\])*"?)
-      | (?P<word>\w+)
-      | (?P<bracket>[][(){}])
-      | (?P<operator>[-+*/\\^<>=~:?@\#$&;!|][-+*\\^<>=~:?@\#$&]*)""",
-    re.VERBOSE,
-)
-_WORD_OPERATORS = frozenset(("is", "mod", "rem", "rdiv", "div", "xor", "dynamic", "discontiguous"))
-_PAIRS = {"(": ")", "[": "]", "{": "}"}
+_OPERATORS = frozenset((*";!|", "is", "mod", "rem", "rdiv", "div", "xor", "dynamic", "discontiguous"))
+_PAIRS = dict(zip(OPENING, CLOSING, strict=True))
 _IN_COMMENT = 1
 _MAX_LINE = 2_000
 _MAX_BRACKET_LINES = 200
 
 
-def tokens(line: str, in_comment: bool) -> Iterator[tuple[str, int, int]]:
+def line_tokens(line: str, in_comment: bool) -> Iterator[tuple[str, int, int]]:
     """The kind, start and end of each token. A comment that runs on past the line is "open_comment"."""
-    start = 0
-    if in_comment:
-        if "*/" not in line:
-            yield "open_comment", 0, len(line)
+    opening = "/*" if in_comment else ""
+    text = opening + (line if "*/" in line[_MAX_LINE:] else line[:_MAX_LINE])
+    for token in tokens(text, comments=True):
+        start, end = max(token.start - len(opening), 0), token.end - len(opening)
+        if token.text in ("'", '"'):  # the quote is still being typed
+            yield "string", start, len(line)
             return
-        start = line.index("*/") + 2
-        yield "comment", 0, start
-    for match in _TOKEN.finditer(line, start, _MAX_LINE):
-        kind = match.lastgroup or ""
-        yield _word_kind(line, match) if kind == "word" else kind, match.start(), match.end()
+        yield _kind(token, text), start, end
 
 
-def _word_kind(line: str, match: re.Match[str]) -> str:
-    word = match.group()
-    if word[0].isupper() or word[0] == "_":
-        return "variable"
-    if word in _WORD_OPERATORS:
-        return "operator"
-    if match.start() == 0:
-        return "predicate"
-    return "builtin" if line.startswith("(", match.end()) else "atom"
+def _kind(token: Token, line: str) -> str:
+    match token.kind:
+        case "comment" if token.text.startswith("/*") and not token.text[2:].endswith("*/"):
+            return "open_comment"
+        case "quoted":
+            return "string"
+        case "mark" if token.text in (*OPENING, *CLOSING):
+            return "bracket"
+        case "symbol" | "mark" | "atom" if token.kind == "symbol" or token.text in _OPERATORS:
+            return "operator"
+        case "atom" if token.start == 0:
+            return "predicate"
+        case "atom" if line.startswith("(", token.end):
+            return "builtin"
+        case _:
+            return token.kind
 
 
 def _starts_in_comment(block: QTextBlock) -> bool:
@@ -77,7 +73,7 @@ class Highlighter(QSyntaxHighlighter):
     def highlightBlock(self, text: str) -> None:
         in_comment = self.previousBlockState() == _IN_COMMENT
         seen = self.currentBlock().blockNumber() in self._seen
-        found = list(tokens(text, in_comment)) if seen or in_comment or "/*" in text else []
+        found = list(line_tokens(text, in_comment)) if seen or in_comment or "/*" in text else []
         self.setCurrentBlockState(_IN_COMMENT if found and found[-1][0] == "open_comment" else 0)
         if seen:
             offsets = Offsets(text)
@@ -110,7 +106,7 @@ def _styles() -> dict[str, QTextCharFormat]:
 def in_comment_or_quotes(block: QTextBlock, column: int) -> bool:
     return any(
         kind in ("comment", "open_comment", "string") and start < column <= end
-        for kind, start, end in tokens(block.text(), _starts_in_comment(block))
+        for kind, start, end in line_tokens(block.text(), _starts_in_comment(block))
     )
 
 
@@ -118,7 +114,7 @@ def _brackets(block: QTextBlock) -> list[tuple[int, str]]:
     """Each bracket outside comments and quotes, with its position in Qt's units."""
     line = block.text()
     offsets = Offsets(line)
-    found = tokens(line, _starts_in_comment(block))
+    found = line_tokens(line, _starts_in_comment(block))
     return [(block.position() + offsets.to_qt(at), line[at]) for kind, at, _ in found if kind == "bracket"]
 
 

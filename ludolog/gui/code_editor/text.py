@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit, QToolTip
 from ludolog.diagnostics import Diagnostic, Span
 from ludolog.gui import theme
 from ludolog.gui.code_editor.offsets import Offsets
+from ludolog.gui.widgets.basic import with_quotes
 
 MAX_MARKS = 300
 """Qt lays out every mark on each repaint, so more than this would make typing slow."""
@@ -57,13 +58,16 @@ class TextEditor(QPlainTextEdit):
         self.apply_edits([(Span(0, len(self._text)), text)])
         self.moveCursor(QTextCursor.MoveOperation.Start)
 
-    def apply_edits(self, edits: Iterable[tuple[Span, str]]) -> None:
-        """Replace spans of the present text, which must not overlap, as one undo step."""
+    def apply_edits(self, edits: Iterable[tuple[Span, str]], *, join: bool = False) -> None:
+        """Replace spans of the present text, which must not overlap, as one undo step.
+
+        With `join`, that step is the one before.
+        """
         places = [(self._in_qt(span), text) for span, text in sorted(edits, key=lambda edit: edit[0])]
         cursor = QTextCursor(self.document())
         if places:
             cursor.setPosition(places[0][0][0])  # undo returns the caret to where the step began
-        cursor.beginEditBlock()
+        (cursor.joinPreviousEditBlock if join else cursor.beginEditBlock)()
         for (start, end), text in reversed(places):
             cursor.setPosition(start)
             cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
@@ -200,7 +204,7 @@ def describe(marks: Iterable[TextMark]) -> str:
     """Rich text for a tooltip."""
     return "".join(
         f'<p><b style="color: {theme.colors().severity(d.severity)}">{d.severity.capitalize()}:</b> '
-        f"{html.escape(d.message)} {html.escape(d.hint)}</p>"
+        f"{html.escape(with_quotes(d.message))} {html.escape(with_quotes(d.hint))}</p>"
         for d in (mark.diagnostic for mark in marks)
     )
 

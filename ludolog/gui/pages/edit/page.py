@@ -14,6 +14,7 @@ from ludolog.gui.documents.document import Document
 from ludolog.gui.pages.edit import origins, problems
 from ludolog.gui.pages.edit.assistance import Assistance
 from ludolog.gui.pages.edit.attempts import AttemptsView
+from ludolog.gui.pages.edit.check_progress import CheckProgress
 from ludolog.gui.pages.edit.checker import Checker
 from ludolog.gui.pages.edit.commands import Commands
 from ludolog.gui.pages.edit.fixes import Mender
@@ -21,6 +22,7 @@ from ludolog.gui.pages.edit.formalizer import Formalizer
 from ludolog.gui.pages.edit.game_pane import GamePane
 from ludolog.gui.pages.edit.links import Links
 from ludolog.gui.pages.edit.panes import Card, Heading
+from ludolog.gui.pages.edit.parameter_sliders import ParameterSliders
 from ludolog.gui.pages.edit.problem_list import ProblemList
 from ludolog.gui.pages.edit.program_pane import ProgramPane
 from ludolog.gui.pages.edit.reference import Reference
@@ -58,6 +60,10 @@ class EditPage(QWidget):
         self._context, self._document, self._preferences = context, document, preferences
         self.checker = Checker(document, solver)
         self.program_pane, self.game_pane = ProgramPane(document), GamePane(context)
+        self.sliders, self.progress = (
+            ParameterSliders(document.program, self.checker),
+            CheckProgress(self.checker),
+        )
         self.story_finder = FindBar(document.story)
         self.toolbar, self.verdict = FormalizeBar(context, actions, preferences), VerdictBar()
         self.formalizer = Formalizer(self, context, document, self.checker, self.program_pane)
@@ -107,6 +113,8 @@ class EditPage(QWidget):
         prose.setPointSize(max(prose.pointSize(), self._document.program.font().pointSize() + 1))
         self._document.story.setFont(prose)
         story = Card(Heading("Story"), self._document.story, self.story_finder)
+        self.game_pane.column.addWidget(self.sliders)
+        self.game_pane.column.addWidget(self.progress)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Results")
         pages: tuple[QWidget, ...] = self.problems, self.query, self.attempts, self.ask
@@ -122,6 +130,7 @@ class EditPage(QWidget):
 
     def _connect(self, actions: Actions) -> None:
         self._document.loaded.connect(self.game_pane.clear)
+        self._document.loaded.connect(self.sliders.clear)
         self._document.loaded.connect(self._refresh)
         self._grace.timeout.connect(self._refresh)
         self.checker.checked.connect(self._show_check)
@@ -211,6 +220,8 @@ class EditPage(QWidget):
             return "This is the earlier program's game, not this story's."
         if check is None:
             return "Out of date: the program has not been checked yet."
+        if self.checker.going_on:
+            return "Out of date: the new game is still being played out."
         return "" if check.game else "Out of date: the program has errors."
 
     def _refresh_findings(self) -> None:

@@ -1,5 +1,8 @@
 """Reruns the project's saved queries after each edit, as its tests."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+
 from PySide6.QtCore import QObject, Signal
 
 from ludolog.errors import LudologError
@@ -8,7 +11,8 @@ from ludolog.gui.documents.document import Document
 from ludolog.gui.jobs import Job
 from ludolog.gui.pages.edit.checker import Checker
 from ludolog.gui.state.context import AppContext
-from ludolog.solver import QueryResult
+from ludolog.solver import ProgramCheck, QueryResult
+from ludolog.solver.renaming import renamed, renamings
 from ludolog.solver.saved import AnswerComparison, compare_answers
 
 Rerun = tuple[SavedQuery, AnswerComparison]
@@ -23,7 +27,10 @@ class SavedQueries(QObject):
         self._job = Job(self)
         self._asked: tuple[str, tuple[SavedQuery, ...]] = "", ()
         self._results: list[Rerun] = []
+        self._last_playable: ProgramCheck | None = None
+        checker.checked.connect(self._follow_renaming)
         checker.checked.connect(self._run)
+        document.loaded.connect(self._forget_game)
         document.queries_changed.connect(self._run)
 
     @property
@@ -44,6 +51,17 @@ class SavedQueries(QObject):
 
     def _wanted(self) -> tuple[str, tuple[SavedQuery, ...]]:
         return self._document.program.text(), self._document.queries
+
+    def _forget_game(self) -> None:
+        self._last_playable = None
+
+    def _follow_renaming(self, check: ProgramCheck) -> None:
+        """However the names were changed: by F2, in the matrix, by hand, or by undoing one of those."""
+        if not check.playable:
+            return
+        before, self._last_playable = self._last_playable, check
+        if before and self._document.queries and (names := renamings(before, check)):
+            self._document.set_queries(tuple(_with_names(query, names) for query in self._document.queries))
 
     def _run(self) -> None:
         check = self._checker.check
@@ -75,3 +93,8 @@ class SavedQueries(QObject):
             self.changed.emit()
         else:
             self._run()
+
+
+def _with_names(query: SavedQuery, names: Mapping[str, str]) -> SavedQuery:
+    expected = ({variable: renamed(term, names) for variable, term in row.items()} for row in query.expected)
+    return replace(query, goal=renamed(query.goal, names), expected=tuple(expected))
