@@ -11,8 +11,9 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from ludolog.backends.background_setup import setup_progress
-from ludolog.errors import LudologError
+from ludolog.backends.background_setup import setup_progress, wait_for_setup
+from ludolog.errors import BackendError, LudologError
+from ludolog.tasks import CancelToken, Listener
 from ludolog.worker import Worker, python_command
 
 Fit = Literal["fits", "tight", "too large"]
@@ -51,6 +52,21 @@ class LlamaBuild:
 def llama_installed() -> bool:
     importlib.invalidate_caches()  # the background set-up may have just added it
     return importlib.util.find_spec("llama_cpp") is not None
+
+
+def require_llama() -> None:
+    """Pass if it is installed, or soon will be."""
+    if not llama_installed() and not setup_progress():
+        raise BackendError(
+            f"Local models need llama-cpp-python, which is not installed. {HOW_TO_INSTALL_LLAMA} "
+            "Or choose a hosted model such as gpt-4o.",
+            "setup",
+        )
+
+
+def wait_for_llama(cancel: CancelToken, on_event: Listener) -> None:
+    wait_for_setup(cancel, on_event)
+    require_llama()
 
 
 def llama_worker(*, gpu: bool = True) -> Worker:

@@ -10,9 +10,9 @@ import pytest
 
 from ludolog import paths
 from ludolog.backends import Message, Request, open_backend
-from ludolog.backends.llama.quantizing import quantize
 from ludolog.backends.model_store.header import read_header
 from ludolog.backends.model_store.local_models import add_models, list_models, remove_model
+from ludolog.backends.model_store.quantizing import quantize
 from ludolog.errors import BackendError, InputError
 from ludolog.tasks import NEVER
 from tests.backends.gguf_files import write_gguf

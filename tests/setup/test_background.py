@@ -60,13 +60,13 @@ def test_a_local_model_waits_with_progress_and_then_answers(tiny_gguf, finish):
 
 
 def test_the_wait_can_be_stopped_and_a_failed_set_up_ends_it(finish, monkeypatch):
-    monkeypatch.setattr(backend, "llama_installed", lambda: False)
-    backend.require_llama()  # so a model is downloaded meanwhile
+    monkeypatch.setattr(hardware, "llama_installed", lambda: False)
+    hardware.require_llama()  # so a model is downloaded meanwhile
     cancel = CancelToken()
     with pytest.raises(Cancelled):
-        backend.wait_for_llama(cancel, lambda event: cancel.cancel())
+        hardware.wait_for_llama(cancel, lambda event: cancel.cancel())
     with pytest.raises(BackendError, match=r"\./run setup"):
-        backend.wait_for_llama(NEVER, lambda event: finish())
+        hardware.wait_for_llama(NEVER, lambda event: finish())
 
 
 def test_the_doctor_and_the_window_show_how_far_it_is(finish, qtbot, other_applications):

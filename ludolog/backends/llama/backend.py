@@ -5,14 +5,13 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ludolog import paths
-from ludolog.backends.background_setup import setup_progress, wait_for_setup
 from ludolog.backends.hardware import (
-    HOW_TO_INSTALL_LLAMA,
     default_threads,
     llama_build,
-    llama_installed,
     llama_worker,
+    wait_for_llama,
 )
+from ludolog.backends.hardware import require_llama as require_llama
 from ludolog.backends.model_store.discovery import is_ollama_file
 from ludolog.backends.model_store.header import read_header
 from ludolog.backends.model_store.local_models import only_for_ollama, require_chat_model
@@ -23,21 +22,6 @@ from ludolog.tasks import NEVER, CancelToken, Event, Listener, Notice, Progress,
 from ludolog.worker import Json, WorkerCrashed
 
 _EVENTS: dict[str, type[Event]] = {kind.__name__: kind for kind in (Notice, Progress, Text)}
-
-
-def require_llama() -> None:
-    """Pass if it is installed, or soon will be."""
-    if not llama_installed() and not setup_progress():
-        raise BackendError(
-            f"Local models need llama-cpp-python, which is not installed. {HOW_TO_INSTALL_LLAMA} "
-            "Or choose a hosted model such as gpt-4o.",
-            "setup",
-        )
-
-
-def wait_for_llama(cancel: CancelToken, on_event: Listener) -> None:
-    wait_for_setup(cancel, on_event)
-    require_llama()
 
 
 class LlamaBackend:

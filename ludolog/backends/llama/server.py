@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from ludolog.backends.hardware import LlamaBuild
 from ludolog.backends.llama.devices import built_for, usable_gpus
 from ludolog.backends.llama.offloading import choose_layers
-from ludolog.backends.llama.quantizing import quantize_in_worker
 from ludolog.backends.model_store.header import read_header
+from ludolog.backends.model_store.quantizing import quantize_in_worker
 from ludolog.errors import BackendError
 from ludolog.tasks import CancelToken, Event, Listener
 from ludolog.worker import Json, serve

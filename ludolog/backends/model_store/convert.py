@@ -11,9 +11,9 @@ import gguf
 import numpy as np
 from numpy.typing import NDArray
 
-from ludolog.backends.llama.backend import wait_for_llama
-from ludolog.backends.llama.quantizing import quantize
+from ludolog.backends.hardware import wait_for_llama
 from ludolog.backends.model_store.catalog import WRITTEN_BY_GGUF
+from ludolog.backends.model_store.quantizing import quantize
 from ludolog.errors import BackendError
 from ludolog.tasks import NEVER, CancelToken, Listener, Progress, ignore
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ludolog.backends.hardware import require_llama
 from ludolog.backends.model_store.catalog import CATALOG, DEFAULTS, CatalogEntry, installed_default, size_text
 from ludolog.backends.model_store.header import read_header
 from ludolog.errors import BackendError, InputError
@@ -87,7 +88,6 @@ def _only_downloader(folder: Path, cancel: CancelToken, on_event: Listener) -> I
 
 
 def _fetch(entry: CatalogEntry, folder: Path, cancel: CancelToken, on_event: Listener) -> None:
-    from ludolog.backends.llama.backend import require_llama
     from ludolog.backends.model_store.download import download, locate
 
     if entry.needs_quantizer:
