@@ -1,6 +1,7 @@
 """Loads the weights, on the GPU where there is one."""
 
 import ctypes
+import platform
 import re
 from collections import deque
 from pathlib import Path
@@ -61,6 +62,9 @@ class LlamaModel:
 def _load(path: Path, gpu_layers: int, cancel: CancelToken) -> Any:
     parameters = native.llama_model_default_params()
     parameters.n_gpu_layers = gpu_layers
+    if platform.machine() in ("x86_64", "AMD64"):
+        # Repacking doubles the memory, and its x86 kernels read a prompt more slowly than the plain ones.
+        parameters.use_extra_bufts = False
     no_devices = (ctypes.c_void_p * 1)()
     if not gpu_layers:  # or long prompts would still be sent to the GPU
         parameters.devices = ctypes.addressof(no_devices)
