@@ -1,6 +1,6 @@
 """How soon the window is usable, and the longest that it stops answering while work runs.
 
-    python -m benchmarks.window [--model FILE.gguf]
+    python -m benchmarks.window [--model FILE.gguf] [--stalls-only]
 
 It uses the desktop's display if there is one, and draws off screen otherwise.
 """
@@ -23,6 +23,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from ludolog import paths
 from ludolog.files import ProjectFile, blank_matrix, load_example
 from ludolog.gui.app import main as app
+from ludolog.gui.app import preflight
 from ludolog.gui.app.window import PAGES, MainWindow
 from ludolog.gui.jobs import Job
 from ludolog.settings import SavedBackend, Settings, update_settings
@@ -82,7 +83,7 @@ def report_start_up() -> None:
     rounds = [[seconds_until_ready(script) for script in scripts] for _ in range(STARTS + 1)]
     bare, solver, ours = map(statistics.median, zip(*rounds[1:], strict=True))  # the first fills the caches
     print(f"Start-up: a bare window {bare:.2f} s, the solver {solver:.2f} s, Ludolog {ours:.2f} s")
-    print(f"  {ours / (bare + solver):.2f} times the bare window plus the solver (target: 1.5)")
+    print(f"  {ours / (bare + solver):.2f} times the bare window plus the solver")
 
 
 def wait_until(condition: Callable[[], object]) -> None:
@@ -102,7 +103,11 @@ def pause(seconds: float) -> None:
 
 @contextmanager
 def stalls(during: str) -> Iterator[None]:
-    """Report the longest gap between two beats of a fast timer, and the most work done in one gap."""
+    """Report the longest gap between two beats of a fast timer, and the most work done in one gap.
+
+    A busy machine lengthens the gap itself. The processor time of the window's thread is what the gap
+    would be at least on a quiet one.
+    """
     beats = [(time.perf_counter(), time.thread_time())]
     timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(lambda: beats.append((time.perf_counter(), time.thread_time())))
@@ -144,6 +149,15 @@ def report_stalls(window: MainWindow, local_model: Path) -> None:
     for name in PAGES[::-1]:
         with stalls(f"turning to the {name} page"):
             window.show_page(name)
+    for tabs in (page.tabs, page.game_pane.tabs):
+        for index in reversed(range(tabs.count())):
+            with stalls(f"turning to {tabs.tabText(index)}"):
+                tabs.setCurrentIndex(index)
+    with stalls("opening a second tab"):
+        window.context.open_in_editor(load_example("stag_hunt"))
+        pause(1.5)
+    with stalls("closing it"):
+        window.commands["close_tab"].trigger()
     with stalls("typing in a 2x2 game"):
         delay = type_into(window)
     with stalls("opening and typing in a 20x20 game"):
@@ -168,7 +182,9 @@ def report_stalls(window: MainWindow, local_model: Path) -> None:
             formalize(window, str(local_model), "zero-shot")
             wait_until(lambda: len(page.program_pane.streamed()) > 200 or not page.formalizer.running)
             page.formalizer.stop()
-    print(f"From a key to its diagnostics: {1000 * delay:.0f} ms (target: 200)")
+    with stalls("changing the theme"):
+        window.commands["theme_dark"].trigger()
+    print(f"From a key to its diagnostics: {1000 * delay:.0f} ms")
 
 
 def run_benchmark(window: MainWindow) -> None:
@@ -202,7 +218,8 @@ def run_arena(window: MainWindow) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", type=Path, default=paths.models_dir() / "smollm2-135m.gguf")
-    model = parser.parse_args().model
+    parser.add_argument("--stalls-only", action="store_true", help="do not measure start-up")
+    arguments = parser.parse_args()
     os.environ["LUDOLOG_SWIPL"] = str(ensure_swipl())
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -210,14 +227,17 @@ def main() -> None:
         # As after an install, every module starts from its compiled form.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ.update(LUDOLOG_HOME=home, PYTHONPYCACHEPREFIX=str(Path(home) / "compiled"))
-        report_start_up()
+        if not arguments.stalls_only:
+            report_start_up()
+        preflight.require_qt()
         app.create_application()
         window = app.open_window()
         try:
             wait_until(lambda: window.edit.checker.settled)
             pause(1)
             wait_until(lambda: not any(job.running for job in window.findChildren(Job)))
-            report_stalls(window, model)
+            pause(1.5)
+            report_stalls(window, arguments.model)
         finally:
             window.shut_down(discard=True)
 

@@ -11,9 +11,12 @@ from typing import Literal
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 Mode = Literal["system", "light", "dark"]
+
+ROW_PADDING = 6
+"""What the style sheet adds to the height of a list's row."""
 
 
 @dataclass(frozen=True)
@@ -206,6 +209,7 @@ class Signals(QObject):
         super().__init__()
         self.mode: Mode = "system"
         self.colors = LIGHT
+        self.style_sheet = ""
         self.applied = False
 
     def follow_system(self) -> None:
@@ -223,7 +227,7 @@ def colors() -> Colors:
 
 
 def apply(mode: Mode = "system") -> None:
-    """Dress the whole application. With "system" it goes on following the desktop's light or dark."""
+    """Colour the whole application. With "system" it goes on following the desktop's light or dark."""
     app, state = QApplication.instance(), signals()
     assert isinstance(app, QApplication)
     hints = QGuiApplication.styleHints()
@@ -237,10 +241,22 @@ def apply(mode: Mode = "system") -> None:
     state.colors, state.applied = chosen, True
     app.setPalette(_palette(chosen))
     icons = (Path(__file__).parents[1] / "resources" / "icons").as_posix()
-    app.setStyleSheet(
-        _STYLE_SHEET.format(c=chosen, icons=icons, title_size=max(app.font().pointSize(), 9) + 3)
+    state.style_sheet = _STYLE_SHEET.format(
+        c=chosen, icons=icons, title_size=max(app.font().pointSize(), 9) + 3
     )
+    for window in app.topLevelWidgets():
+        if window.property("dressed"):
+            window.setStyleSheet(state.style_sheet)
     state.changed.emit()
+
+
+def dress(window: QWidget) -> None:
+    """Style a window that has no parent, and all that is ever put into it, in this theme and later ones.
+
+    With the style sheet on the application, a page being built would be restyled at each change of parent.
+    """
+    window.setProperty("dressed", True)
+    window.setStyleSheet(signals().style_sheet)
 
 
 def monospace() -> QFont:

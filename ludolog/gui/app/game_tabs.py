@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QIcon, QMouseEvent
 from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
@@ -15,6 +15,7 @@ from ludolog.gui.widgets.controls import tool_button
 from ludolog.gui.widgets.icons import severity_icon
 
 _WIDEST_CAPTION = 220
+_SPARE_AFTER_MS = 700
 
 
 class _GameTabBar(QTabBar):
@@ -29,7 +30,8 @@ class _GameTabBar(QTabBar):
 class GameTabs(QWidget):
     """Once the first tab has been added, there is always one."""
 
-    added = Signal(object)
+    built = Signal(object)
+    """A tab has parts for the window to place."""
     switched = Signal()
     changed = Signal()
     """Another tab is on show, or the one on show has another name or state."""
@@ -39,6 +41,9 @@ class GameTabs(QWidget):
         self._build = build
         self._tabs: list[GameTab] = []
         self._current: GameTab | None = None
+        self._spare: GameTab | None = None
+        self._idle = QTimer(self, singleShot=True, interval=_SPARE_AFTER_MS)
+        self._idle.timeout.connect(self._build_spare)
         self.bar = _GameTabBar(expanding=False, movable=True, elideMode=Qt.TextElideMode.ElideNone)
         self.bar.setProperty("role", "games")
         self.bar.setAccessibleName("Open games")
@@ -68,16 +73,21 @@ class GameTabs(QWidget):
 
     def add(self, tab: GameTab | None = None) -> GameTab:
         """Bring a new, empty tab on show."""
-        new = tab or self._build()
+        new = self._placed(tab) if tab else self._spare or self._placed(self._build())
+        if new is self._spare:
+            self._spare = None
+            self.keep_one_ready()
         self._tabs.append(new)
-        self._stack.addWidget(new.page)
-        self.added.emit(new)
         close = tool_button("Close this game", "×", lambda: self.close_tab(new))
         close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.bar.setTabButton(self.bar.addTab(""), QTabBar.ButtonPosition.RightSide, close)
         new.changed.connect(self._caption_all)
         self.select(new)
         return new
+
+    def keep_one_ready(self) -> None:
+        """Building a page, filling it and drawing it would together be a pause that one notices."""
+        self._idle.start()
 
     def select(self, tab: GameTab) -> None:
         self.bar.setCurrentIndex(self._tabs.index(tab))
@@ -107,6 +117,19 @@ class GameTabs(QWidget):
             part.hide()
             part.deleteLater()
         tab.deleteLater()
+
+    def shut_down(self, *, discard: bool) -> None:
+        self._idle.stop()
+        for tab in filter(None, (*self._tabs, self._spare)):
+            tab.shut_down(discard=discard)
+
+    def _build_spare(self) -> None:
+        self._spare = self._spare or self._placed(self._build())
+
+    def _placed(self, tab: GameTab) -> GameTab:
+        self._stack.addWidget(tab.page)
+        self.built.emit(tab)
+        return tab
 
     def _follow_bar(self, index: int) -> None:
         last, tab = self._current, self._tabs[index]

@@ -1,6 +1,7 @@
 """Starts the application."""
 
 import gc
+import json
 import os
 import signal
 import sys
@@ -45,14 +46,16 @@ def create_application() -> QApplication:
     app.setDesktopFileName("ludolog")
     app.setWindowIcon(QIcon(str(resources.files("ludolog.resources") / "icons" / "ludolog.svg")))
     sys.setswitchinterval(_SWITCH_SECONDS)
+    # Reading JSON holds that lock to the end, 70 ms for litellm's price table, unless it calls into Python.
+    json._default_decoder = json.JSONDecoder(object_hook=lambda found: found)  # type: ignore[attr-defined]
     Collector(app)
     return app
 
 
 def open_window(path: Path | None = None, solver: Solver | None = None) -> MainWindow:
     preferences = Preferences()
+    theme.apply(preferences.theme)
     window = MainWindow(preferences, solver)
-    theme.apply(preferences.theme)  # afterwards, or each widget would be restyled whenever it gets a parent
     window.start(path)
     window.show()
     gc.freeze()  # what start-up made lives for ever, and walking it would lengthen every later collection

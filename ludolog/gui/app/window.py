@@ -18,10 +18,9 @@ from ludolog.gui.app import help as help_menu
 from ludolog.gui.app.file_menu import FileMenu
 from ludolog.gui.app.game_tab import GameTab
 from ludolog.gui.app.game_tabs import GameTabs
-from ludolog.gui.app.preload import preload
+from ludolog.gui.app.preload import Preloader
 from ludolog.gui.app.status import StatusBar
 from ludolog.gui.documents.document import Document
-from ludolog.gui.jobs import Job
 from ludolog.gui.pages.edit.page import EditPage
 from ludolog.gui.state.actions import Actions
 from ludolog.gui.state.context import AppContext, Page
@@ -53,10 +52,11 @@ class MainWindow(QMainWindow):
         self.pages = {name: Lazy(partial(self._build_page, name)) for name in _LAZY_PAGES}
         self.status = StatusBar(self.context)
         self.files = FileMenu(self.games, self.commands, preferences)
-        self._shut, self._preloading = False, Job(self)
+        self._shut, self._preloading = False, Preloader(self)
         self._lay_out()
         self._connect()
         self.games.add(self._build_tab(solver))
+        theme.dress(self)
         self.setAcceptDrops(True)
         if not self.restoreGeometry(preferences.layout("geometry")):
             self.resize(self.screen().availableSize().boundedTo(QSize(1280, 760)))
@@ -97,8 +97,7 @@ class MainWindow(QMainWindow):
         self.preferences.remember("geometry", self.saveGeometry())
         self.edit.remember_layout()
         self.hide()
-        for tab in self.games:
-            tab.shut_down(discard=discard)
+        self.games.shut_down(discard=discard)
         self._preloading.shut_down()
         for page in self.pages.values():
             page.shut_down()
@@ -151,7 +150,7 @@ class MainWindow(QMainWindow):
         self.context.page_requested.connect(self.show_page)
         self.context.open_requested.connect(self._open_in_editor)
         self.context.backends.noticed.connect(lambda message: self.banner.say(message, "warning"))
-        self.games.added.connect(self._place)
+        self.games.built.connect(self._place)
         self.games.switched.connect(self._follow_game)
         self.games.changed.connect(self._show_title)
         self.commands.bind(
@@ -183,6 +182,8 @@ class MainWindow(QMainWindow):
         self._header.addWidget(tab.page.toolbar)
         self._notices.addWidget(tab.notice)
         self.status.insertWidget(0, tab.page.verdict)
+        tab.page.set_shown(False)
+        tab.notice.hide()
         tab.page.formalizer.settings_wanted.connect(self._show_settings)
         tab.context.game_changed.connect(self._publish)
 
@@ -233,7 +234,8 @@ class MainWindow(QMainWindow):
     def _warm(self) -> None:
         if not self._shut:
             self.context.backends.warm()
-            self._preloading.start(preload, on_done=lambda _: None, on_error=lambda _: None)
+            self._preloading.start()
+            self.games.keep_one_ready()
 
     def _show_settings(self) -> None:
         from ludolog.gui.pages.models import SettingsDialog

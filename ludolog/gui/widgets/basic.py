@@ -3,11 +3,13 @@
 import html
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import Generic, Literal, TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QDialog,
     QFrame,
     QHBoxLayout,
@@ -17,6 +19,9 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+from shiboken6 import isValid
+
+from ludolog.gui.widgets.pacing import Pacer
 
 W = TypeVar("W", bound=QWidget)
 Tone = Literal["note", "warning", "error"]
@@ -197,12 +202,16 @@ class Banner(QFrame):
 
 
 class Lazy(QWidget, Generic[W]):
-    """Stands in for a widget, and builds it when it is first shown or asked for."""
+    """Stands in for a widget, and builds it when it is first shown or asked for.
+
+    One that comes on show inside another waits for its own turn, so a large page appears in short steps.
+    """
 
     def __init__(self, build: Callable[[], W]) -> None:
         super().__init__()
         self._build = build
         self.built: W | None = None
+        self.appearing = False
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
 
@@ -212,14 +221,34 @@ class Lazy(QWidget, Generic[W]):
             self._layout.addWidget(self.built)
             self.setFocusProxy(self.built)
             self.built.lower()  # anything laid over this widget stays on top
+            self.appearing = True
             self.built.show()
+            self.appearing = False
         return self.built
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.widget()
+        if self.built is None and _being_built(self.parentWidget()):
+            _later().add(self._build_if_shown)
+        else:
+            self.widget()
         super().showEvent(event)
 
     def shut_down(self) -> None:
         shut_down = getattr(self.built, "shut_down", None)
         if shut_down:
             shut_down()
+
+    def _build_if_shown(self) -> None:
+        if isValid(self) and self.isVisible():
+            self.widget()
+
+
+def _being_built(widget: QWidget | None) -> bool:
+    while widget and not (isinstance(widget, Lazy) and widget.appearing):
+        widget = widget.parentWidget()
+    return widget is not None
+
+
+@cache
+def _later() -> Pacer:
+    return Pacer(QApplication.instance())

@@ -12,7 +12,7 @@ _SECONDS_A_TURN = 0.005
 class Pacer(QObject):
     """Makes calls in order, and lets the window paint and take input between them."""
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject | None) -> None:
         super().__init__(parent)
         self._calls: deque[Callable[[], object]] = deque()
         self._timer = QTimer(self, singleShot=True, interval=1)

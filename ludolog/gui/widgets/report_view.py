@@ -205,7 +205,9 @@ class CaseList(QWidget):
         self.list.setUniformItemSizes(True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.addItems([" ".join(case.summary.split()) for case in cases.cases])
-        self.list.setFixedHeight(min(len(cases.cases), 8) * max(self.list.sizeHintForRow(0), 0) + 4)
+        self.list.setFixedHeight(
+            min(len(cases.cases), 8) * (self.fontMetrics().height() + theme.ROW_PADDING) + 4
+        )
         self.list.currentRowChanged.connect(self._show)
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)

@@ -48,23 +48,33 @@ class ArenaPage(QWidget):
         for title, lazy in zip(_FORMS, self._lazy_forms, strict=True):
             self.modes.addTab(scrolling(lazy), title)
         self.run_bar = RunBar("Start", self.start, self._job)
-        self.banner, self.live, self.report_view = Banner(), LiveView(), ReportView()
+        self.banner, self._live, self._report_view = (
+            Banner(),
+            Lazy(self._build_live),
+            Lazy(self._build_report),
+        )
         self._reports = QStackedWidget()
         self._reports.setContentsMargins(0, 8, 0, 0)
         self._reports.addWidget(
             EmptyState("No results yet", "They appear here when a run ends or is stopped.")
         )
-        self._reports.addWidget(self.report_view)
+        self._reports.addWidget(self._report_view)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("The run")
         results = stacked(self.banner, self.tabs, stretched=self.tabs)
         lay_out_with_sidebar(self, self.modes, self.run_bar, results)
-        self.tabs.addTab(self.live, "Live")
+        self.tabs.addTab(self._live, "Live")
         self.tabs.addTab(self._reports, "Results")
         self.modes.currentChanged.connect(self._preview)
-        self.report_view.exported.connect(lambda path: context.show_status(f"Exported to {path}"))
         self._job.running_changed.connect(self.modes.setDisabled)
-        self._preview()
+
+    @property
+    def live(self) -> LiveView:
+        return self._live.widget()
+
+    @property
+    def report_view(self) -> ReportView:
+        return self._report_view.widget()
 
     @property
     def running(self) -> bool:
@@ -93,7 +103,7 @@ class ArenaPage(QWidget):
         self.banner.hide()
         self.live.begin()
         self._preview()
-        self.tabs.setCurrentWidget(self.live)
+        self.tabs.setCurrentWidget(self._live)
         self._ticker.start(_TICK_MS)
         self._job.start(work, on_done=self._finished, on_error=self._failed)
 
@@ -102,8 +112,18 @@ class ArenaPage(QWidget):
         self._job.shut_down()
         for form in self._lazy_forms:
             form.shut_down()
-        self.live.shut_down()
-        self.report_view.shut_down()
+        self._live.shut_down()
+        self._report_view.shut_down()
+
+    def _build_live(self) -> LiveView:
+        live = LiveView()
+        self._show_board(live)
+        return live
+
+    def _build_report(self) -> ReportView:
+        view = ReportView()
+        view.exported.connect(lambda path: self._context.show_status(f"Exported to {path}"))
+        return view
 
     def _builder(self, build: Callable[[AppContext], ArenaForm]) -> Callable[[], ArenaForm]:
         def built() -> ArenaForm:
@@ -115,12 +135,14 @@ class ArenaPage(QWidget):
         return built
 
     def _preview(self) -> None:
-        if self.running:
-            return
+        if not self.running:
+            self._show_board(self.live)
+
+    def _show_board(self, live: LiveView) -> None:
         if field := self.form().game:
-            self.live.show_game(field.preview, "No playable game", "Mend the program, or choose an example.")
+            live.show_game(field.preview, "No playable game", "Mend the program, or choose an example.")
         else:
-            self.live.show_deal()
+            live.show_deal()
 
     def _tick(self) -> None:
         feed = self._feed
@@ -138,7 +160,7 @@ class ArenaPage(QWidget):
     def _finished(self, finished: Finished) -> None:
         report = finished.report
         self.report_view.set_report(report)
-        self._reports.setCurrentWidget(self.report_view)
+        self._reports.setCurrentWidget(self._report_view)
         self._context.show_status(f"The run is kept in {finished.folder}")
         summary = " ".join(report.summary)
         tone: Tone = "warning" if report.data["failed"] else "note"
