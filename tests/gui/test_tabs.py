@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMessageBox, QTabBar
 
 from ludolog.files import ProjectFile, load_example, open_project, save_project
 from ludolog.files.autosave import autosave_dir
+from ludolog.gui.pages.edit.page import EditPage
 from tests.loopback import Answer, Loopback
 
 Button = QMessageBox.StandardButton
@@ -105,6 +106,14 @@ def test_quitting_asks_about_each_tab_and_the_files_come_back(open_window, tmp_p
     files[2].unlink()
     user = open_window()
     user.wait(lambda: captions(user) == ["a.ludolog", "b.ludolog"])
+
+
+def test_a_tab_that_was_built_ahead_stays_out_of_sight_until_it_is_needed(user):
+    user.wait(lambda: len(user.window.findChildren(EditPage)) == 2)
+    (spare,) = set(user.window.findChildren(EditPage)) - {user.page}
+    assert not any(part.isVisible() for part in (spare, spare.toolbar, spare.verdict))
+    with_a_second_tab(user)
+    assert user.page is spare and spare.toolbar.isVisible() and "Playable" in user.verdict
 
 
 def test_a_duplicate_cannot_be_saved_over_its_original(open_window, tmp_path):

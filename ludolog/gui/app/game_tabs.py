@@ -15,7 +15,8 @@ from ludolog.gui.widgets.controls import tool_button
 from ludolog.gui.widgets.icons import severity_icon
 
 _WIDEST_CAPTION = 220
-_SPARE_AFTER_MS = 700
+_SPARE_AFTER_MS, _NEXT_STEP_MS = 700, 50
+"""Each waits until the tab on show has been drawn."""
 
 
 class _GameTabBar(QTabBar):
@@ -42,8 +43,8 @@ class GameTabs(QWidget):
         self._tabs: list[GameTab] = []
         self._current: GameTab | None = None
         self._spare: GameTab | None = None
-        self._idle = QTimer(self, singleShot=True, interval=_SPARE_AFTER_MS)
-        self._idle.timeout.connect(self._build_spare)
+        self._idle = QTimer(self, singleShot=True)
+        self._idle.timeout.connect(self._prepare_spare)
         self.bar = _GameTabBar(expanding=False, movable=True, elideMode=Qt.TextElideMode.ElideNone)
         self.bar.setProperty("role", "games")
         self.bar.setAccessibleName("Open games")
@@ -73,21 +74,22 @@ class GameTabs(QWidget):
 
     def add(self, tab: GameTab | None = None) -> GameTab:
         """Bring a new, empty tab on show."""
-        new = self._placed(tab) if tab else self._spare or self._placed(self._build())
+        new = tab or self._spare or self._build()
         if new is self._spare:
             self._spare = None
             self.keep_one_ready()
+        self._place(new)
         self._tabs.append(new)
         close = tool_button("Close this game", "×", lambda: self.close_tab(new))
         close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.bar.setTabButton(self.bar.addTab(""), QTabBar.ButtonPosition.RightSide, close)
-        new.changed.connect(self._caption_all)
+        new.changed.connect(lambda: self._caption(new))
         self.select(new)
         return new
 
     def keep_one_ready(self) -> None:
         """Building a page, filling it and drawing it would together be a pause that one notices."""
-        self._idle.start()
+        self._idle.start(_SPARE_AFTER_MS)
 
     def select(self, tab: GameTab) -> None:
         self.bar.setCurrentIndex(self._tabs.index(tab))
@@ -111,25 +113,29 @@ class GameTabs(QWidget):
         index = self._tabs.index(tab)
         self._tabs.remove(tab)
         self.bar.removeTab(index)
+        tab.page.set_shown(False)
+        tab.notice.hide()
         tab.shut_down(discard=True)
-        self._stack.removeWidget(tab.page)
-        for part in (tab.page, tab.page.toolbar, tab.page.verdict, tab.notice):
-            part.hide()
-            part.deleteLater()
-        tab.deleteLater()
+        QTimer.singleShot(_NEXT_STEP_MS, self, lambda: _delete(tab))
 
     def shut_down(self, *, discard: bool) -> None:
         self._idle.stop()
+        if self._spare:
+            self._place(self._spare)  # so that its widgets go with the window
         for tab in filter(None, (*self._tabs, self._spare)):
             tab.shut_down(discard=discard)
 
-    def _build_spare(self) -> None:
-        self._spare = self._spare or self._placed(self._build())
+    def _prepare_spare(self) -> None:
+        if self._spare:
+            self._place(self._spare)
+        else:
+            self._spare = self._build()
+            self._idle.start(_NEXT_STEP_MS)
 
-    def _placed(self, tab: GameTab) -> GameTab:
-        self._stack.addWidget(tab.page)
-        self.built.emit(tab)
-        return tab
+    def _place(self, tab: GameTab) -> None:
+        if self._stack.indexOf(tab.page) < 0:
+            self._stack.addWidget(tab.page)
+            self.built.emit(tab)
 
     def _follow_bar(self, index: int) -> None:
         last, tab = self._current, self._tabs[index]
@@ -145,19 +151,30 @@ class GameTabs(QWidget):
         self._caption_all()
 
     def _caption_all(self) -> None:
-        for index, tab in enumerate(self._tabs):
-            tab.notice.setVisible(tab is self._current and tab.banner.tone is not None)
-            name = tab.storage.name()
-            text = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _WIDEST_CAPTION)
-            text = caption(text) + " •" * tab.document.modified
-            state, remark = ("", "") if tab is self._current else _news(tab)
-            if state or not self.bar.tabIcon(index).isNull():
-                self.bar.setTabIcon(index, severity_icon(state) if state else QIcon())
-            if text != self.bar.tabText(index):
-                self.bar.setTabText(index, text)
-            about = [str(tab.storage.path() or name), "Not saved" * tab.document.modified, remark]
-            self.bar.setTabToolTip(index, tooltip("\n".join(filter(None, about))))
-        self.changed.emit()
+        for tab in self._tabs:
+            self._caption(tab)
+
+    def _caption(self, tab: GameTab) -> None:
+        if tab not in self._tabs:
+            return
+        index, name, modified = self._tabs.index(tab), tab.storage.name(), tab.document.modified
+        tab.notice.setVisible(tab is self._current and tab.banner.tone is not None)
+        text = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _WIDEST_CAPTION)
+        text = caption(text) + " •" * modified
+        state, remark = ("", "") if tab is self._current else _news(tab)
+        if state or not self.bar.tabIcon(index).isNull():
+            self.bar.setTabIcon(index, severity_icon(state) if state else QIcon())
+        if text != self.bar.tabText(index):
+            self.bar.setTabText(index, text)
+        about = [str(tab.storage.path() or name), "Not saved" * modified, remark]
+        self.bar.setTabToolTip(index, tooltip("\n".join(filter(None, about))))
+        if tab is self._current:
+            self.changed.emit()
+
+
+def _delete(tab: GameTab) -> None:
+    for part in (tab.page, tab.page.toolbar, tab.page.verdict, tab.notice, tab):
+        part.deleteLater()
 
 
 def _news(tab: GameTab) -> tuple[str, str]:

@@ -22,6 +22,8 @@ _LIBRARY = (
     "ludolog.evaluate.arena.strategy_check",
     "ludolog.backends.hosted.backend",
     "ludolog.backends.hardware",
+    "ludolog.files.export",
+    "ludolog.services.convert",
     "markdown_it",
 )
 # One in each turn of the event loop.
