@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QStatusBar
 
 from ludolog.gui.state.context import AppContext
 from ludolog.gui.widgets.basic import ElidedLabel, label
+from ludolog.gui.widgets.setup_status import SetupStatus
 
 _MESSAGE_MS = 8000
 
@@ -19,6 +20,9 @@ class StatusBar(QStatusBar):
         self.model.setMinimumWidth(1)  # a long name must not widen the window
         self.setSizeGripEnabled(False)
         self.addWidget(self.message, 1)
+        self.setup = SetupStatus(self)
+        self.setup.ended.connect(self._say)
+        self.addPermanentWidget(self.setup)
         self.addPermanentWidget(self.model)
         self._expiry = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
         self._expiry.timeout.connect(lambda: self.message.setText(""))
