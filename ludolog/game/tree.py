@@ -57,6 +57,8 @@ class Game:
     players: tuple[str, ...]
     root: Node
     title: str = ""
+    rounded: bool = False
+    """Some payoffs stand for irrational numbers, such as a square root."""
 
     @cached_property
     def nodes(self) -> tuple[Node, ...]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ludolog.diagnostics import Diagnostic, Span
+from ludolog.solver.causes import Cause, catch_all, same_role
 from ludolog.solver.graph import Graph, legal_move
 from ludolog.solver.limits import MAX_PLAY_MOVES
 from ludolog.solver.messages import LIMIT_ERRORS, after, error_words, plays, shortened
@@ -118,6 +119,27 @@ def _order_words(moves: Sequence[LegalMove], changed: LegalMove, change: str) ->
     return f"{where}, {what}. So the order within a stage matters.", _HAND_OVER
 
 
+def rounding_note(rounded: Json, graph: Graph) -> Diagnostic:
+    when = plays([legal_move(row) for row in rounded["moves"]]) or "the game starts"
+    message = f"Some payoffs are rounded: {rounded['player']} gets about {rounded['text']} when {when}."
+    hint = "Functions such as sqrt and log give no exact fraction, so a near tie may count as a tie."
+    return Diagnostic("note", "rounded", _place(rounded, graph), message, hint)
+
+
+def doubling_cause(program: str, fault: Json, graph: Graph) -> Cause | None:
+    """What makes an outcome pay twice, if that is not the payoff facts themselves."""
+    when = plays([legal_move(row) for row in fault["moves"]]) or "the game starts"
+    for account in fault["accounts"]:
+        values = account["values"]
+        if len(values) > 1 and all(value["number"] for value in values):
+            doubled = _doubled(account, f"when {when}")
+            if account["clash"]:
+                return same_role(program, account["clash"], doubled)
+            if cause := catch_all(program, [_place(value, graph) for value in values], doubled):
+                return cause
+    return None
+
+
 def payoff_diagnostics(fault: Json, graph: Graph) -> tuple[list[Diagnostic], list[MissingPayoff]]:
     moves = tuple(legal_move(row) for row in fault["moves"])
     when = f"when {plays(moves)}" if moves else "at the start, where the game is already over"
@@ -160,10 +182,16 @@ def _unpaid_hint(players: Sequence[str], moves: Sequence[LegalMove]) -> str:
     return hint
 
 
-def _wrong_amount(account: Json, when: str, graph: Graph) -> Diagnostic | None:
-    def place(value: Json) -> Span:
-        return Span(*value["places"][:2]) if value["places"] else graph.definition("finally", 2)
+def _place(value: Json, graph: Graph) -> Span:
+    return Span(*value["places"][:2]) if value["places"] else graph.definition("finally", 2)
 
+
+def _doubled(account: Json, when: str) -> str:
+    amounts = listed([value["text"].replace("r", "/") for value in account["values"]])
+    return f"{account['player']} gets more than one payoff, {amounts}, {when}."
+
+
+def _wrong_amount(account: Json, when: str, graph: Graph) -> Diagnostic | None:
     player, values = account["player"], account["values"]
     for value in values:
         if not value["number"]:
@@ -172,10 +200,9 @@ def _wrong_amount(account: Json, when: str, graph: Graph) -> Diagnostic | None:
             )
             hint = "Write a number, where more is better. Work out a sum with `is`."
             message = f"The payoff for {player} {what} {when}."
-            return Diagnostic("error", "non-numeric-payoff", place(value), message, hint)
+            return Diagnostic("error", "non-numeric-payoff", _place(value, graph), message, hint)
     if len(values) == 1:
         return None
-    amounts = listed([value["text"].replace("r", "/") for value in values])
-    message = f"{player} gets more than one payoff, {amounts}, {when}."
+    last = max(_place(value, graph) for value in values)
     hint = "Keep one payoff for each outcome: remove a fact, or make the rules exclude each other."
-    return Diagnostic("error", "doubled-payoff", max(map(place, values)), message, hint)
+    return Diagnostic("error", "doubled-payoff", last, _doubled(account, when), hint)

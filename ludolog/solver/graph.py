@@ -165,7 +165,7 @@ class TreeBuilder:
             else:
                 shared[index] = made[0]
         names = tuple(name for _, name in graph.play["players"])
-        return Game(names, take(graph.size - 1), graph.play["title"])
+        return Game(names, take(graph.size - 1), graph.play["title"], rounded=bool(graph.play["rounded"]))
 
     def _outcome(self, rows: list[list[int]]) -> Outcome:
         payoffs, sources = zip(*map(self._payoff, map(tuple, rows)), strict=True)

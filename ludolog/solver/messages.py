@@ -70,6 +70,8 @@ def error_words(error: Json) -> tuple[str, str]:
                 f"found `{culprit}` where it needs {expected}{inside}",
                 "Check the arguments and their order.",
             )
+        case "assertion_failed", _:
+            return "has an assertion that is false", "Mend the values that it tests, or remove it."
         case "evaluation_error", ["zero_divisor"]:
             return "divided by zero", "Treat the case where the divisor is 0 separately."
         case _:

@@ -57,6 +57,14 @@ class MissingPayoff:
     """The last fact of the same predicate."""
 
 
+@dataclass(frozen=True)
+class ProgramFix:
+    """A change of the text that mends one diagnostic: each span, and what is to stand there."""
+
+    label: str
+    edits: tuple[tuple[Span, str], ...]
+
+
 @dataclass(frozen=True, eq=False)
 class ProgramCheck:
     """All that one look at `program` found. There is a `game` exactly when no diagnostic is an error."""
@@ -72,6 +80,7 @@ class ProgramCheck:
     """For each node that is no outcome, the move behind each of its actions."""
     node_sources: Mapping[Node, tuple[PayoffClause, ...]] = field(default_factory=dict, repr=False)
     """For each outcome, where each player's payoff is written."""
+    fixes: Mapping[Diagnostic, ProgramFix] = field(default_factory=dict, repr=False)
 
     @cached_property
     def source_hash(self) -> str:

@@ -25,6 +25,8 @@ _REASONS = {
     "quasi_quotation": ("quasi quotations are not allowed", "Remove it."),
     "undefined_char_escape": ("a backslash starts an unknown escape", "Double the backslash."),
 }
+CONSTRAINTS_HINT = "Compute with `is`, compare with <, =< or =:=, and list a range with between/3."
+_CONSTRAINTS = ("#=", "#\\=", "#<", "#>", "#=<", "#>=")
 _UNKNOWN = ("Prolog cannot read this", "Check the brackets, commas and full stop of this clause.")
 _STRAY = {
     **dict.fromkeys("‘’“”", ("a curly quote", "Use straight quotes: 'like this'.")),
@@ -36,6 +38,7 @@ _STRAY = {
     "//": ("`//` does not start a comment in Prolog", "Start comments with %."),
     "#": ("`#` does not start a comment in Prolog", "Start comments with %."),
     "`": ("a code fence is not Prolog", "Remove the ``` lines."),
+    "#=": ("constraints of library(clpfd) are not supported", CONSTRAINTS_HINT),
     "@": ("a stray `@`", "Remove it."),
     "<=": ("Prolog has no `<=`", "Write =<."),
     "!": ("Prolog has no `!=`", "Write \\= for terms, or =\\= for numbers."),
@@ -83,6 +86,7 @@ def _stray_marks(text: str, code: Sequence[Token]) -> list[Slip]:
         if token.start < line_end or token.kind not in ("mark", "symbol", "string"):
             continue
         mark = "//" if token.text.startswith("//") else "#" if token.text[0] == "#" else token.text
+        mark = "#=" if token.text in _CONSTRAINTS else mark
         mark = "`" if text.startswith("```", token.start) else mark
         divides = mark == "//" and before and before.kind != "end" and before.text not in (",", ":-")
         if divides and before and "\n" not in text[before.end : token.start]:

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 
 from ludolog.diagnostics import Diagnostic, Span
-from ludolog.solver.faults import fault_diagnostic, payoff_diagnostics
+from ludolog.solver.causes import Cause, misspellings
+from ludolog.solver.faults import doubling_cause, fault_diagnostic, payoff_diagnostics, rounding_note
 from ludolog.solver.graph import NO_VIEW, Graph, TreeBuilder
 from ludolog.solver.messages import after, plays
 from ludolog.solver.results import MissingPayoff, ProgramCheck
@@ -20,21 +21,30 @@ _THOUSANDS = re.compile(r", -?\d{1,3},\d{3}\b")
 def judge(program: str, found: tuple[Diagnostic, ...], graph: Graph, cancel: CancelToken) -> ProgramCheck:
     errors: list[Diagnostic] = []
     missing: list[MissingPayoff] = []
+    causes: dict[Span, Cause] = {}
     for fault in graph.play["faults"]:
-        if fault["fault"] == "payoffs":
+        if fault["fault"] != "payoffs":
+            errors.append(fault_diagnostic(fault, graph))
+        elif cause := doubling_cause(program, fault, graph):
+            errors.append(causes.setdefault(cause[0].span, cause)[0])
+        else:
             diagnostics, facts = payoff_diagnostics(fault, graph)
             errors += diagnostics
             missing += facts
-        else:
-            errors.append(fault_diagnostic(fault, graph))
     errors = errors or [*_player_errors(graph), *_order_errors(graph), *_view_errors(graph)]
-    builder = None if errors else TreeBuilder(graph)
+    faulty = any(error.code != "too-large" for error in errors)
+    typos = misspellings(program, list(graph.definitions), "error" if faulty else "warning")
+    explained = [fact.diagnostic for fact in missing if (fact.predicate, len(fact.arguments)) in typos]
+    errors = [error for error in errors if error not in explained]
+    found += tuple(typo for typo, _ in typos.values())
+    fixes = {diagnostic: fix for diagnostic, fix in (*causes.values(), *typos.values()) if fix}
+    builder = None if errors or faulty else TreeBuilder(graph)
     if builder and builder.size > graph.limit.tree_nodes:
         builder, errors = None, [_tree_too_large(graph)]
     diagnostics = [*found, *_few_of_each([*errors, *_warnings(program, graph)])]
     if builder is None:
         shown = tuple(fact for fact in missing if fact.diagnostic in diagnostics)
-        return ProgramCheck(program, tuple(diagnostics), missing_payoffs=shown)
+        return ProgramCheck(program, tuple(diagnostics), missing_payoffs=shown, fixes=fixes)
     return ProgramCheck(
         program,
         tuple(diagnostics),
@@ -43,6 +53,7 @@ def judge(program: str, found: tuple[Diagnostic, ...], graph: Graph, cancel: Can
         player_terms=tuple(term for term, _ in graph.play["players"]),
         node_moves=builder.node_moves,
         node_sources=builder.node_sources,
+        fixes=fixes,
     )
 
 
@@ -60,6 +71,8 @@ def _warnings(program: str, graph: Graph) -> Iterator[Diagnostic]:
     if graph.size - 1 in graph.finals and graph.play["players"]:
         message, hint = "The game is over before anyone moves.", "Make final/1 true only after the last move."
         yield Diagnostic("warning", "over-at-once", graph.definition("final", 1), message, hint)
+    if graph.play["rounded"]:
+        yield rounding_note(graph.play["rounded"], graph)
     for start, end in graph.play["unused"]:
         yield Diagnostic(
             "warning",

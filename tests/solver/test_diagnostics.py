@@ -39,7 +39,7 @@ FAULTS = [
     (changed("payoff(A, B, U, _)", "payof(A, B, U, _)"), "undefined", "payof(", "Did you mean payoff/4?"),
     (changed("payoff(A, B, U, _)", "payoff(A, B, U)"), "undefined", "payoff(", "Count the arguments"),
     (changed(CONTROL, ""), "missing-predicate", "", "abnormal/3"),
-    (changed("legal(", "legall("), "missing-predicate", "", "legall/2"),
+    (changed("legal(", "legall("), "missing-predicate", "legall(", "legall/2"),
     ("hello(world).", "missing-predicate", "", "initial/1"),
     ("", "missing-predicate", "", "initial/1"),
     (DILEMMA + "luck(X) :- X is random(6).", "forbidden", "X is", "nature"),

@@ -12,7 +12,7 @@ that no answer depends on a hidden part of the history.
 :- use_module(library(prolog_code), [comma_list/2]).
 :- use_module(allowed, [higher_order/1]).
 :- use_module(hidden, []).
-:- use_module(loader, [with_module/3, solver_clause/1, source_clause/3, defines/2]).
+:- use_module(loader, [with_module/2, declare/2, solver_clause/1, source_clause/3, defines/2]).
 :- use_module(vet, [extended/3]).
 
 :- meta_predicate with_guarded_rules(+, -, 0).
@@ -20,7 +20,7 @@ that no answer depends on a hidden part of the history.
 %!  with_guarded_rules(+Program, -Rules, :Goal) is semidet.
 %   Calls Goal while the module Rules holds the copy.
 with_guarded_rules(Program, Rules, Goal) :-
-    with_module(Rules, Program.defined, (add_rules(Program, Rules), Goal)).
+    with_module(Rules, (declare(Rules, Program.defined), add_rules(Program, Rules), Goal)).
 
 add_rules(Program, Rules) :-
     findall(holds(F, S)-Body, solver_clause((holds(F, S) :- Body)), Ways),

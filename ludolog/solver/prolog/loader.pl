@@ -1,5 +1,5 @@
 :- module(ludolog_loader,
-          [ with_program/5, with_module/3, game_predicates/1, solver_clause/1, outline/2,
+          [ with_program/5, with_module/2, declare/2, game_predicates/1, solver_clause/1, outline/2,
             defines/2, source_clause/3, program_clause/3, clause_number/2
           ]).
 
@@ -17,10 +17,11 @@ A loaded program is a dict:
 :- use_module(library(assoc), [assoc_to_keys/2, assoc_to_list/2, get_assoc/3, ord_list_to_assoc/2]).
 :- use_module(library(lists), [append/2, member/2]).
 :- use_module(library(modules), [in_temporary_module/3]).
-:- use_module(reader, [read_clauses/4, issue/4, argument_positions/3]).
+:- use_module(reader, [read_clauses/5, issue/4, argument_positions/3]).
+:- use_module(features, [feature_issues/4]).
 :- use_module(vet, [goal_issues//3, head_problem/2, directive//3, sandbox_issues/3]).
 
-:- meta_predicate with_program(+, +, +, -, 0), with_module(-, +, 0).
+:- meta_predicate with_program(+, +, +, -, 0), with_module(-, 0).
 
 %!  clause_number(?Reference, ?Number) is nondet.
 %   The asserted clause is that argument of its program's `clauses`.
@@ -39,26 +40,31 @@ game_predicates([initial/1, initially/2, legal/2, effect/3, abnormal/3, final/1,
 %!  with_program(+Text, +Limits:dict, +Required:list, -Program:dict, :Goal) is semidet.
 %   Calls Goal while Text is loaded. If Program.runs is false, Goal must not call into it.
 with_program(Text, Limits, Required, Program, Goal) :-
-    read_clauses(Text, Limits.max_nesting, Reads, ReadIssues),
+    with_module(Module, (load(Text, Limits, Required, Module, Program), Goal)).
+
+load(Text, Limits, Required, Module, Program) :-
+    read_clauses(Text, Module, Limits.max_nesting, Reads, ReadIssues),
     phrase(sort_out(Reads, Clauses, Declared), ClauseIssues),
     definitions(Clauses, Declared, Defined),
     phrase(foldl(body_issues(Defined), Clauses), CallIssues),
     convlist(missing(Clauses, Declared, Defined), Required, Missing),
-    append([ReadIssues, ClauseIssues, CallIssues, Missing], Found),
+    feature_issues(Text, Reads, Clauses, FeatureIssues),
+    append([ReadIssues, ClauseIssues, FeatureIssues, CallIssues, Missing], Found),
     compound_name_arguments(Table, clauses, Clauses),
     Program = program{module: Module, clauses: Table, defined: Defined, issues: Issues, runs: Runs,
                       limits: Limits},
-    with_module(Module, Defined, (install(Module, Clauses, Found, Issues, Runs), Goal)).
+    declare(Module, Defined),
+    install(Module, Clauses, Found, Issues, Runs).
 
-%!  with_module(-Module, +Defined:assoc, :Goal) is semidet.
-%   Module sees the allowed libraries, and has each Defined predicate without clauses.
-with_module(Module, Defined, Goal) :-
+%!  with_module(-Module, :Goal) is semidet.
+%   Module is empty, and sees the allowed libraries.
+with_module(Module, Goal) :-
     flag(ludolog_modules, Number, Number + 1),  % left to itself, it would seed a random name: 0.7 ms a thread
     atom_concat(ludolog_program_, Number, Module),
-    in_temporary_module(Module, ludolog_loader:declare(Module, Defined), ludolog_loader:once(Goal)).
+    in_temporary_module(Module, set_module(Module:base(ludolog_library)), ludolog_loader:once(Goal)).
 
+%!  declare(+Module, +Defined:assoc) is det.
 declare(Module, Defined) :-
-    set_module(Module:base(ludolog_library)),
     assoc_to_keys(Defined, Indicators),
     dynamic(Module:Indicators).
 
@@ -80,6 +86,9 @@ sort_out([read(Term, Position, Place, _)|Reads], Clauses, Declared) -->
 split(Term, Position, Place, clause(Head, Body, HeadPosition-BodyPosition, Place)) :-
     (   nonvar(Term), Term = (Head :- Body)
     ->  argument_positions(Term, Position, [HeadPosition, BodyPosition])
+    ;   subsumes_term((_ --> _), Term), catch(dcg_translate_rule(Term, Rule), error(_, _), fail)
+    ->  ( Rule = (Head :- Body) -> true ; Head-Body = Rule-true ),
+        HeadPosition-BodyPosition = Place-Place
     ;   Head-Body = Term-true,
         HeadPosition-BodyPosition = Position-Place
     ).
@@ -134,7 +143,7 @@ mentions_holds(Term) :-
 
 install(Module, Clauses, Found, Issues, Runs) :-
     (   member(Issue, Found),
-        \+ memberchk(Issue.kind, [singleton, solver_repeated, solver_redefined])
+        \+ memberchk(Issue.kind, [singleton, lambda, solver_repeated, solver_redefined])
     ->  Issues = Found,
         Runs = false
     ;   forall(solver_clause(Clause), assertz(Module:Clause)),

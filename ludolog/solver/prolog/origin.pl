@@ -1,4 +1,4 @@
-:- module(ludolog_origin, [for_tracing/3, payoff_origin/5, missing_fact/4, numeric_fact/3]).
+:- module(ludolog_origin, [for_tracing/3, payoff_origin/5, rules_used/5, missing_fact/4, numeric_fact/3]).
 
 /** <module> Where in the text a payoff is written.
 
@@ -73,6 +73,11 @@ proof(Program, State, Player, U, Used) :-
     enter_history(State, History),
     phrase(resolve(finally(goal(Player, U), History), Program.put(history, History)), Used).
 
+%!  rules_used(+Program, +State, +Player, -Amount, -Rules) is nondet.
+%   For each proof of a payoff: Number-Values for each rule in it, with the values of the rule's variables.
+rules_used(Program, State, Player, Amount, Rules) :-
+    proof(Program.put(variables, true), State, Player, Amount, Rules).
+
 %   The last table row that the proof used, or else the last clause.
 telling_clause(Program, Used, Clause) :-
     reverse(Used, Latest),
@@ -108,9 +113,16 @@ resolve(Goal, Program) -->
     { plain(Goal, Plain),
       prolog_current_choice(Choice),
       program_clause(Program, Plain, Number),
-      marked_clause(Program, Number, Goal, Body)
+      (   get_dict(variables, Program, true)
+      ->  source_clause(Program, Number, clause(Head, Body, _, _)),
+          ( Body == true -> Values = [] ; term_variables(Head-Body, Values) ),
+          Head = Goal,
+          Used = Number-Values
+      ;   marked_clause(Program, Number, Goal, Body),
+          Used = Number
+      )
     },
-    [Number],
+    [Used],
     prove(Body, Choice, Program).
 resolve(Goal, Program) -->
     { get_dict(suppose, Program, true),

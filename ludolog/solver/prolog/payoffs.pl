@@ -7,28 +7,51 @@
 :- use_module(library(lists), [append/2, member/2]).
 :- use_module(library(ordsets), [ord_subtract/3]).
 :- use_module(origin, [payoff_origin/5, missing_fact/4, numeric_fact/3]).
+:- use_module(roles, [same_role/5]).
 :- use_module(state, [ask/6, holds_in/4, history/2, fault/4]).
 :- use_module(text, [name_text/2, term_text/2]).
 
 %!  exact_number(+Term, -Number) is semidet.
-%   A number, or a fraction written as 1/3.
+%   A number, or a fraction written as 1/3. Only a function such as sqrt/1 gives a float: see rounded/2.
 exact_number(Term, Number) :-
     (   rational(Term) -> Number = Term
-    ;   float(Term) -> abs(Term) < inf, Number is rationalize(Term)
+    ;   float(Term) -> abs(Term) < inf, ( rounded(Term, Number) -> true ; Number is rationalize(Term) )
     ;   var(Term) -> fail
     ;   Term = -Inner -> exact_number(Inner, Size), Number is -Size
     ;   Term = A/B, exact_number(A, N), exact_number(B, D), D =\= 0, Number is N rdiv D
     ).
 
+%   Float is no simple fraction, and Number has its first six decimals, or more if those start with zeros.
+rounded(Float, Number) :-
+    denominator(rationalize(Float)) > 10_000,
+    Scale is 10^max(6, 5 - floor(log10(abs(Float)))),
+    Number is round(rational(Float) * Scale) rdiv Scale.
+
+%   One of the payoffs in this final situation had to be rounded.
+rounding(Program, Players, State, Json) :-
+    member(Player, Players),
+    ask(Program, State, U, finally(goal(Player, U), S), S, [Float|_]),
+    float(Float),
+    abs(Float) < inf,
+    rounded(Float, Number),
+    !,
+    payoff_origin(Program, State, Player, Number, Origin),
+    amount_json(Number, Origin, Value),
+    name_text(Player, Name),
+    history(State, History),
+    fault(rounded, History, Value.put(player, Name), Json).
+
 %!  outcome(+Program, +Players, +State, +Line, -Result, -Origins) is det.
 %   Result is paid(Rows) or broken(Fault). A row is [Numerator, Denominator] and then the places of the
 %   clause and of the number. Origins say which clauses were used, for unused_facts/3.
+%   The first payoff that had to be rounded is kept in `Program.rounded`.
 outcome(Program, Players, State, Line, Result, Origins) :-
     get_dict(rules, Program, Rules),
     (   (   holds_in(Program, State, S, plain_payoffs(Players, Rules, S, Numbers))
         ->  true
         ;   maplist(amounts(Program, State), Players, Amounts),
-            maplist(single_number, Amounts, Numbers)
+            maplist(single_number, Amounts, Numbers),
+            note_rounding(Program, Players, State, Line)
         )
     ->  (   Line == main
         ->  maplist(payoff_origin(Program, State), Players, Numbers, Origins),
@@ -40,12 +63,20 @@ outcome(Program, Players, State, Line, Result, Origins) :-
     ;   Line == aside
     ->  Result-Origins = broken(none)-aside
     ;   maplist(amounts(Program, State), Players, Amounts),
-        maplist(account(Program, State), Players, Amounts, Accounts, Nested),
+        maplist(account(Program, State, Players), Players, Amounts, Accounts, Nested),
         append(Nested, Found),
         Origins = [unpaid|Found],
         history(State, History),
         fault(payoffs, History, _{accounts: Accounts}, Fault),
         Result = broken(Fault)
+    ).
+
+%   The first is enough, since the user is told once.
+note_rounding(Program, Players, State, Line) :-
+    get_dict(rounded, Program, First),
+    (   Line == main, First == first(null), rounding(Program, Players, State, Json)
+    ->  nb_setarg(1, First, Json)
+    ;   true
     ).
 
 plain_payoffs([], _, _, []).
@@ -73,13 +104,14 @@ row(Number, origin(_, Places, _), [Numerator, Denominator|Places]) :-
     rational(Number, Numerator, Denominator).
 
 %   All that is known of one player's payoff where an outcome has a fault.
-account(Program, State, Player, Amounts, Account, Origins) :-
+account(Program, State, Players, Player, Amounts, Account, Origins) :-
     first_few(Amounts, Few),
     maplist(payoff_origin(Program, State, Player), Few, Origins),
     maplist(amount_json, Few, Origins, Values),
     name_text(Player, Name),
     (   Amounts == [], missing_fact(Program, State, Player, Fact) -> true ; Fact = null ),
-    Account = _{player: Name, values: Values, fact: Fact}.
+    (   Amounts = [_, _|_], same_role(Program, State, Players, Player, Clash) -> true ; Clash = null ),
+    Account = _{player: Name, values: Values, fact: Fact, clash: Clash}.
 
 first_few(Amounts, Few) :-
     (   Amounts = [A, B, C, D|_] -> Few = [A, B, C, D] ; Few = Amounts ).

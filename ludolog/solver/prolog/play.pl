@@ -80,7 +80,8 @@ whole_game(Program0, Play) :-
     explore(Program, Start, Nodes, Terms),
     players(Program, Declared, Nodes, Terms, Players),
     length(Nodes, Count),
-    for_tracing(Program, Players, Tracing),
+    duplicate_term(first(null), First),
+    for_tracing(Program.put(rounded, First), Players, Tracing),
     foldl(settled(Tracing, Players, Count), Nodes, Settled, Origins, 0-0, _),
     maplist(node_json, Settled, Rows),
     findall(Fault, (member(broken(Fault), Settled), Fault \== none), Faults),
@@ -89,8 +90,9 @@ whole_game(Program0, Play) :-
     findall([Term, Name], (member(P, Players), term_text(P, Term), name_text(P, Name)), PlayerRows),
     term_text(Initial, InitialText),
     title(Program, Title),
+    First = first(Rounded),
     Play = _{level: Program.level, nodes: integers(Rows), terms: TermRows, players: PlayerRows,
-             initial: InitialText, title: Title, faults: Faults, unused: integers(Unused)}.
+             initial: InitialText, title: Title, faults: Faults, unused: integers(Unused), rounded: Rounded}.
 
 flag_for(Program, Goal, Flag) :-
     (   defines(Program, Goal) -> Flag = true ; Flag = false ).

@@ -5,7 +5,7 @@
 
 :- use_module(library(apply), [exclude/3, maplist/3]).
 :- use_module(bounds, [attempt/3, finished/1]).
-:- use_module(reader, [read_clauses/4]).
+:- use_module(reader, [read_clauses/5]).
 :- use_module(text, [term_text/2, error_json/2]).
 :- use_module(vet, [goal_issues//3, sandbox_issues/3]).
 
@@ -17,7 +17,7 @@ answers(Goals, Program, Results) :-
     maplist(result(Program), Goals, Results).
 
 result(Program, Text, Result) :-
-    read_clauses(Text, Program.limits.max_nesting, Reads, ReadIssues),
+    read_clauses(Text, Program.module, Program.limits.max_nesting, Reads, ReadIssues),
     exclude(is_singleton, ReadIssues, Unreadable),
     (   Unreadable \== []
     ->  Result = _{issues: Unreadable}

@@ -1,11 +1,13 @@
 :- module(ludolog_reader,
-          [read_clauses/4, issue/4, argument_positions/3, bare_position/2, map_numbers/4]).
+          [ read_clauses/5, operator_declaration/2, issue/4, argument_positions/3, bare_position/2,
+            position_of/4, map_numbers/4
+          ]).
 
 /** <module> Text to terms with their positions. Nothing is expanded, and nothing is run.
 */
 
 :- use_module(library(apply), [foldl/4, maplist/2, maplist/4]).
-:- use_module(allowed, []).
+:- use_module(library(lists), [member/2]).
 
 :- meta_predicate map_numbers(3, +, +, -).
 
@@ -16,14 +18,17 @@ issue(Kind, Position, Details, Issue) :-
     arg(2, Position, To),
     put_dict(_{kind: Kind, from: From, to: To}, Details, Issue).
 
-%!  read_clauses(+Text, +MaxNesting, -Clauses, -Issues) is det.
+%!  read_clauses(+Text, +Module, +MaxNesting, -Clauses, -Issues) is det.
 %   Each clause is read(Term, Position, From-To, VariableNames), with its decimals made exact.
-read_clauses(Text, MaxNesting, Clauses, Issues) :-
-    setup_call_cleanup(open_string(Text, In), read_rest(In, Text, MaxNesting, Clauses, Issues), close(In)).
+%   Module is the program's own, and keeps the operators that Text declares.
+read_clauses(Text, Module, MaxNesting, Clauses, Issues) :-
+    setup_call_cleanup(open_string(Text, In),
+                       read_rest(In, source(Text, Module, MaxNesting), Clauses, Issues),
+                       close(In)).
 
-read_rest(In, Text, MaxNesting, Clauses, Issues) :-
+read_rest(In, Source, Clauses, Issues) :-
     character_count(In, Start),
-    catch(read_one(In, Text, MaxNesting, Read), Error, Read = failed(Error)),
+    catch(read_one(In, Source, Read), Error, Read = failed(Error)),
     character_count(In, End),
     (   ( Read == end ; End =:= Start )
     ->  Clauses = [],
@@ -31,17 +36,17 @@ read_rest(In, Text, MaxNesting, Clauses, Issues) :-
     ;   Read = failed(Error)
     ->  reading_issue(Error, Start-End, Issue),
         Issues = [Issue|Issues1],
-        read_rest(In, Text, MaxNesting, Clauses, Issues1)
+        read_rest(In, Source, Clauses, Issues1)
     ;   Read = read(Term, Position, Names, Singletons),
         arg(1, Position, From),
         Clauses = [read(Term, Position, From-End, Names)|Clauses1],
         foldl(singleton(Term, Position), Singletons, Issues, Issues1),
-        read_rest(In, Text, MaxNesting, Clauses1, Issues1)
+        read_rest(In, Source, Clauses1, Issues1)
     ).
 
-read_one(In, Text, MaxNesting, Read) :-
+read_one(In, source(Text, Module, MaxNesting), Read) :-
     read_term(In, Written,
-              [ module(ludolog_library), subterm_positions(Position), variable_names(Names),
+              [ module(Module), subterm_positions(Position), variable_names(Names),
                 singletons(Singletons), quasi_quotations(Quotations)  % asked for, so that they are not run
               ]),
     (   Written == end_of_file
@@ -52,8 +57,23 @@ read_one(In, Text, MaxNesting, Read) :-
         \+ within_depth(MaxNesting, Written)
     ->  throw(too_deep)
     ;   map_numbers(as_written(Text), Written, Position, Term),
-        Read = read(Term, Position, Names, Singletons)
+        Read = read(Term, Position, Names, Singletons),
+        (   subsumes_term((:- op(_, _, _)), Term), Term = (:- Directive), operator_declaration(Directive, New)
+        ->  forall(member(op(Priority, Type, Name), New), op(Priority, Type, Module:Name))
+        ;   true
+        )
     ).
+
+%!  operator_declaration(+Directive, -Operators) is semidet.
+%   Directive adds operators, and changes none of Prolog's own.
+operator_declaration(op(Priority, Type, Names), Operators) :-
+    ground(op(Priority, Type, Names)),
+    integer(Priority),
+    between(1, 1200, Priority),
+    memberchk(Type, [xfx, xfy, yfx, fy, fx, xf, yf]),
+    (   is_list(Names) -> List = Names ; List = [Names] ),
+    forall(member(Name, List), ( atom(Name), \+ current_op(_, _, system:Name), \+ memberchk(Name, [{}, '|']) )),
+    findall(op(Priority, Type, Name), member(Name, List), Operators).
 
 within_depth(Left, Term) :-
     (   \+ compound(Term)
@@ -87,6 +107,7 @@ singleton(Term, Position, Name=Variable, Issues, Rest) :-
     ;   Issues = Rest
     ).
 
+%!  position_of(+Variable, +Term, +Position, -Place) is nondet.
 position_of(Variable, Term, Position, Place) :-
     (   Variable == Term
     ->  Place = Position

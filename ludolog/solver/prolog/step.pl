@@ -8,7 +8,7 @@
 :- use_module(blame, [raised_fault/5]).
 :- use_module(payoffs, [exact_number/2]).
 :- use_module(play, [at_level/5]).
-:- use_module(reader, [read_clauses/4]).
+:- use_module(reader, [read_clauses/5]).
 :- use_module(state).
 :- use_module(text, [move_json/2, name_text/2, term_text/2]).
 
@@ -40,7 +40,7 @@ describe(Moves, Program, _{term: Term, final: Final, legal: Legal, fluents: Text
 
 play_move(Program, Text, State, Next) :-
     string_concat(Text, "\n.", Clause),
-    (   read_clauses(Clause, Program.limits.max_nesting, [read(Move, _, _, _)], _),
+    (   read_clauses(Clause, Program.module, Program.limits.max_nesting, [read(Move, _, _, _)], _),
         ground(Move),
         \+ is_final(Program, State),
         legal_moves(Program, State, Legal),

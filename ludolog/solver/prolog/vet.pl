@@ -9,7 +9,7 @@
 :- use_module(library(occurs), [sub_term/2]).
 :- use_module(library(sandbox), [safe_goal/1]).
 :- use_module(allowed, [pure/2, higher_order/1, impure_function/2]).
-:- use_module(reader, [issue/4, argument_positions/3, bare_position/2]).
+:- use_module(reader, [issue/4, argument_positions/3, bare_position/2, operator_declaration/2]).
 :- use_module(text, [term_text/2]).
 
 %!  goal_issues(+Defined:assoc, +Goal, +Position)// is det.
@@ -116,6 +116,8 @@ report(Kind, Position, Details) -->
 head_problem(Head, not_a_head) :-
     \+ well_formed(Head),
     !.
+head_problem((_ => _), single_sided) :-
+    !.
 head_problem(Head, Kind) :-
     functor(Head, Name, Arity),
     (   \+ ( sub_atom(Name, 0, 1, _, First), char_type(First, alpha) )
@@ -128,12 +130,24 @@ reserved(Head) :- predicate_property(system:Head, iso), !.
 reserved(Head) :- predicate_property(system:Head, meta_predicate(_)).
 
 %!  directive(+Directive, +Position, -Declared)// is det.
-%   No directive is run. Those that only declare predicates, or load what is there already, are harmless.
+%   No directive is run. Those that only declare predicates or operators, or load what is there already,
+%   are harmless.
 directive(Directive, Position, Declared) -->
-    (   { ground(Directive), harmless(Directive, Declared, []) }
+    (   { ground(Directive),
+          ( operator_declaration(Directive, _) -> Declared = [] ; harmless(Directive, Declared, []) )
+        }
     ->  []
-    ;   { Declared = [] },
-        report(directive, Position, _{})
+    ;   { Declared = [], subject(Directive, Subject) },
+        report(directive, Position, _{name: Subject})
+    ).
+
+%   The library that a directive loads, or else its name.
+subject(Directive, Subject) :-
+    (   compound(Directive), arg(1, Directive, Loaded), ground(Loaded), Loaded = library(Library)
+    ->  term_text(library(Library), Subject)
+    ;   well_formed(Directive)
+    ->  functor(Directive, Name, _), atom_string(Name, Subject)
+    ;   Subject = ""
     ).
 
 harmless((First, Second)) --> harmless(First), harmless(Second).
@@ -142,13 +156,14 @@ harmless(dynamic(Indicators)) --> declared(Indicators).
 harmless(multifile(Indicators)) --> declared(Indicators).
 harmless(use_module(Library, _)) --> harmless(use_module(Library)).
 harmless(use_module(library(Name))) -->
-    { memberchk(Name, [aggregate, apply, dif, lists, ordsets, pairs, yall]) }.
+    { memberchk(Name, [aggregate, apply, assoc, debug, dif, lists, ordsets, pairs, yall]) }.
 harmless(module(_, _)) --> [].
 harmless(style_check(_)) --> [].
 harmless(encoding(utf8)) --> [].
 
 declared((First, Second)) --> declared(First), declared(Second).
 declared(Indicators) --> { is_list(Indicators) }, foldl(declared, Indicators).
+declared(Name//Arguments) --> { integer(Arguments), Arity is Arguments + 2 }, declared(Name/Arity).
 declared(Name/Arity) -->
     { atom(Name), integer(Arity), between(0, 1000, Arity),
       functor(Head, Name, Arity), \+ head_problem(Head, _)
