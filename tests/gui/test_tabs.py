@@ -116,6 +116,19 @@ def test_a_tab_that_was_built_ahead_stays_out_of_sight_until_it_is_needed(user):
     assert user.page is spare and spare.toolbar.isVisible() and "Playable" in user.verdict
 
 
+def test_one_tab_shows_only_its_game_until_another_pane_is_needed(user):
+    width, ticked = user.page.game_pane.width(), user.window.commands["game_only"].isChecked
+    user.do("game_only")
+    user.wait(lambda: user.page.game_pane.width() > 2 * width)
+    with_a_second_tab(user)
+    assert user.story.isVisible() and not ticked()
+    user.do("previous_tab")
+    assert not user.story.isVisible() and ticked()
+    user.do("query")
+    user.wait(lambda: user.page.game_pane.width() == width)
+    assert user.page.query.isVisible() and not ticked()
+
+
 def test_a_duplicate_cannot_be_saved_over_its_original(open_window, tmp_path):
     save_project(HUNT, tmp_path / "a.ludolog")
     user = open_window(tmp_path / "a.ludolog")

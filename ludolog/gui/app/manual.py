@@ -54,7 +54,7 @@ class ManualWindow(QDialog):
         self.contents.setAccessibleName("Contents")
         self.contents.setWordWrap(True)
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.contents.addItems([text.partition("\n")[0].strip("# ").replace("`", "") for text in self._texts])
+        self.contents.addItems([_title(text) for text in self._texts])
         self.page = _Page(openLinks=False)
         self.page.setAccessibleName("Page")
         self.page.document().setDocumentMargin(16)
@@ -107,6 +107,10 @@ class ManualWindow(QDialog):
             self._find_first()
 
 
+def _title(markdown: str) -> str:
+    return next((line[2:].replace("`", "") for line in markdown.splitlines() if line.startswith("# ")), "")
+
+
 def _as_html(markdown: str) -> str:
     """Headings get the anchors that GitHub gives them. A link out of the manual is left as its text."""
 
@@ -114,6 +118,6 @@ def _as_html(markdown: str) -> str:
         name = re.sub(r"<.*?>|&\w+;|[^\w\- ]", "", heading[2].lower()).replace(" ", "-")
         return f'{heading[1]}<a name="{name}"></a>{heading[2]}'
 
-    html = MarkdownIt().enable("table").render(markdown)
+    html = MarkdownIt().enable("table").render(markdown).replace("\n</code></pre>", "</code></pre>")
     html = re.sub(r'<a href="\.\./[^"]*">(.*?)</a>', r"\1", html, flags=re.DOTALL)
     return re.sub(r"(<h\d>)(.*?)(?=</h\d>)", anchored, html)

@@ -52,7 +52,7 @@ class Storage(QObject):
         if self._file:
             return self._file.path.name
         story = self._document.story.text()[:200]
-        return self._document.title or shorten(story, _NAME_LETTERS, placeholder="…").strip("…") or "Untitled"
+        return self._document.title or shorten(story, _NAME_LETTERS, placeholder="…") or "Untitled"
 
     def suggested_path(self) -> Path:
         """Without a suffix."""

@@ -90,6 +90,7 @@ _VIEW = (
     MenuEntry("next_tab", "Next &game", ("Ctrl+PgDown", "Ctrl+Tab")),
     MenuEntry("previous_tab", "&Previous game", ("Ctrl+PgUp", "Ctrl+Shift+Tab")),
     MenuEntry("next_pane", "&Next pane", ("F6",)),
+    MenuEntry("game_only", "Show &only the game", ("F11",), checkable=True),
     MenuEntry("larger", "&Larger text", ("Ctrl++", "Ctrl+=")),
     MenuEntry("smaller", "&Smaller text", ("Ctrl+-",)),
     Menu(
@@ -160,7 +161,7 @@ class Actions:
 
 
 class TabActions(Actions):
-    """The menus as one tab sees them: what it binds, enables or disables counts while it is on show."""
+    """The menus as one tab sees them: what it binds, disables or ticks counts while it is on show."""
 
     def __init__(self, shared: Actions, owner: QObject) -> None:
         self.menus, self._actions = shared.menus, {}
@@ -175,7 +176,8 @@ class TabActions(Actions):
             own.setShortcuts(shared.shortcuts())
             own.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)  # the menu bar's takes the key
             own.triggered.connect(shared.trigger)
-            own.enabledChanged.connect(lambda _: self._show_state(name))
+            own.setCheckable(shared.isCheckable())
+            own.changed.connect(lambda: self._show_state(name))
         return self._actions[name]
 
     def bind(self, **handlers: Callable[[], object]) -> None:
@@ -189,6 +191,7 @@ class TabActions(Actions):
     def _show_state(self, name: str) -> None:
         if self._shared.active_tab is self:
             self._shared[name].setEnabled(self[name].isEnabled())
+            self._shared[name].setChecked(self[name].isChecked())
 
 
 def _sequences(key: str | Standard) -> list[QKeySequence]:

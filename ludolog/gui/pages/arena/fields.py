@@ -116,6 +116,7 @@ class GameField(DropDown):
             self.addItem(example.title, example.name)
         self.currentIndexChanged.connect(self._look)
         context.game_changed.connect(self._editor_changed)
+        self._name_open_game()
 
     def games(self) -> Callable[[CancelToken], dict[str, Game]]:
         """A function for a job's thread, which gives the games as they are chosen now."""
@@ -138,7 +139,12 @@ class GameField(DropDown):
     def shut_down(self) -> None:
         self._job.shut_down()
 
+    def _name_open_game(self) -> None:
+        title = self._context.current_title()
+        self.setItemText(0, f"In the editor: {title}" if title else "The game in the editor")
+
     def _editor_changed(self) -> None:
+        self._name_open_game()
         if self.currentData() == _OPEN:
             self._show(self._context.current_game())
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QTextEdit
 
 from ludolog.gui.code_editor import FindBar, TextEditor
@@ -17,6 +17,9 @@ _FONT_POINTS = range(7, 33)
 
 
 class Commands(QObject):
+    text_wanted = Signal()
+    """A command is about to work on an editor, which must be in sight."""
+
     def __init__(
         self,
         actions: Actions,
@@ -63,6 +66,7 @@ class Commands(QObject):
         return focused is self._document.story or self._story_finder.isAncestorOf(focused or self._pane)
 
     def _finder(self) -> FindBar:
+        self.text_wanted.emit()
         return self._story_finder if self._in_story() or self._pane.streaming else self._pane.finder
 
     def _change(self, command: Callable[[TextEditor], None]) -> None:
@@ -73,6 +77,7 @@ class Commands(QObject):
 
     def _in_program(self, command: Callable[[], None]) -> None:
         if not self._in_story():
+            self.text_wanted.emit()
             command()
 
     def _set_text_size(self, size: int) -> None:

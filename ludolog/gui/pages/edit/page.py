@@ -77,7 +77,7 @@ class EditPage(QWidget):
         self.query, self.attempts = Lazy(self._build_query), Lazy(self._build_attempts)
         self.ask = Lazy(self._build_ask)
         self._grace = QTimer(self, singleShot=True, interval=_GRACE_MS)
-        self._shown = True
+        self._shown, self._game_only = True, actions["game_only"]
         self._lay_out()
         self._connect(actions)
 
@@ -90,10 +90,19 @@ class EditPage(QWidget):
         self.verdict.setVisible(shown)
         self.commands.enable(page_shown=shown)
 
+    def show_game_only(self, alone: bool) -> None:
+        """For a large tree, or a projector. Whatever needs another pane brings them all back."""
+        self._game_only.setChecked(alone)
+        if alone:
+            self.game_pane.focus_target().setFocus()
+        for pane in self._beside_game:
+            pane.setVisible(not alone)
+
     def remember_layout(self) -> None:
         """Every tab takes the sizes of the last one on show, and so does the next start."""
-        self._preferences.remember("columns", self._columns.saveState())
-        self._preferences.remember("rows", self._rows.saveState())
+        if not self._game_only.isChecked():
+            self._preferences.remember("columns", self._columns.saveState())
+            self._preferences.remember("rows", self._rows.saveState())
 
     def restore_layout(self) -> None:
         self._columns.restoreState(self._preferences.layout("columns"))
@@ -122,7 +131,9 @@ class EditPage(QWidget):
             self.tabs.addTab(page, name)
         columns: dict[QWidget, int] = {story: 290, self.program_pane: 500, self.game_pane: 460}
         self._columns = _splitter(Qt.Orientation.Horizontal, columns)
-        self._rows = _splitter(Qt.Orientation.Vertical, {self._columns: 400, Card(self.tabs): 230})
+        results = Card(self.tabs)
+        self._rows = _splitter(Qt.Orientation.Vertical, {self._columns: 400, results: 230})
+        self._beside_game: tuple[QWidget, ...] = story, self.program_pane, results
         layout = QVBoxLayout(self)
         layout.setContentsMargins(8, 0, 8, 0)
         layout.addWidget(self.formalizer.banner)
@@ -142,6 +153,8 @@ class EditPage(QWidget):
         self.reference.changed.connect(lambda: forget.setEnabled(self.reference.path is not None))
         self.formalizer.changed.connect(self._follow_formalizer)
         self.game_pane.payoffs_edited.connect(self.mender.edit_outcome)
+        self.commands.text_wanted.connect(self._show_all)
+        self._document.loaded.connect(lambda: self.show_game_only(False))
         self.problems.chosen.connect(self.links.go_to)
         self.verdict.level_clicked.connect(self._explain_level)
         actions.bind(
@@ -153,11 +166,12 @@ class EditPage(QWidget):
             next_problem=lambda: self._bring(self.problems).choose_next(),
             fix=self.problems.fix_selected,
             query=lambda: self._bring(self.query).setFocus(),
+            game_only=lambda: self.show_game_only(not self._game_only.isChecked()),
             next_pane=self._focus_next_pane,
         )
 
     def _formalize(self) -> None:
-        self._context.show_page("Edit")
+        self._show_all()
         self.formalizer.formalize(self.toolbar.method.currentText())
 
     def _follow_formalizer(self) -> None:
@@ -244,13 +258,17 @@ class EditPage(QWidget):
         self._bring(self.problems)
         self.reference.choose()
 
-    def _bring(self, tab: W) -> W:
+    def _show_all(self) -> None:
         self._context.show_page("Edit")
+        self.show_game_only(False)
+
+    def _bring(self, tab: W) -> W:
+        self._show_all()
         self.tabs.setCurrentWidget(tab)
         return tab
 
     def _focus_next_pane(self) -> None:
-        self._context.show_page("Edit")
+        self._show_all()
         focused = self.window().focusWidget()
         panes = [*map(self._columns.widget, range(3)), self.tabs]
         here = next(
