@@ -26,7 +26,7 @@ term_expansion(pure(Indicators), Facts) :-
 pure([ true/0, fail/0, false/0, (!)/0, (=)/2, (\=)/2, (==)/2, (\==)/2, (@<)/2, (@>)/2, (@=<)/2, (@>=)/2,
        (=@=)/2, compare/3, dif/2, subsumes_term/2, unify_with_occurs_check/2,
 
-       (is)/2, (<)/2, (>)/2, (=<)/2, (>=)/2, (=:=)/2, (=\=)/2, between/3, succ/2, plus/3, divmod/4,
+       (is)/2, (<)/2, (>)/2, (=<)/2, (>=)/2, (=:=)/2, (=\=)/2, between/3, succ/2, plus/3,
 
        var/1, nonvar/1, ground/1, atom/1, atomic/1, number/1, integer/1, rational/1, float/1,
        compound/1, callable/1, is_list/1, string/1,
