@@ -4,7 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from fractions import Fraction
+from itertools import accumulate
 
 from ludolog.diagnostics import Span
 from ludolog.errors import InputError
@@ -121,17 +123,43 @@ def rename(program: str, old: str, new: str) -> tuple[TextEdit, ...]:
         raise InputError(
             f"The program already uses `{new}`, and the two would be mixed up. Choose another name."
         )
-    found = [token for token in names if token.name == old]
-    if not found:
+    if not any(token.name == old for token in names):
         raise InputError(
             f"`{old}` is a number, or is built by rules, so it cannot be renamed. Edit the text."
         )
-    term = name_term(new)
-    term = f"'{new}'" if term[0] in "-0123456789" else term  # or it could not be told from a payoff
-    edits = [TextEdit(token.span, term) for token in found]
-    return tuple(
-        sorted([*edits, *_in_comments(program, {t.text for t in found if t.kind == "quoted"}, term)])
-    )
+    return rename_all(program, {old: new})
+
+
+def rename_all(text: str, names: Mapping[str, str]) -> tuple[TextEdit, ...]:
+    """As `rename`, for several names at once and with no check. `text` may also be a query or an answer."""
+    edits, constants = [], list(_constants(text))
+    for old, new in names.items():
+        found = [token for token in constants if token.name == old]
+        term = name_term(new)
+        term = f"'{new}'" if term[0] in "-0123456789" else term  # or it could not be told from a payoff
+        edits += [TextEdit(token.span, term) for token in found]
+        edits += _in_comments(text, {token.text for token in found if token.kind == "quoted"}, term)
+    return tuple(sorted(edits))
+
+
+def edits_between(old: str, new: str) -> tuple[TextEdit, ...]:
+    """The edits that turn one text into the other, each cut down to the characters that differ."""
+    before, after = old.splitlines(keepends=True), new.splitlines(keepends=True)
+    starts, edits = list(accumulate(map(len, before), initial=0)), []
+    for verdict, first, last, start, stop in SequenceMatcher(None, before, after).get_opcodes():
+        gone, come = "".join(before[first:last]), "".join(after[start:stop])
+        if verdict != "equal" and gone != come:
+            head = _common_start(gone, come)
+            tail = _common_start(gone[head:][::-1], come[head:][::-1])
+            edits.append(
+                TextEdit(Span(starts[first] + head, starts[last] - tail), come[head : len(come) - tail])
+            )
+    return tuple(edits)
+
+
+def _common_start(one: str, other: str) -> int:
+    differing = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differing, min(len(one), len(other)))
 
 
 def _is_mover(program: str, name: str) -> bool:

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from ludolog.files.opening import read_gambit
 from ludolog.game import Chance, Decision, Game, Outcome
+from ludolog.game.edits import at_same_time, in_turn
 from ludolog.solver import SOLVER_RULES, standalone, write_program, writer
 from ludolog.textfiles import read_text
 from tests.helpers import SHARED, matrix, needs_shared
@@ -118,6 +119,16 @@ def test_a_matrix_reads_like_the_papers_program():
     program = write_program(game, header="A dilemma.", comments={(1, 1): "Both defect."})
     assert program.startswith("% A dilemma.\n")
     assert "% Both defect.\npayoff(defect, defect, -0.5, 1r3).\n" in program
+
+
+@pytest.mark.parametrize("timing", [at_same_time, in_turn])
+def test_every_line_fits_the_editor(one_solver, timing):
+    players = ("northern_ferry_company", "southern_ferry_company", "harbour_master")
+    actions = [("raise_the_summer_fare", "keep_the_summer_fare")] * 3
+    game = timing(matrix([[[(1000, -2000, "1/3")] * 2] * 2] * 2, actions, players).to_game())
+    words = "Each ferry company earns less when the harbour master raises the summer fare too. " * 2
+    check = assert_round_trip(one_solver, game, header=words, comments={(0, 0, 0): words})
+    assert max(map(len, check.program.splitlines())) <= 64
 
 
 def plays_in_stock_prolog(tmp_path, program):

@@ -1,0 +1,126 @@
+"""A program's game with payoffs that know their formula and their place, ready for an edit."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+from ludolog.errors import InputError
+from ludolog.game import Game, History, Node, Outcome, Payoffs
+from ludolog.game.edits.nodes import rebuilt, require_editable
+from ludolog.game.edits.values import Origin, Payoff, formula_of
+from ludolog.solver.parameters import parameters, with_parameters
+from ludolog.solver.patching.listing import Entry, read_listing
+from ludolog.solver.patching.table import PayoffRows, find_rows
+from ludolog.solver.results import ProgramCheck
+from ludolog.solver.terms import name_term, number_term
+from ludolog.tasks import CancelToken
+
+if TYPE_CHECKING:
+    from ludolog.solver.service import Solver
+
+_MOST_PARAMETERS_PROBED = 8
+
+
+@dataclass(frozen=True, eq=False)
+class ReadProgram:
+    check: ProgramCheck
+    played: Game
+
+    @cached_property
+    def listing(self) -> list[Entry]:
+        return read_listing(self.check.program)
+
+    @cached_property
+    def values(self) -> dict[str, Fraction]:
+        return {parameter.name: parameter.value for parameter in parameters(self.check.program)}
+
+    @cached_property
+    def rows(self) -> PayoffRows | None:
+        return find_rows(self.check, self.listing, self.values)
+
+    def traced(self, formulas: Mapping[Origin, str]) -> Game:
+        """`formulas` stand in where the program has no table."""
+
+        def trace(history: History, node: Node) -> Node:
+            if isinstance(node, Outcome):
+                return Outcome(tuple(payoff(v, (history, player)) for player, v in enumerate(node.payoffs)))
+            return node
+
+        def payoff(value: Fraction, origin: Origin) -> Payoff:
+            return Payoff(
+                value,
+                formula_of(self.rows.written(*origin)) if self.rows else formulas.get(origin, ""),
+                origin,
+            )
+
+        return rebuilt(self.played, trace)
+
+
+@lru_cache(maxsize=1)
+def read_program(check: ProgramCheck) -> ReadProgram:
+    if check.game is None:
+        raise InputError("Only a playable game can be changed this way. Mend the program's errors first.")
+    require_editable(check.game.outcome_count)
+    return ReadProgram(check, check.game)
+
+
+def written_payoffs(check: ProgramCheck, history: History) -> Payoffs:
+    """An outcome's payoffs, with the formulas that its own clause gives them."""
+    read = read_program(check)
+    outcome = read.played.node_at(history)
+    assert isinstance(outcome, Outcome)
+    rows = read.rows if read.values else None
+    return tuple(rows.written(history, p) for p in range(len(outcome.payoffs))) if rows else outcome.payoffs
+
+
+def linear_formulas(
+    solver: "Solver", read: ReadProgram, cancel: CancelToken
+) -> tuple[dict[Origin, str], bool]:
+    """Formulas for the payoffs that rules compute, found by playing the game with other parameter values.
+
+    Only those that are linear in the parameters are found. The flag says that no other depends on them.
+    """
+    names = list(read.values)
+    if not names or len(names) > _MOST_PARAMETERS_PROBED:
+        return {}, not names
+    # Small steps keep clear of the point where a rule takes another branch; the large ones look for it.
+    step = Fraction(1, 1024)
+    trials = [{name: step} for name in names]
+    trials += [
+        {name: sign * (abs(read.values[name]) + n) for n, name in enumerate(names, 2)} for sign in (1, -1)
+    ]
+    usual, changes = _paid(read.played), []
+    for trial in trials:
+        program = with_parameters(read.check.program, {n: read.values[n] + by for n, by in trial.items()})
+        game = solver.check(program, cancel=cancel).game
+        paid = _paid(game) if game and game.outcome_count == read.played.outcome_count else {}
+        if paid.keys() != usual.keys():
+            if len(changes) < len(names):
+                return {}, False
+            paid = {}
+        changes.append({origin: value - usual[origin] for origin, value in paid.items()})
+    formulas, complete = {}, True
+    for origin, value in usual.items():
+        slopes = {name: change[origin] / step for name, change in zip(names, changes, strict=False)}
+        tested = (pair for pair in zip(trials, changes, strict=True) if pair[1])
+        if any(change[origin] != sum(slopes[n] * by for n, by in trial.items()) for trial, change in tested):
+            complete = False
+        elif any(slopes.values()):
+            formulas[origin] = _linear(value - sum(slopes[n] * read.values[n] for n in names), slopes)
+    return formulas, complete
+
+
+def _paid(game: Game) -> dict[Origin, Fraction]:
+    return {(history, p): value for history, payoffs in game.outcomes() for p, value in enumerate(payoffs)}
+
+
+def _linear(constant: Fraction, slopes: Mapping[str, Fraction]) -> str:
+    terms = [number_term(constant)] if constant else []
+    for name, slope in sorted(slopes.items(), key=lambda pair: pair[1] < 0):
+        factor = {1: "", -1: "-"}.get(int(slope)) if slope.denominator == 1 else None
+        terms += [f"{f'{number_term(slope)} * ' if factor is None else factor}{name_term(name)}"] * bool(
+            slope
+        )
+    return " + ".join(terms).replace("+ -", "- ")
