@@ -91,7 +91,7 @@ def linear_formulas(
     trials += [
         {name: sign * (abs(read.values[name]) + n) for n, name in enumerate(names, 2)} for sign in (1, -1)
     ]
-    usual, changes = _paid(read.played), []
+    usual, changes = _paid(read.played), list[dict[Origin, Fraction]]()
     for trial in trials:
         program = with_parameters(read.check.program, {n: read.values[n] + by for n, by in trial.items()})
         game = solver.check(program, cancel=cancel).game
