@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 import psutil
 
 from ludolog.backends import open_backend
-from ludolog.evaluate.answers import Contender
 from ludolog.evaluate.bench import BenchPlan, run_bench
 from ludolog.evaluate.bench_report import bench_report
+from ludolog.evaluate.contenders import Contender
 from ludolog.files.story_sets.sets import StorySet, load_story_set
 from ludolog.game.nested import game_from_label
 from ludolog.reports.exports import write_reports

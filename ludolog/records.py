@@ -17,8 +17,10 @@ from typing import Any, BinaryIO, Self
 from ludolog.errors import InputError
 
 FORMAT = "ludolog-run"
-VERSION = 1
+VERSION = 2
 _HEADER = json.dumps({"format": FORMAT, "version": VERSION}).encode() + b"\n"
+_FIRST_HEADER = _HEADER.replace(b"%d" % VERSION, b"1")
+"""Version 2 only adds fields and types of entry."""
 _SECONDS_BETWEEN_SYNCS = 2.0
 
 Entry = dict[str, Any]
@@ -89,7 +91,11 @@ class RunRecord:
     def _recover(self) -> None:
         """Index what is there, and drop the half line that a killed run may have left."""
         end = 0
-        with self.path.open("rb") as file:
+        with self.path.open("r+b") as file:
+            if file.read(len(_FIRST_HEADER)) == _FIRST_HEADER:
+                file.seek(0)
+                file.write(_HEADER)
+            file.seek(0)
             if _has_header(file, self.path):
                 end = file.tell()
                 for offset, line in _whole_lines(file):
@@ -118,15 +124,15 @@ class RunRecord:
 
 def read_entries(path: Path | str, entry_type: str | None = None) -> Iterator[Entry]:
     """Each entry in the order written, passing over damaged lines. A run may be writing meanwhile."""
-    return (entry for _, entry in _scan(Path(path)) if entry_type in (None, entry["type"]))
+    return (entry for _, entry in _scan(Path(path), entry_type))
 
 
 def latest_offsets(path: Path | str, entry_type: str) -> dict[str, int]:
     """For each key among the entries of this type, where its latest entry starts."""
     return {
         entry["key"]: offset
-        for offset, entry in _scan(Path(path))
-        if entry["type"] == entry_type and isinstance(entry.get("key"), str)
+        for offset, entry in _scan(Path(path), entry_type)
+        if isinstance(entry.get("key"), str)
     }
 
 
@@ -138,18 +144,22 @@ def entries_at(path: Path | str, offsets: Iterable[int]) -> Iterator[Entry]:
                 yield entry
 
 
-def _scan(path: Path) -> Iterator[tuple[int, Entry]]:
+def _scan(path: Path, entry_type: str | None) -> Iterator[tuple[int, Entry]]:
+    opening = b'{"type": "'
+    wanted = opening + (entry_type or "").encode()
     with _explained(path, "read"), path.open("rb") as file:
         if _has_header(file, path):
             for offset, line in _whole_lines(file):
-                if entry := _parse(line):
+                if line.startswith(opening) and not line.startswith(wanted):  # parsing is the slow part
+                    continue
+                if (entry := _parse(line)) and entry_type in (None, entry["type"]):
                     yield offset, entry
 
 
 def _has_header(file: BinaryIO, path: Path) -> bool:
     """False for a record whose writer was killed before it had written its first line."""
     line = file.readline(1000)
-    if line != _HEADER and _HEADER.startswith(line):
+    if not line.endswith(b"\n") and (_HEADER.startswith(line) or _FIRST_HEADER.startswith(line)):
         return False
     header = _json_object(line) or {}
     if header.get("format") != FORMAT or not isinstance(header.get("version"), int):

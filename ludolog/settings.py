@@ -15,6 +15,7 @@ from ludolog.textfiles import decode, write_atomically
 
 VERSION = 2
 MAX_TEMPERATURE = 2.0
+MAX_REPLY_TOKENS = 1_000_000
 
 
 @dataclass(frozen=True)

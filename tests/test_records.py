@@ -55,7 +55,7 @@ def test_a_second_writer_is_refused_until_the_first_has_closed(path):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"my notes", "not a Ludolog run record"), (b'{"format": "ludolog-run", "version": 2}\n', "newer")],
+    [(b"my notes", "not a Ludolog run record"), (b'{"format": "ludolog-run", "version": 3}\n', "newer")],
 )
 def test_a_foreign_or_newer_file_is_refused_and_left_alone(tmp_path, content, message):
     path = tmp_path / "run.jsonl"
@@ -123,3 +123,11 @@ def test_a_version_1_record_still_replays(tmp_path):
     path = shutil.copy(Path(__file__).parent / "samples" / "run-v1.jsonl", tmp_path)
     with RunRecord(path) as record:
         assert RecordingBackend(ScriptedBackend([]), record, "sample").complete(ASK).text == "a"
+    assert json.loads(Path(path).read_text("utf-8").partition("\n")[0])["version"] == 2
+
+
+def test_a_version_2_record_still_replays(tmp_path):
+    path = shutil.copy(Path(__file__).parent / "samples" / "run-v2.jsonl", tmp_path)
+    with RunRecord(path) as record:
+        reply = RecordingBackend(ScriptedBackend([]), record, "sample").complete(ASK)
+    assert (reply.text, reply.max_tokens, len(reply.adjustments)) == ("a", 256, 1)

@@ -37,3 +37,13 @@ def sampling_of(backend: Backend | None) -> SamplingOptions:
     while backend is not None and not isinstance(backend, SamplingBackend):
         backend = getattr(backend, "wrapped", None)
     return backend.sampling if backend else SamplingOptions()
+
+
+def describe_sampling(options: SamplingOptions) -> str:
+    """ "temperature 0.2, 2,000 tokens, thinking off"."""
+    parts = [
+        "" if options.temperature is None else f"temperature {options.temperature:g}",
+        "" if options.max_tokens is None else f"{options.max_tokens:,} tokens",
+        "" if options.thinking is None else f"thinking {'on' if options.thinking else 'off'}",
+    ]
+    return ", ".join(filter(None, parts))

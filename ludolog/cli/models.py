@@ -1,6 +1,7 @@
-"""`ludolog models`: the library of local models."""
+"""`ludolog models`: the library of local models, and saved back ends."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -10,13 +11,19 @@ from ludolog.backends.hardware import fit, total_memory
 from ludolog.backends.model_store.catalog import size_text
 from ludolog.backends.model_store.fetch import get_model
 from ludolog.backends.model_store.local_models import LocalModel, add_models, list_models
+from ludolog.backends.sampling import describe_sampling
 from ludolog.cli.output import json_option, print_json, print_table, progress_listener, say
+from ludolog.cli.servers import add_server, remove_server, set_command, test_command
 from ludolog.settings import load_settings
 
 
 @click.group()
 def command() -> None:
-    """List, download and add local models."""
+    """List, download, add, set and test models and servers."""
+
+
+for subcommand in (add_server, remove_server, set_command, test_command):
+    command.add_command(subcommand)
 
 
 @command.command("list")
@@ -27,12 +34,22 @@ def list_command(as_json: bool) -> None:
         settings = load_settings(listener)
     models = list_models(settings)
     if as_json:
-        print_json({"default": default_model(), "models": [_as_json(model) for model in models]})
+        print_json(
+            {
+                "default": default_model(),
+                "models": [_as_json(model) for model in models],
+                "backends": [asdict(saved) for saved in settings.backends],
+                "sampling": {name: options.chosen() for name, options in settings.sampling.items()},
+            }
+        )
         return
     _print(models)
     if settings.backends:
         rows = [(saved.name, saved.model, saved.api_base or "") for saved in settings.backends]
         print_table(("Saved back end", "Model", "Address"), rows)
+    if settings.sampling:
+        chosen = [(name, describe_sampling(options)) for name, options in settings.sampling.items()]
+        print_table(("Back end", "Sampling"), chosen)
     say(f"The default is {default_model()}. `ludolog models get NAME` downloads a model.")
 
 

@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ludolog.backends.metering import MeteredBackend
-from ludolog.backends.protocol import Reply, Request
+from ludolog.backends.protocol import Backend, Reply, Request
 from ludolog.backends.reply_parsing import without_thoughts
 from ludolog.errors import InputError
+from ludolog.evaluate.conditions import Applied
+from ludolog.evaluate.contenders import Contender
 from ludolog.formalize import FormalizeResult, formalize
 from ludolog.game import Game
 from ludolog.game.nested import game_from_label, label_from_game
@@ -19,6 +21,7 @@ from ludolog.tasks import NEVER, CancelToken, Listener, ignore
 
 SAMPLING_TEMPERATURE = 0.7
 _MOST_OUTCOMES_KEPT = 256
+_LOOP_LENGTH = 200
 _REASON_TO_REFUSE = re.compile(
     r"(?:\bno|\bnot|n['’]t)(?: \w+ly| describe| define| contain)?(?: an?| any)?(?: strategic)? game\b"
     r"|\bpayoffs?\b[^.]{0,120}\b(?:missing|(?:not|never) (?:given|stated|specified|provided))\b"
@@ -27,13 +30,7 @@ _REASON_TO_REFUSE = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Contender:
-    model: str
-    method: str = "auto"
-
-    def __str__(self) -> str:
-        return self.model if self.method == "auto" else f"{self.model}, {self.method}"
+_OnAnswer = Callable[[FormalizeResult, Mapping[str, Any]], object]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,13 +44,14 @@ class Question:
     sampled: bool = False
     """It is one of several samples, which must be free to differ."""
 
-    def trial(self, solver: Solver, on_answer: Callable[[FormalizeResult], object] | None = None) -> Trial:
+    def trial(self, solver: Solver, on_answer: _OnAnswer | None = None) -> Trial:
         """The label is no part of it, so that mending a label repeats no call."""
 
         def work(context: TrialContext) -> Mapping[str, Any]:
+            backend = _ObservedBackend(context.backends[0], self.sampled)
             answer = formalize(
                 self.text,
-                _Sampling(context.backends[0]) if self.sampled else context.backends[0],
+                backend,
                 solver,
                 method=self.contender.method,
                 attempts=self.attempts,
@@ -61,9 +59,10 @@ class Question:
                 cancel=context.cancel,
                 on_event=context.on_event,
             )
+            kept = _kept(answer, backend)
             if on_answer:
-                on_answer(answer)
-            return _kept(answer)
+                on_answer(answer, kept)
+            return kept
 
         settings = {
             "story": self.story_id,
@@ -110,15 +109,22 @@ class Verdict:
         return {"loads": self.loads, "game": label, "lacks_payoffs": self.lacks_payoffs}
 
 
-class _Sampling(MeteredBackend):
-    """Programs are sampled. The guided method's short, constrained answers stay as they are."""
+class _ObservedBackend(MeteredBackend):
+    """Notes the settings that applied. With `sampled`, all but a local model's constrained answers vary."""
+
+    def __init__(self, backend: Backend, sampled: bool) -> None:
+        super().__init__(backend)
+        self.applied = Applied()
+        self._sampled = sampled
 
     def complete(
         self, request: Request, *, cancel: CancelToken = NEVER, on_event: Listener = ignore
     ) -> Reply:
-        if request.constraint is None:
+        if self._sampled and (request.constraint is None or not self.local):
             request = replace(request, temperature=max(request.temperature, SAMPLING_TEMPERATURE))
-        return super().complete(request, cancel=cancel, on_event=on_event)
+        reply = super().complete(request, cancel=cancel, on_event=on_event)
+        self.applied.add_call(request, reply)
+        return reply
 
 
 def samples(question: Question, count: int) -> list[Question]:
@@ -141,15 +147,26 @@ def refusal(answer: FormalizeResult) -> str | None:
     return next(filter(_REASON_TO_REFUSE.search, openings), None)
 
 
-def _kept(answer: FormalizeResult) -> dict[str, Any]:
+def _is_looping(reply: Reply | None) -> bool:
+    """Such a reply would reach any limit, so its end is the model's own error."""
+    text = reply.text if reply else ""
+    return len(text) > _LOOP_LENGTH and text.count(text[-_LOOP_LENGTH:]) > 2
+
+
+def _kept(answer: FormalizeResult, backend: _ObservedBackend) -> dict[str, Any]:
+    cut_off = any(found.code == "cut-off" for found in answer.diagnostics)
     return {
         "program": answer.program,
         "whole": answer.check is not None,
         "verdict": Verdict.of(answer.check).to_json() if answer.check else None,
-        "cut_off": any(found.code == "cut-off" for found in answer.diagnostics),
+        "cut_off": cut_off,
+        "looping": cut_off and _is_looping(backend.last_reply),
         "problem": first_problem(answer),
         "refusal": refusal(answer),
         "method": answer.method,
         "attempts": len(answer.attempts) or 1,
         "unsure": answer.draft.unsure if answer.draft else None,
+        "doubts": list(answer.draft.doubts) if answer.draft else [],
+        "asked_model": backend.last_reply is not None,
+        "applied": backend.applied.values,
     }

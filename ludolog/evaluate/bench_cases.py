@@ -1,6 +1,6 @@
 """A benchmark's failures, each opened at the place where it goes wrong."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import islice
 
 from ludolog.analysis.compare.games import payoffs_in_words
@@ -32,7 +32,8 @@ def failure_cases(bench: Bench) -> Cases:
 def _summary(failure: Marked, repeats: int) -> str:
     mark = failure.mark
     sample = f", sample {mark.repeat + 1}" if repeats > 1 else ""
-    return f"{mark.story.id} ({mark.contender}{sample}): {mark.error}"
+    who = ", ".join(filter(None, [mark.contender.model, mark.method]))
+    return f"{mark.story.id} ({who}{sample}): {mark.error}"
 
 
 def _parts(failure: Marked) -> Iterator[Table | Listing]:
@@ -44,13 +45,13 @@ def _parts(failure: Marked) -> Iterator[Table | Listing]:
         yield Listing("What is wrong", failure.explanation)
     if failure.game:
         wrong = {found.second_history for found in differences if found.kind == "payoffs"}
-        yield _game_table(failure.game, wrong)
+        yield game_table(failure.game, wrong)
     yield Listing("Story", failure.mark.story.text)
     if failure.program:
         yield Listing("Program", failure.program)
 
 
-def _game_table(game: Game, wrong: set[History]) -> Table:
+def game_table(game: Game, wrong: Container[History]) -> Table:
     title = "The game that the program defines"
     matrix = as_matrix(game) if len(game.players) == 2 and game.outcome_count <= _MOST_OUTCOMES else None
     if matrix:

@@ -8,9 +8,11 @@ from typing import Any
 
 from ludolog.analysis.phrases import counted
 from ludolog.backends.protocol import Usage
-from ludolog.evaluate.answers import Contender
 from ludolog.evaluate.bench import Bench
 from ludolog.evaluate.bench_cases import failure_cases
+from ludolog.evaluate.bench_conditions import bench_conditions
+from ludolog.evaluate.conditions import conditions_tables, model_conditions
+from ludolog.evaluate.contenders import Contender, column_title, main_method, methods_remark
 from ludolog.evaluate.marking import Mark
 from ludolog.reports.report import BarChart, Block, Cell, Point, Report, ScatterChart, Table
 from ludolog.reports.stats import Rate, paired_difference
@@ -22,34 +24,61 @@ _FAMILIES = {
     "pd": "Prisoner's dilemma",
     "sh": "Stag hunt",
 }
-_Columns = Mapping[Contender, Sequence[Mark]]
+_Columns = Mapping[str, Sequence[Mark]]
+"""By title."""
 _Fields = Mapping[str, Any]
 
 
 def bench_report(bench: Bench) -> Report:
-    columns: dict[Contender, list[Mark]] = {contender: [] for contender in bench.plan.contenders}
+    by_contender: dict[Contender, list[Mark]] = {contender: [] for contender in bench.plan.contenders}
     for mark in bench.marks:
-        columns[mark.contender].append(mark)
+        by_contender[mark.contender].append(mark)
+    titles = _titles(by_contender)
+    columns = {titles[contender]: marks for contender, marks in by_contender.items()}
     labelled = any(mark.story.labelled for mark in bench.marks)
     tables = [
         _breakdown("Correct, by wording and numbers", columns, _wording),
         _breakdown("Correct, by family", columns, _family),
         _breakdown("Correct, by kind", columns, lambda fields: _word(fields, "kind")),
+        _breakdown("Correct, by style", columns, lambda fields: _word(fields, "style")),
         _ambiguity(columns),
         _differences(columns, labelled),
         _agreement(columns),
         _confidence(columns),
         _errors(columns),
     ]
-    blocks: list[Block] = [_levels(columns, labelled), *_charts(columns, labelled)]
-    blocks += [*(table for table in tables if table.rows), _effort(columns)]
+    run = bench_conditions(bench)
+    models = {
+        title: model_conditions(bench.backends.get(contender.model, {}), bench.applied[contender])
+        for contender, title in titles.items()
+    }
+    blocks: list[Block] = [_levels(columns, labelled), _methods(columns), *_charts(columns, labelled)]
+    blocks += [*(table for table in tables if table.rows), _effort(columns), *conditions_tables(run, models)]
     if bench.failures:
         blocks.append(failure_cases(bench))
-    data = {
-        "results": [_totals(contender, marks, labelled) for contender, marks in columns.items()],
-        "pending": bench.run.pending,
-    }
-    return Report(f"Benchmark: {bench.name}", _summary(bench, labelled), blocks, data, _trials(bench.marks))
+    results = [
+        {**_totals(contender, marks, labelled), "conditions": models[titles[contender]]}
+        for contender, marks in by_contender.items()
+    ]
+    data = {"results": results, "pending": bench.run.pending, "conditions": run}
+    summary = [*_summary(bench, labelled), *_cautions(columns, labelled)]
+    return Report(f"Benchmark: {bench.story_set.name}", summary, blocks, data, _trials(bench.marks))
+
+
+def _methods_used(marks: Iterable[Mark]) -> Counter[str]:
+    return Counter(mark.method for mark in marks if mark.method)
+
+
+def _without_model(marks: Iterable[Mark]) -> int:
+    return sum(mark.without_model for mark in marks)
+
+
+def _titles(by_contender: Mapping[Contender, Sequence[Mark]]) -> dict[Contender, str]:
+    titles: dict[Contender, str] = {}
+    for contender, marks in by_contender.items():
+        title = column_title(contender, _methods_used(marks), _without_model(marks))
+        titles[contender] = f"{title}, column {len(titles) + 1}" if title in titles.values() else title
+    return titles
 
 
 def _summary(bench: Bench, labelled: bool) -> list[str]:
@@ -60,7 +89,33 @@ def _summary(bench: Bench, labelled: bool) -> list[str]:
         lines.append("The stories have no labels, so nothing here says that a game is right.")
     if bench.run.pending:
         lines.append(f"The run is not finished: {counted(bench.run.pending, 'answer')} still to come.")
-    return lines
+    methods: dict[str, set[str]] = {}
+    for mark in bench.marks:
+        methods.setdefault(mark.contender.model, set()).update(filter(None, [mark.method]))
+    return [*lines, *filter(None, [methods_remark(methods)])]
+
+
+def _cautions(columns: _Columns, labelled: bool) -> Iterator[str]:
+    """Whatever makes a column's rate say less about its model than it seems to."""
+    for title, marks in columns.items():
+        if by_code := _without_model(marks):
+            yield f"{title}: for {by_code} of {len(marks)} answers no model was asked."
+        if lost := sum(not mark.answered for mark in marks):
+            judged = [mark for mark in marks if mark.story.labelled or not labelled]
+            least = sum(bool(_success(mark, labelled)) for mark in judged) / max(len(judged), 1)
+            yield (
+                f"{title}: {lost} of {len(marks)} trials gave no answer, through a failed call or a limit on "
+                f"length, and are left out. Counted as wrong, they would make its rate {least:.0%}."
+            )
+
+
+def _methods(columns: _Columns) -> Table:
+    used = [_methods_used(marks) for marks in columns.values()]
+    rows: list[list[Cell]] = [
+        [f"By {method}", *(counts[method] for counts in used)] for method in sum(used, Counter[str]())
+    ]
+    rows.append(["No model was asked", *map(_without_model, columns.values())])
+    return Table("Methods that ran", ["Answers", *columns], rows)
 
 
 def _rate(marks: Iterable[Mark], passes: Callable[[Mark], object]) -> Rate:
@@ -72,7 +127,7 @@ def _rate(marks: Iterable[Mark], passes: Callable[[Mark], object]) -> Rate:
 
 
 def _success(mark: Mark, labelled: bool) -> bool | None:
-    return mark.correct if labelled else None if mark.failed else mark.playable
+    return mark.correct if labelled else mark.playable if mark.answered else None
 
 
 def _headline(marks: Iterable[Mark], labelled: bool = True) -> Rate:
@@ -84,7 +139,7 @@ def _table(
     title: str, columns: _Columns, rows: Mapping[str, Callable[[Sequence[Mark]], Cell]], note: str = ""
 ) -> Table:
     cells = [[name, *map(cell, columns.values())] for name, cell in rows.items()]
-    return Table(title, ["", *map(str, columns)], cells, note)
+    return Table(title, ["", *columns], cells, note)
 
 
 def _levels(columns: _Columns, labelled: bool) -> Table:
@@ -95,8 +150,9 @@ def _levels(columns: _Columns, labelled: bool) -> Table:
 
     rows = {
         "Call failed, of all": level(lambda m: True, lambda m: m.failed),
-        "Refused, of answers": level(lambda m: not m.failed, lambda m: m.refused),
-        "Extracted, of other answers": level(lambda m: not m.failed and not m.refused, lambda m: m.extracted),
+        "Cut off by a limit, of all": level(lambda m: True, lambda m: m.cut_off),
+        "Refused, of answers": level(lambda m: m.answered, lambda m: m.refused),
+        "Extracted, of other answers": level(lambda m: m.answered and not m.refused, lambda m: m.extracted),
         "Loads, of extracted": level(lambda m: m.extracted, lambda m: m.loads),
         "Playable, of those that load": level(lambda m: m.loads, lambda m: m.playable),
     }
@@ -105,7 +161,9 @@ def _levels(columns: _Columns, labelled: bool) -> Table:
     rows["Correct, of all answers" if labelled else "Playable, of all answers"] = lambda ms: _headline(
         ms, labelled
     )
-    return _table("Levels", columns, rows, "A failed call is no answer, and counts against no model.")
+    return _table(
+        "Levels", columns, rows, "A failed call or a limit gives no answer, and counts against no model."
+    )
 
 
 def _word(fields: _Fields, name: str) -> str | None:
@@ -129,16 +187,15 @@ def _wording(fields: _Fields) -> str | None:
 def _breakdown(
     title: str, columns: _Columns, group_of: Callable[[_Fields], str | None], note: str = ""
 ) -> Table:
-    groups: dict[str, dict[Contender, list[Mark]]] = {}
-    for contender, marks in columns.items():
+    groups: dict[str, dict[str, list[Mark]]] = {}
+    for column, marks in columns.items():
         for mark in marks:
             if mark.story.labelled and (group := group_of(mark.story.fields)):
-                groups.setdefault(group, {}).setdefault(contender, []).append(mark)
+                groups.setdefault(group, {}).setdefault(column, []).append(mark)
     rows: list[list[Cell]] = [
-        [group, *(_headline(groups[group].get(contender, ())) for contender in columns)]
-        for group in sorted(groups)
+        [group, *(_headline(groups[group].get(column, ())) for column in columns)] for group in sorted(groups)
     ]
-    return Table(title, ["", *map(str, columns)], rows if len(rows) > 1 else [], note)
+    return Table(title, ["", *columns], rows if len(rows) > 1 else [], note)
 
 
 def _ambiguity(columns: _Columns) -> Table:
@@ -159,8 +216,8 @@ def _by_story(marks: Iterable[Mark]) -> dict[str, list[Mark]]:
 
 def _differences(columns: _Columns, labelled: bool) -> Table:
     shares = {
-        contender: {story: _headline(found, labelled).value for story, found in _by_story(marks).items()}
-        for contender, marks in columns.items()
+        column: {story: _headline(found, labelled).value for story, found in _by_story(marks).items()}
+        for column, marks in columns.items()
     }
     rows: list[list[Cell]] = []
     for first, second in combinations(columns, 2):
@@ -169,7 +226,7 @@ def _differences(columns: _Columns, labelled: bool) -> Table:
         gap = paired_difference([a for a, _ in pairs], [b for _, b in pairs])
         if pairs:
             counts = [gap.total, gap.first_better, gap.second_better]
-            rows.append([str(first), str(second), gap, *counts, gap.p_value])
+            rows.append([first, second, gap, *counts, gap.p_value])
     return Table(
         f"Paired differences in {'correct' if labelled else 'playable'} answers",
         ["First", "Second", "First less second", "Stories", "First better", "Second better", "p"],
@@ -179,9 +236,7 @@ def _differences(columns: _Columns, labelled: bool) -> Table:
 
 
 def _agreement(columns: _Columns) -> Table:
-    games = {
-        contender: _by_story(mark for mark in marks if mark.playable) for contender, marks in columns.items()
-    }
+    games = {column: _by_story(mark for mark in marks if mark.playable) for column, marks in columns.items()}
     rows: list[list[Cell]] = []
     for first, second in combinations_with_replacement(columns, 2):
         same_game = same_order = total = stories = 0
@@ -193,10 +248,8 @@ def _agreement(columns: _Columns) -> Table:
             same_order += sum(a.same_order == b.same_order for a, b in pairs)
             total, stories = total + len(pairs), stories + bool(pairs)
         if total:
-            other = "its other samples" if first == second else str(second)
-            rows.append(
-                [str(first), other, Rate(same_game, total, stories), Rate(same_order, total, stories)]
-            )
+            other = "its other samples" if first == second else second
+            rows.append([first, other, Rate(same_game, total, stories), Rate(same_order, total, stories)])
     note = "Of the pairs of playable answers to one story. Answers can agree and both be wrong."
     return Table("Agreement", ["First", "Second", "Same game", "Same ordering"], rows, note)
 
@@ -215,10 +268,12 @@ def _confidence(columns: _Columns) -> Table:
 
 
 def _errors(columns: _Columns) -> Table:
-    counts = [Counter(mark.error for mark in marks if mark.error) for marks in columns.values()]
+    counts = [
+        Counter(mark.error for mark in marks if mark.error and mark.answered) for marks in columns.values()
+    ]
     kinds = sum(counts, Counter[str]()).most_common()
     rows: list[list[Cell]] = [[kind.capitalize(), *(found[kind] for found in counts)] for kind, _ in kinds]
-    return Table("Kinds of error", ["", *map(str, columns)], rows)
+    return Table("Kinds of error", ["", *columns], rows)
 
 
 def _seconds(marks: Sequence[Mark]) -> list[float]:
@@ -247,23 +302,27 @@ def _effort(columns: _Columns) -> Table:
 
 def _charts(columns: _Columns, labelled: bool) -> Iterator[Block]:
     measure = "Correct" if labelled else "Playable"
-    rates = {contender: _headline(marks, labelled) for contender, marks in columns.items()}
+    rates = {column: _headline(marks, labelled) for column, marks in columns.items()}
     points = [
-        Point(str(contender), statistics.median(_seconds(marks)), rates[contender])
-        for contender, marks in columns.items()
-        if rates[contender].total
+        Point(column, statistics.median(_seconds(marks)), rates[column])
+        for column, marks in columns.items()
+        if rates[column].total
     ]
     if points:
-        yield BarChart(f"{measure} answers", list(map(str, columns)), {measure: list(rates.values())})
+        yield BarChart(f"{measure} answers", list(columns), {measure: list(rates.values())})
         yield ScatterChart(f"{measure} answers against time", "Median seconds for a story", measure, points)
 
 
 def _totals(contender: Contender, marks: Sequence[Mark], labelled: bool) -> dict[str, Any]:
+    used = _methods_used(marks)
     totals = {
         "model": contender.model,
-        "method": contender.method,
+        "method": main_method(contender, used),
+        "methods_used": dict(used),
+        "answered_without_model": _without_model(marks),
         "total": len(marks),
         "failed_calls": sum(mark.failed for mark in marks),
+        "cut_off": sum(mark.cut_off for mark in marks),
         "refused": sum(mark.refused for mark in marks),
         "extracted": sum(mark.extracted for mark in marks),
         "loads": sum(mark.loads for mark in marks),
@@ -281,7 +340,9 @@ def _totals(contender: Contender, marks: Sequence[Mark], labelled: bool) -> dict
 
 def _trials(marks: Sequence[Mark]) -> Table:
     levels = (
+        "without_model",
         "failed",
+        "cut_off",
         "refused",
         "extracted",
         "loads",
@@ -298,7 +359,7 @@ def _trials(marks: Sequence[Mark]) -> Table:
             mark.story.id,
             *(_word(mark.story.fields, name) for name in facts),
             mark.contender.model,
-            mark.contender.method,
+            mark.method or main_method(mark.contender, {}),
             mark.repeat + 1,
             *(getattr(mark, name) for name in levels),
             *(getattr(mark.usage, name) for name in spent),

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 from ludolog.analysis.compare.games import compare_games
 from ludolog.backends.protocol import Usage
-from ludolog.evaluate.answers import Contender, Verdict
+from ludolog.evaluate.answers import Verdict
+from ludolog.evaluate.contenders import Contender
 from ludolog.evaluate.scoring import Score, score
 from ludolog.files.story_sets.sets import Story
 from ludolog.game import Game
@@ -15,6 +16,7 @@ from ludolog.storycheck import check_story
 from ludolog.tasks import CancelToken
 
 CALL_FAILED = "call failed"
+CUT_OFF = "cut off"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,13 +28,19 @@ class Mark:
     repeat: int
     usage: Usage
     attempts: int = 0
+    method: str | None = None
+    """The method that made the answer."""
+    without_model: bool = False
+    """Code answered alone."""
     failed: bool = False
+    cut_off: bool = False
+    """A limit on the reply's length ended it. As with a failed call, that is no answer."""
     refused: bool = False
     extracted: bool = False
     loads: bool = False
     playable: bool = False
     correct: bool | None = None
-    """None without a label, and after a failed call."""
+    """None without a label, and without an answer."""
     error: str | None = None
     """The kind of error."""
     confident: bool | None = None
@@ -40,6 +48,10 @@ class Mark:
     same_game: int | None = None
     same_order: int | None = None
     """Answers to one story have the same number here if they are alike in this way."""
+
+    @property
+    def answered(self) -> bool:
+        return not self.failed and not self.cut_off
 
 
 @dataclass(frozen=True)
@@ -83,6 +95,11 @@ def _mark(story: Story, result: TrialResult, verdict: Verdict | None, cancel: Ca
         return Marked(replace(mark, failed=True, error=CALL_FAILED), explanation=result.error)
     data, game = result.data, verdict.game if verdict else None
     refused = data["refusal"] is not None
+    mark = replace(mark, attempts=data["attempts"], method=data["method"], without_model=not result.calls)
+    if data["cut_off"] and not (verdict or refused or data.get("looping")):
+        return Marked(
+            replace(mark, cut_off=True, error=CUT_OFF), data["program"], explanation=data["problem"]
+        )
     gave_reason = refused or (verdict is not None and verdict.lacks_payoffs)
     scored = score(story.fields, game, gave_reason, cancel=cancel) if story.labelled else None
     if scored and (scored.correct or game or refused):
@@ -91,7 +108,6 @@ def _mark(story: Story, result: TrialResult, verdict: Verdict | None, cancel: Ca
         error = None if game or refused else _stumbling_block(verdict, data["cut_off"])
     mark = replace(
         mark,
-        attempts=data["attempts"],
         refused=refused,
         extracted=verdict is not None,
         loads=verdict is not None and verdict.loads,
@@ -109,7 +125,7 @@ def _mark(story: Story, result: TrialResult, verdict: Verdict | None, cancel: Ca
 
 def _stumbling_block(verdict: Verdict | None, cut_off: bool) -> str:
     if verdict is None:
-        return "cut off" if cut_off else "no program"
+        return "repeats itself" if cut_off else "no program"
     return "not playable" if verdict.loads else "does not load"
 
 

@@ -1,28 +1,39 @@
-"""One story put to several models, methods or samples, and where their games disagree."""
+"""One story put to several models, methods or samples, as it runs or from its run record."""
 
 import threading
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from ludolog.analysis import solve
-from ludolog.analysis.compare.games import GameComparison, compare_games, group_games
 from ludolog.analysis.report import Section, sections
 from ludolog.backends.protocol import Backend
 from ludolog.errors import InputError
-from ludolog.evaluate.answers import Contender, Question, samples
+from ludolog.evaluate.agreement import Agreement, agreement
+from ludolog.evaluate.answers import Question, samples
+from ludolog.evaluate.conditions import software
+from ludolog.evaluate.contenders import Contender, OpenedOnce, with_one_method
 from ludolog.files.stories import validate_story
 from ludolog.formalize import FormalizeResult
-from ludolog.game import Game, History
+from ludolog.records import Entry, RecordError, RunRecord, read_entries
+from ludolog.runs.backends import recorded_backends
 from ludolog.runs.runner import run_trials
-from ludolog.runs.trials import Limits, TrialDone, TrialEvent
+from ludolog.runs.trials import RECORD_NAME, Limits, TrialDone, TrialEvent, TrialResult
 from ludolog.solver import Solver
 from ludolog.storycheck import StoryCheck, check_story
 from ludolog.tasks import NEVER, CancelToken, Event, Listener, ignore
 
 MAX_COLUMNS = 12
+
+
+@dataclass(frozen=True)
+class Planned(Event):
+    """The columns, each with the method that it will run."""
+
+    columns: Sequence[Question]
 
 
 @dataclass(frozen=True)
@@ -36,6 +47,9 @@ class ColumnEvent(Event):
 @dataclass(frozen=True)
 class Answered(Event):
     answer: FormalizeResult
+    """From a record, it has no attempts and no draft."""
+    kept: Mapping[str, Any]
+    """What the run record keeps of it."""
     story_check: StoryCheck | None = None
     equilibria: Section | None = None
 
@@ -45,18 +59,20 @@ class Failed(Event):
     message: str
 
 
-@dataclass(frozen=True)
-class Agreement(Event):
-    groups: Sequence[Sequence[int]]
-    """The columns that have the same game, the largest group first."""
-    contrasts: Mapping[int, GameComparison]
-    """For each column outside the first group, its game compared with that group's."""
-    disputed: Mapping[int, frozenset[History]]
-    """For each column, the outcomes at which it and the other side pay differently."""
+@dataclass
+class SideBySide:
+    """What is known so far of one story's answers."""
+
+    columns: Sequence[Question]
+    start: Entry
+    """The record's entry for the comparison."""
+    results: dict[int, Answered | Failed] = field(default_factory=dict)
+    agreement: Agreement = field(default_factory=Agreement)
+    backends: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
 
 def questions(story: str, contenders: Sequence[Contender], repeats: int = 1) -> list[Question]:
-    """One for each column. A contender that is listed twice gives further samples."""
+    """One for each column. A contender that is listed twice gives further samples, next to its first."""
     validate_story(story)
     counts = Counter(contender for contender in contenders for _ in range(repeats))
     if not 0 < counts.total() <= MAX_COLUMNS:
@@ -67,38 +83,28 @@ def questions(story: str, contenders: Sequence[Contender], repeats: int = 1) -> 
 
 
 def run_side_by_side(
-    columns: Sequence[Question],
+    asked: Sequence[Question],
     folder: Path,
     open_backend: Callable[[str], Backend],
     solver: Solver,
     *,
     cancel: CancelToken = NEVER,
     on_event: Listener = ignore,
-) -> None:
-    """Report `ColumnEvent`s as they happen, and a new `Agreement` after each playable answer.
+) -> SideBySide:
+    """Report `Planned`, then `ColumnEvent`s as they happen, and a new `Agreement` after each playable answer.
 
     `folder` must be new, since an answer that its record holds already is not reported.
     """
-    games: dict[int, Game] = {}
-    mutex = threading.Lock()
-
-    def answered(column: int, answer: FormalizeResult) -> None:
-        game = answer.game
-        if game is None:
-            on_event(ColumnEvent(column, Answered(answer)))
-            return
-        found = sections(solve(game, cancel=cancel), cancel=cancel)
-        equilibria = next((section for section in found if "equilibria" in section.title), None)
-        on_event(
-            ColumnEvent(
-                column, Answered(answer, check_story(columns[column].text, game, cancel=cancel), equilibria)
-            )
-        )
-        with mutex:
-            games[column] = game
-            on_event(agreement(games, cancel=cancel))
-
-    trials = [question.trial(solver, partial(answered, column)) for column, question in enumerate(columns)]
+    backends, story = OpenedOnce(open_backend), asked[0].text
+    contenders = with_one_method([question.contender for question in asked], backends)
+    start = {"type": "comparison", "story": story, "contenders": list(map(asdict, contenders)), **software()}
+    with RunRecord(folder / RECORD_NAME) as record:
+        record.append(start)
+    collector = _Collector(SideBySide(questions(story, contenders), start), cancel, on_event)
+    trials = [
+        question.trial(solver, partial(collector.answered, column))
+        for column, question in enumerate(collector.comparison.columns)
+    ]
     column_of = {trial.key: column for column, trial in enumerate(trials)}
 
     def forward(event: Event) -> None:
@@ -107,25 +113,70 @@ def run_side_by_side(
         elif not isinstance(event, TrialDone):
             on_event(event)
         elif event.result.error is not None:
-            on_event(ColumnEvent(column_of[event.result.key], Failed(event.result.error)))
+            collector.failed(column_of[event.result.key], event.result.error)
 
-    run_trials(trials, folder, open_backend, limits=Limits(MAX_COLUMNS), cancel=cancel, on_event=forward)
+    run = run_trials(trials, folder, backends, limits=Limits(MAX_COLUMNS), cancel=cancel, on_event=forward)
+    return replace(collector.comparison, backends=recorded_backends(run.record))
 
 
-def agreement(games: Mapping[int, Game], *, cancel: CancelToken = NEVER) -> Agreement:
-    columns = sorted(games)
-    groups = [
-        [columns[i] for i in group] for group in group_games([games[c] for c in columns], cancel=cancel)
-    ]
-    contrasts, disputed = {}, {}
-    for group in groups:
-        rivals = groups[1:] if group is groups[0] else groups[:1]
-        for column in group:
-            comparisons = [compare_games(games[column], games[rival[0]], cancel=cancel) for rival in rivals]
-            differences = (found for comparison in comparisons for found in comparison.differences)
-            disputed[column] = frozenset(
-                found.first_history for found in differences if found.kind == "payoffs"
-            )
-            if group is not groups[0]:
-                contrasts[column] = comparisons[0]
-    return Agreement(groups, contrasts, disputed)
+def reopen_side_by_side(
+    folder: Path, solver: Solver, *, cancel: CancelToken = NEVER, on_event: Listener = ignore
+) -> SideBySide:
+    """Report an earlier comparison as `run_side_by_side` did. No model is called."""
+    record, start = folder / RECORD_NAME, comparison_start(folder)
+    try:
+        columns = questions(start["story"], [Contender(**fields) for fields in start["contenders"]])
+    except (KeyError, TypeError) as error:
+        raise RecordError(f"{record} is damaged. Choose another run.") from error
+    collector = _Collector(SideBySide(columns, start), cancel, on_event)
+    results = {result.key: result for result in map(TrialResult.from_entry, read_entries(record, "trial"))}
+    for column, question in enumerate(columns):
+        result = results.get(question.trial(solver).key)
+        if result and result.error is not None:
+            collector.failed(column, result.error)
+        elif result:
+            kept = result.data
+            check = solver.check(kept["program"], cancel=cancel) if kept["whole"] else None
+            answer = FormalizeResult(kept["program"], check, kept["method"], usage=result.usage)
+            collector.answered(column, answer, kept)
+    return replace(collector.comparison, backends=recorded_backends(record))
+
+
+def comparison_start(folder: Path) -> Entry:
+    start = next(read_entries(folder / RECORD_NAME, "comparison"), None)
+    if start is None:
+        raise RecordError(f"{folder} holds no record of a comparison. Choose another folder.")
+    return start
+
+
+class _Collector:
+    """Takes answers from any thread."""
+
+    def __init__(self, comparison: SideBySide, cancel: CancelToken, on_event: Listener) -> None:
+        self.comparison = comparison
+        self._cancel, self._on_event = cancel, on_event
+        self._mutex = threading.Lock()
+        on_event(Planned(comparison.columns))
+
+    def failed(self, column: int, message: str) -> None:
+        self._tell(column, Failed(message))
+
+    def answered(self, column: int, answer: FormalizeResult, kept: Mapping[str, Any]) -> None:
+        game, cancel, comparison = answer.game, self._cancel, self.comparison
+        if game is None:
+            self._tell(column, Answered(answer, kept))
+            return
+        found = sections(solve(game, cancel=cancel), cancel=cancel)
+        equilibria = next((section for section in found if "equilibria" in section.title), None)
+        checked = check_story(comparison.columns[column].text, game, cancel=cancel)
+        with self._mutex:
+            self._tell(column, Answered(answer, kept, checked, equilibria))
+            answers = ((c, r.answer) for c, r in comparison.results.copy().items() if isinstance(r, Answered))
+            games = {index: other.game for index, other in answers if other.game}
+            models = [question.contender.model for question in comparison.columns]
+            comparison.agreement = agreement(games, models, cancel=cancel)
+            self._on_event(comparison.agreement)
+
+    def _tell(self, column: int, result: Answered | Failed) -> None:
+        self.comparison.results[column] = result
+        self._on_event(ColumnEvent(column, result))

@@ -13,6 +13,7 @@ _LINE = 18
 _LETTER = 7
 """A generous width for one character, since SVG cannot measure text."""
 _LONGEST_LABEL = 30
+_LONGEST_LINE = 80
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class SvgCanvas:
         """Draw the names in rows from `top` down, and return the height used."""
         x, rows = 8, 1
         for index, name in enumerate(names):
-            label = _shortened(name, 70)
+            label = _shortened(name, _LONGEST_LINE)
             width = 30 + _LETTER * len(label)
             if x > 8 and x + width > _WIDTH:
                 x, rows = 8, rows + 1
@@ -134,20 +135,27 @@ def _figure(value: float, percent: bool) -> str:
 
 def _draw_bars(chart: BarChart, canvas: SvgCanvas) -> tuple[int, int]:
     top = 4 + (canvas.legend(list(chart.series), 0) if len(chart.series) > 1 else 0)
-    group = _LINE * len(chart.series) + 10
+    # A name that does not fit beside its bars stands above them, since its end may matter most.
+    above = _LINE * any(len(one_line(name)) > _LONGEST_LABEL for name in chart.categories)
+    group = above + _LINE * len(chart.series) + 10
     bottom = top + group * len(chart.categories)
     measures = [measure for values in chart.series.values() for measure in values]
-    axis = ChartAxis.over(_extremes(measures), _margin(chart.categories), _WIDTH - 60, chart.percent)
+    axis = ChartAxis.over(
+        _extremes(measures), 20 if above else _margin(chart.categories), _WIDTH - 60, chart.percent
+    )
     for tick in axis.ticks:
         canvas.line(axis.at(tick), top, axis.at(tick), bottom, canvas.colors.grid)
         canvas.text(axis.at(tick), bottom + 10, axis.label(tick), "middle", muted=True)
     for row, category in enumerate(chart.categories):
-        canvas.text(axis.start - 8, top + (row + 0.5) * group, _shortened(category), "end")
+        if above:
+            canvas.text(axis.start + 4, top + row * group + 13, _shortened(category, _LONGEST_LINE))
+        else:
+            canvas.text(axis.start - 8, top + (row + 0.5) * group, _shortened(category), "end")
         for index, values in enumerate(chart.series.values()):
             if not (spread := _spread(values[row])):
                 continue
             low, tip, high = map(axis.at, spread)
-            y = top + row * group + 5 + (index + 0.5) * _LINE
+            y = top + row * group + above + 5 + (index + 0.5) * _LINE
             canvas.box(min(tip, axis.at(0)), y - 7, abs(tip - axis.at(0)), 14, canvas.colors.of(index), 0.7)
             if high > low:
                 for x1, y1, x2, y2 in (

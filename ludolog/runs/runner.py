@@ -13,6 +13,7 @@ from ludolog.backends.protocol import Backend, Usage
 from ludolog.backends.recording import RecordingBackend
 from ludolog.errors import BackendError, Cancelled, InputError, LudologError
 from ludolog.records import RecordError, RunRecord
+from ludolog.runs.backends import record_backends
 from ludolog.runs.budget import GIVEN_UP, CappedBackend, CapReached, RunBudget
 from ludolog.runs.trials import (
     RECORD_NAME,
@@ -124,6 +125,7 @@ class _Runner:
             if nothing_can_run and not isinstance(failure, BackendError):
                 raise failure
             self._emit(Notice(f"{name} cannot be used. {failure}"))
+        record_backends(self._record, self._backends, cancel)
 
     def close_backends(self) -> None:
         for backend in self._backends.values():

@@ -1,10 +1,10 @@
 """Stand-in models that answer the shipped stories rightly, or wrongly in a chosen way."""
 
-from ludolog.files.story_sets.sets import load_story_set
+from ludolog.files.story_sets.sets import SHIPPED_SETS, load_story_set
 from ludolog.game.nested import game_from_label
 from ludolog.solver import write_program
 
-STORIES = {story.id: story for name in ("families", "varied") for story in load_story_set(name).stories}
+STORIES = {story.id: story for name in SHIPPED_SETS for story in load_story_set(name).stories}
 
 
 def story_in(texts):

@@ -13,9 +13,9 @@ from ludolog.backends.protocol import Reply, Usage
 from ludolog.cli import cli
 from ludolog.errors import BackendError, InputError
 from ludolog.evaluate import answers, marking
-from ludolog.evaluate.answers import Contender
 from ludolog.evaluate.bench import BenchPlan, rescore, run_bench
 from ludolog.evaluate.bench_report import bench_report
+from ludolog.evaluate.contenders import Contender
 from ludolog.files.story_sets.sets import Story, StorySet, load_story_set
 from ludolog.formalize.guided.draft import Draft
 from ludolog.reports.exports import report_html
@@ -64,6 +64,14 @@ def test_right_programs_for_every_varied_story_are_all_correct(bench):
     assert counts(rows(bench_report(marked), "Correct, by kind")["refuse"]) == [(3, 3)]
 
 
+def test_right_programs_for_every_story_with_chance_are_correct_and_for_no_other(bench):
+    stories = load_story_set("chance").stories
+    after = dict(zip((story.id for story in stories), [*stories[1:], stories[0]], strict=True))
+    marked = bench(stories, {"right": right, "wrong": lambda story: right(after[story.id])})
+    totals = bench_report(marked).data["results"]
+    assert [(found["playable"], found["correct"]) for found in totals] == [(22, 22), (22, 0)]
+
+
 def test_each_level_has_its_own_denominator(bench):
     replies = [
         lambda _: BackendError("Down."),
@@ -82,7 +90,8 @@ def test_each_level_has_its_own_denominator(bench):
     ]
     report = bench_report(marked)
     levels = [counts(cells)[0] for cells in rows(report, "Levels").values()]
-    assert levels == [(1, 8), (1, 7), (4, 6), (3, 4), (2, 3), (1, 2), (1, 7)]
+    assert levels == [(1, 8), (1, 8), (1, 6), (4, 5), (3, 4), (2, 3), (1, 2), (1, 6)]
+    assert "Counted as wrong, they would make its rate 12%" in report.summary[-1]
     totals = report.data["results"][0]
     assert [totals[key] for key in ("total", "loads", "playable", "correct", "failed_calls")] == [
         8,
@@ -222,7 +231,16 @@ def test_a_killed_run_resumes_without_repeating_a_finished_call(tmp_path):
 
     with Loopback(served(hang_at_the_third)) as server:
         command = ["bench", write_set(tmp_path / "set.jsonl", NUMERIC[:4]), "--out", str(tmp_path), "--json"]
-        command += ["--model", "openai/m", "--api-base", server.url, "--concurrency", "1"]
+        command += [
+            "--model",
+            "openai/m",
+            "--api-base",
+            server.url,
+            "--concurrency",
+            "1",
+            "--method",
+            "repair",
+        ]
         with subprocess.Popen([sys.executable, "-m", "ludolog", *command]) as process:
             reached.wait(120)
             process.kill()

@@ -1,6 +1,6 @@
 import pytest
 
-from ludolog.evaluate.answers import Contender
+from ludolog.evaluate.contenders import Contender
 from ludolog.gui.pages.bench import BenchPage
 from ludolog.gui.widgets.report_view import CaseList, ChartView, TableView
 from ludolog.runs.trials import earlier_run_folders

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from ludolog.errors import BackendError
-from ludolog.evaluate.answers import Contender
+from ludolog.evaluate.contenders import Contender
 from ludolog.gui.pages.compare import ComparePage
 from ludolog.tasks import Text
 from tests.evaluate.answering import STORIES, one_cell_wrong, program_for, right, scripted
@@ -26,6 +26,11 @@ def page(qtbot, context, monkeypatch):
     answers = {
         "right": right,
         "renamed": lambda story: program_for(story, players=["p1", "p2"], actions=[["C", "D"]] * 2),
+        "reversed": lambda story: program_for(
+            story,
+            actions=[names[::-1] for names in story.fields["actions"]],
+            payoffs=[row[::-1] for row in story.fields["payoffs"][::-1]],
+        ),
         "<b>wrong</b>": one_cell_wrong,
         "down": lambda _: BackendError("No <i>route</i>."),
     }
@@ -112,3 +117,43 @@ def test_a_story_typed_here_is_kept_and_an_empty_one_is_explained(page, context)
     assert not page.running and "story is empty" in page.banner.message.text()
     page.take_button.click()
     assert page.story.text() == STORY.text
+
+
+def test_the_majoritys_game_is_offered_exported_and_kept(qtbot, page, context, tmp_path):
+    start(page, "<b>wrong</b>", "right", "reversed", "down")
+    qtbot.waitUntil(lambda: not page.running, timeout=WAIT)
+
+    def shown():
+        views = [(c.title, c.group.text(), c.verdict.text(), c.view.marks.highlighted) for c in page.columns]
+        return views, page.offer.message.text(), page.report.report.data["answers"]
+
+    before = shown()
+    assert [column.title for column in page.columns[1:3]] == ["right, repair", "reversed, repair"]
+    assert page.columns[2].view.marks.highlighted == {(0, 0)}
+    assert "Most back ends agree on game A. In dispute" in page.offer.message.text()
+    with qtbot.waitSignal(context.open_requested) as opened:
+        page.offer.buttons[0].click()
+    assert opened.args[0].program == page.columns[1].answer.program
+    with qtbot.waitSignal(context.open_requested) as opened:
+        page.columns[2].open_button.click()
+    assert tuple(opened.args[1]) == (1, 1)
+    with qtbot.waitSignal(page.report.exported, timeout=WAIT):
+        page.report.export(tmp_path / "r.md")
+    assert "| (8, 8) | **(-999, 8)** |" in (tmp_path / "r.md").read_text("utf-8").replace("\\", "")
+
+    page.story.set_text("Another story.")
+    page.earlier_button.menu().aboutToShow.emit()
+    page.earlier_button.menu().actions()[0].trigger()
+    qtbot.waitUntil(lambda: not page.running, timeout=WAIT)
+    assert (shown(), page.story.text(), len(page.backends["right"].requests)) == (before, STORY.text, 1)
+
+
+def test_models_share_a_method_until_the_user_chooses_and_then_the_page_says_so(qtbot, page):
+    page.contenders.set_contenders([Contender("right"), Contender("renamed")])
+    page.contenders.method.setCurrentText("paper")
+    assert [who.method for who in page.contenders.contenders()] == ["paper", "paper"]
+    page.contenders.own_methods.click()
+    page.contenders.rows[1].method.setCurrentText("repair")
+    page.run_bar.start_button.click()
+    qtbot.waitUntil(lambda: not page.running, timeout=WAIT)
+    assert page.remarks.text().startswith("The methods differ: right ran paper; renamed ran repair.")

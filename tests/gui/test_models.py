@@ -1,6 +1,7 @@
 """The pool, the picker, the Models page and the settings dialog."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import psutil
 import pytest
@@ -10,12 +11,15 @@ from PySide6.QtWidgets import QInputDialog, QMessageBox
 from ludolog import paths
 from ludolog.backends import Message, Request
 from ludolog.backends.hosted.model_table import lasting_model
+from ludolog.backends.hosted.servers import PRESETS
 from ludolog.backends.model_store.catalog import CATALOG
 from ludolog.gui.model_picker import BackendPicker
 from ludolog.gui.pages.models import ModelsPage, SettingsDialog
+from ludolog.gui.pages.models.sampling_dialog import SamplingDialog
 from ludolog.settings import LocalOptions, SavedBackend, load_settings
 from tests.backends.gguf_files import write_gguf
 from tests.backends.hub import serve_hub
+from tests.loopback import Failure, Loopback
 
 pytestmark = pytest.mark.usefixtures("other_applications")
 PATIENT = {"timeout": 60_000}
@@ -173,3 +177,37 @@ def test_with_no_keyring_the_dialog_says_so_and_keeps_what_was_typed(context, qt
     qtbot.waitUntil(lambda: "GROQ_API_KEY" in dialog.banner.message.text(), **PATIENT)
     assert dialog.keys.fields["groq"].text() == "a-secret"
     dialog.reject()
+
+
+def test_a_server_is_added_from_a_preset_tested_set_and_used(page, context, qtbot, monkeypatch, no_warming):
+    with Loopback(["Ready.", Failure(401)], models=["org/big", "small"]) as server:
+        monkeypatch.setitem(PRESETS, "vllm", replace(PRESETS["vllm"], address=server.url))
+        page.add_server_button.click()
+        dialog = page.findChild(SettingsDialog)
+        tab = dialog.servers
+        tab.preset.setCurrentText("vLLM")
+        tab.preset.activated.emit(tab.preset.currentIndex())
+        qtbot.waitUntil(lambda: tab.served.count() == 2, **PATIENT)
+        tab.served.setCurrentRow(1)
+        tab.served.setCurrentRow(0)
+        save(qtbot, dialog)
+        saved = SavedBackend("big", "hosted_vllm/org/big", server.url)
+        qtbot.waitUntil(lambda: saved in page.backends.backends, **PATIENT)
+        page.backends.setCurrentItem(page.backends.topLevelItem(page.backends.backends.index(saved)))
+        assert not page.table.selectedItems()
+        page.sampling_button.click()
+        sampling = page.findChild(SamplingDialog)
+        sampling.temperature.setValue(0.3)
+        sampling.save()
+        qtbot.waitUntil(lambda: page.backends.currentItem().text(3) == "temperature 0.3", **PATIENT)
+        for words in ("big works", "wants a key"):
+            qtbot.waitUntil(page.test_button.isEnabled, **PATIENT)
+            page.test_button.click()
+            qtbot.waitUntil(lambda words=words: words in page.banner.message.text(), **PATIENT)
+    assert server.requests[0]["temperature"] == 0.3
+    page.use_button.click()
+    assert (context.backends.current, page.backends.currentItem().text(0)) == ("big", "big  (in use)")
+    dialog = SettingsDialog(context)
+    fill(qtbot, dialog, name="office")
+    save(qtbot, dialog)
+    assert list(load_settings().sampling) == ["office"]

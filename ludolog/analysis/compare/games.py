@@ -61,6 +61,8 @@ class Overlay:
     cells: Sequence[Cell]
     structure: Sequence[Difference]
     """The differences that are not in payoffs."""
+    players: Sequence[int] = ()
+    """For each player of the first game, the player of the second."""
 
 
 def compare_games(
@@ -191,7 +193,7 @@ def _overlay(first: Game, second: Game, alignment: Alignment) -> Overlay:
         return Cell(at.first_history, at.second_history, at.first.payoffs, theirs)
 
     structure = [_explained(first, second, mismatch) for mismatch in alignment.mismatches[:MAX_DIFFERENCES]]
-    return Overlay([cell(at) for at in alignment.outcomes], structure)
+    return Overlay([cell(at) for at in alignment.outcomes], structure, alignment.players)
 
 
 def cell_difference(first: Game, cell: Cell) -> Difference:

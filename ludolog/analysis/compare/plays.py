@@ -27,7 +27,7 @@ _Chosen = dict[tuple[frozenset[str], frozenset[str]], Mapping[str, str]]
 
 
 @dataclass(frozen=True)
-class _InformationSet:
+class _NumberedSet:
     player: int
     names: _Names
     actions: range
@@ -46,11 +46,11 @@ class _Play:
 
 @dataclass(frozen=True)
 class _Plays:
-    sets: Sequence[_InformationSet]
+    sets: Sequence[_NumberedSet]
     plays: Sequence[_Play]
 
 
-class _Spent(Exception):
+class _OutOfSteps(Exception):
     """The search has taken all the steps that it may."""
 
 
@@ -70,7 +70,7 @@ def same_plays(first: Game, second: Game, *, use_names: bool, cancel: CancelToke
     ]
     try:
         return any(search.succeeds(players) for players in search.pairings(links, paid[0], paid[1]))
-    except _Spent:
+    except _OutOfSteps:
         return None
 
 
@@ -89,7 +89,7 @@ def _chance_words(first: Game, second: Game) -> list[dict[_Names, list[_Words]]]
 
 
 def _plays(game: Game, words: Mapping[_Names, Sequence[_Words]]) -> _Plays:
-    sets: dict[Hashable, _InformationSet] = {}
+    sets: dict[Hashable, _NumberedSet] = {}
     plays: dict[Hashable, _Play] = {}
     action_count = 0
     waiting: list[tuple[Node, tuple[int, ...], Fraction, _Words, _Words]] = [
@@ -114,7 +114,7 @@ def _plays(game: Game, words: Mapping[_Names, Sequence[_Words]]) -> _Plays:
             key = len(sets) if node.information_set is None else (node.player, node.information_set)
             if key not in sets:
                 numbers = range(action_count, action_count := action_count + len(node.actions))
-                sets[key] = _InformationSet(node.player, node.actions, numbers)
+                sets[key] = _NumberedSet(node.player, node.actions, numbers)
             for action, child in zip(sets[key].actions, node.children, strict=True):
                 waiting.append((child, (*taken, action), probability, drawn, offered))
     return _Plays(list(sets.values()), list(plays.values()))
@@ -166,16 +166,14 @@ class _PlaySearch:
             self._spend(len(options))
             waiting.extend((*picks, j) for j in options if j not in picks and (i, j) not in links.opposite)
 
-    def _pair_sets(
-        self, kinds: _Kinds, unpaired: list[_InformationSet], chosen: _Chosen, guesses: int
-    ) -> bool:
+    def _pair_sets(self, kinds: _Kinds, unpaired: list[_NumberedSet], chosen: _Chosen, guesses: int) -> bool:
         if guesses > _MAX_GUESSES:
-            raise _Spent
+            raise _OutOfSteps
         while refined := self._refined(kinds):
             kinds = refined
             if not unpaired:
                 return not self._use_names or self._chance_names_agree(kinds)
-            alike: dict[Hashable, list[_InformationSet]] = {}
+            alike: dict[Hashable, list[_NumberedSet]] = {}
             for other in self._sides[1].sets:
                 alike.setdefault(_signature(kinds[1], other), []).append(other)
             undecided = []
@@ -199,11 +197,11 @@ class _PlaySearch:
 
     def _options(
         self,
-        known: _InformationSet,
-        alike: Mapping[Hashable, Sequence[_InformationSet]],
+        known: _NumberedSet,
+        alike: Mapping[Hashable, Sequence[_NumberedSet]],
         kinds: _Kinds,
         chosen: _Chosen,
-    ) -> Iterator[tuple[_InformationSet, tuple[int, ...]]]:
+    ) -> Iterator[tuple[_NumberedSet, tuple[int, ...]]]:
         """One list of actions is paired with another in the same way wherever the two meet."""
         for other in alike.get(_signature(kinds[0], known), ()):
             self._spend(1)
@@ -216,8 +214,8 @@ class _PlaySearch:
 
     def _pair(
         self,
-        known: _InformationSet,
-        other: _InformationSet,
+        known: _NumberedSet,
+        other: _NumberedSet,
         pairing: Sequence[int],
         kinds: _Kinds,
         chosen: _Chosen,
@@ -272,8 +270,8 @@ class _PlaySearch:
         self._cancel.check()
         self._steps -= steps
         if self._steps < 0:
-            raise _Spent
+            raise _OutOfSteps
 
 
-def _signature(kinds: Sequence[int], known: _InformationSet) -> tuple[int, ...]:
+def _signature(kinds: Sequence[int], known: _NumberedSet) -> tuple[int, ...]:
     return tuple(sorted(kinds[action] for action in known.actions))

@@ -21,6 +21,7 @@ MAX_STORIES = 100_000
 SHIPPED_SETS = {
     "families": "Five families of 2x2 games, standard and disguised, with and without numbers",
     "varied": "Larger matrices, three players, trees, and texts to refuse",
+    "chance": "Chance and hidden information, as in textbooks, problem sets and lab instructions",
 }
 _SHIPPED_FOLDER = Path(__file__).parents[2] / "resources" / "stories"
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")

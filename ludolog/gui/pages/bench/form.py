@@ -36,7 +36,7 @@ class BenchForm(QWidget):
         browse = side_by_side(
             button("Open a file…", self._choose_file), button("Open a folder…", self._choose_folder)
         )
-        self.contenders = ContenderList(pool, ("auto",))
+        self.contenders = ContenderList(pool)
         self.limit = QSpinBox(minimum=0, maximum=MAX_STORIES)
         self.repeats = QSpinBox(minimum=1, maximum=1000)
         self.seed = QSpinBox(minimum=-1, maximum=2**30, value=-1)

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFileDialog, QMenu, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from ludolog.analysis.phrases import counted
 from ludolog.errors import Cancelled, LudologError
@@ -16,18 +16,20 @@ from ludolog.files import ProjectFile
 from ludolog.files.story_sets.sets import load_story_set
 from ludolog.gui.jobs import Job
 from ludolog.gui.model_picker import with_downloads_agreed
+from ludolog.gui.model_picker.pool import short_name
 from ludolog.gui.pages.bench.form import BenchForm
+from ludolog.gui.pages.earlier_runs import EarlierRunsButton
 from ludolog.gui.pages.run_bar import RunBar
 from ludolog.gui.state.context import AppContext
-from ludolog.gui.widgets.basic import Banner, EmptyState, caption
+from ludolog.gui.widgets.basic import Banner, EmptyState
 from ludolog.gui.widgets.report_view import ReportView
 from ludolog.gui.widgets.sidebar import lay_out_with_sidebar, scrolling, stacked
+from ludolog.records import read_entries
 from ludolog.reports.exports import write_reports
 from ludolog.reports.report import Report
-from ludolog.runs.trials import RECORD_NAME, earlier_run_folders, new_run_folder
+from ludolog.runs.trials import RECORD_NAME, new_run_folder
 from ludolog.tasks import CancelToken, Event, Listener, Notice, Progress
 
-_RUNS_LISTED = 10
 _IDLE = (
     "Score models on a set of stories",
     "Pick a set and one or more models, and press Run. Every call is recorded as it happens, "
@@ -55,10 +57,7 @@ class BenchPage(QWidget):
         self._show_running(False)
 
     def _actions(self) -> QWidget:
-        self.earlier_button = QPushButton("Earlier runs")
-        self._earlier = QMenu(self)
-        self._earlier.aboutToShow.connect(self._list_earlier_runs)
-        self.earlier_button.setMenu(self._earlier)
+        self.earlier_button = EarlierRunsButton("bench", _subject, self.open_run)
         self.run_bar = RunBar("Run", self.start, self._job, self.earlier_button)
         return self.run_bar
 
@@ -177,19 +176,17 @@ class BenchPage(QWidget):
             story, select = failure.mark.story, failure.score.wrong_history if failure.score else None
             self._context.open_in_editor(ProjectFile(story.text, failure.program, story.id), select)
 
-    def _list_earlier_runs(self) -> None:
-        self._earlier.clear()
-        for folder in earlier_run_folders("bench")[:_RUNS_LISTED]:
-            self._earlier.addAction(caption(folder.name), partial(self.open_run, folder))
-        self._earlier.addSeparator()
-        self._earlier.addAction("Other folder…", self._choose_run)
-
-    def _choose_run(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self, "Open the folder of a run"):
-            self.open_run(Path(name))
-
     def _show_running(self, running: bool) -> None:
         self.form.setEnabled(not running)
         self._empty.set_text(
             *(("Running…", "The report appears here. Stop shows it so far.") if running else _IDLE)
         )
+
+
+def _subject(folder: Path) -> str:
+    """From the first start alone, since the rest of the record may be long."""
+    match next(read_entries(folder / RECORD_NAME, "plan"), None):
+        case {"set": str(source), "plan": {"contenders": [*contenders]}}:
+            models = dict.fromkeys(str(who.get("model")) for who in contenders if isinstance(who, dict))
+            return f"{Path(source).name}: {', '.join(map(short_name, models))}"
+    return ""

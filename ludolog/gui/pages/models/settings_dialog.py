@@ -8,11 +8,12 @@ from PySide6.QtWidgets import QDialog, QTabWidget, QVBoxLayout, QWidget
 from ludolog.backends import default_model, keys
 from ludolog.errors import LudologError
 from ludolog.gui.jobs import Job
-from ludolog.gui.pages.models.settings_tabs import KeysTab, LocalTab, ServersTab
+from ludolog.gui.pages.models.servers_tab import ServersTab
+from ludolog.gui.pages.models.settings_tabs import KeysTab, LocalTab
 from ludolog.gui.state.context import AppContext
 from ludolog.gui.widgets.basic import Banner
 from ludolog.gui.widgets.controls import dialog_buttons
-from ludolog.settings import load_settings, update_settings
+from ludolog.settings import Settings, load_settings, update_settings
 from ludolog.tasks import Event, Notice
 
 
@@ -37,13 +38,21 @@ class SettingsDialog(QDialog):
         layout = QVBoxLayout(self)
         for widget in (self.tabs, self.banner, self._buttons):
             layout.addWidget(widget)
-        self.resize(700, 420)
+        self.resize(760, 480)
         # A keyring may take seconds to start, or ask for its password.
         self._reading.start(
             lambda *_: {provider for provider in keys.PROVIDERS if keys.stored_key(provider)},
             on_done=self.keys.show_stored,
             on_error=self._fail,
         )
+
+    def add_server(self) -> None:
+        self.tabs.setCurrentWidget(self.servers)
+        self.servers.add_button.click()
+
+    def edit_server(self, name: str) -> None:
+        self.tabs.setCurrentWidget(self.servers)
+        self.servers.select(name)
 
     def save(self) -> None:
         try:
@@ -63,7 +72,13 @@ class SettingsDialog(QDialog):
             own_keys = {keys.account_of(name): key for name, key in (own | typed).items()}
             for account, key in (new_keys | own_keys).items():
                 keys.store_key(account, key)
-            update_settings(lambda old: replace(old, backends=backends, local=local))
+            update_settings(changed)
+
+        def changed(old: Settings) -> Settings:
+            sampling = {
+                moved.get(n, n): kept for n, kept in old.sampling.items() if n in moved or n not in gone
+            }
+            return replace(old, backends=backends, local=local, sampling=sampling)
 
         def saved(_: None) -> None:
             if self._pool.current in gone:
@@ -77,6 +92,7 @@ class SettingsDialog(QDialog):
     def done(self, result: int) -> None:
         self._reading.abandon()
         self._saving.abandon()
+        self.servers.stop_listing()
         super().done(result)
 
     def _fail(self, error: LudologError) -> None:

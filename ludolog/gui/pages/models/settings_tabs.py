@@ -1,29 +1,24 @@
-"""The three tabs of the settings dialog."""
+"""The settings dialog's tabs for keys and for local models."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection
 
 from PySide6.QtWidgets import (
     QCheckBox,
     QFormLayout,
     QHBoxLayout,
     QLineEdit,
-    QListWidget,
     QPushButton,
     QSpinBox,
-    QVBoxLayout,
     QWidget,
 )
 
 from ludolog.backends import keys
-from ludolog.backends.hosted.servers import check_address
-from ludolog.errors import InputError
-from ludolog.gui.widgets.basic import EmptyState, button, label
+from ludolog.gui.widgets.basic import button, label
 from ludolog.gui.widgets.controls import text_field
-from ludolog.settings import LocalOptions, SavedBackend
+from ludolog.settings import LocalOptions
 
 
-def _quiet(control: QPushButton) -> QPushButton:
+def quiet(control: QPushButton) -> QPushButton:
     control.setAutoDefault(False)  # Enter saves the dialog
     return control
 
@@ -45,7 +40,7 @@ class KeysTab(QWidget):
 
     def _add_row(self, form: QFormLayout, provider: str, title: str) -> None:
         self.fields[provider] = text_field(f"Key for {title}", secret=True)
-        forget = self.forget_buttons[provider] = _quiet(button("Forget", lambda: self._forget(provider)))
+        forget = self.forget_buttons[provider] = quiet(button("Forget", lambda: self._forget(provider)))
         forget.setAccessibleName(f"Forget the key for {title}")
         row = QHBoxLayout()
         row.addWidget(self.fields[provider])
@@ -67,107 +62,6 @@ class KeysTab(QWidget):
         self.fields[provider].clear()
         self.fields[provider].setPlaceholderText("Forgotten when you save")
         self.forget_buttons[provider].setEnabled(False)
-
-
-@dataclass
-class _Entry:
-    saved_as: str | None = None
-    name: str = ""
-    model: str = ""
-    address: str = ""
-    key: str = ""
-
-
-class ServersTab(QWidget):
-    def __init__(self, backends: Sequence[SavedBackend]) -> None:
-        super().__init__()
-        self._entries = [_Entry(b.name, b.name, b.model, b.api_base or "") for b in backends]
-        self.list = QListWidget()
-        self.list.setAccessibleName("Saved back ends")
-        self.list.addItems([entry.name for entry in self._entries])
-        self.add_button = _quiet(button("&Add", self._add))
-        self.remove_button = _quiet(button("&Remove", self._remove))
-        self.fields = {
-            "name": text_field("Name", "What the model list calls it"),
-            "model": text_field("Model", "gpt-4o-mini, ollama/qwen3, or a server's model"),
-            "address": text_field("Address", "Optional: http://localhost:8080/v1"),
-            "key": text_field("Key", "Optional. Leave it empty to keep a saved one", secret=True),
-        }
-        self._editor = QWidget()
-        self._empty = EmptyState("No back end is saved", "Press Add to name one.")
-        self._lay_out()
-        for field in self.fields.values():
-            field.textEdited.connect(self._store)
-        self.list.currentRowChanged.connect(self._show)
-        self.list.setCurrentRow(0)
-        self._show()
-
-    def _lay_out(self) -> None:
-        form = QFormLayout(self._editor)
-        form.setContentsMargins(8, 0, 0, 0)
-        for field in self.fields.values():
-            form.addRow(field.accessibleName(), field)
-        buttons = QHBoxLayout()
-        buttons.addWidget(self.add_button)
-        buttons.addWidget(self.remove_button)
-        left = QVBoxLayout()
-        left.addWidget(self.list)
-        left.addLayout(buttons)
-        body = QHBoxLayout()
-        body.addLayout(left, 1)
-        body.addWidget(self._editor, 2)
-        body.addWidget(self._empty, 2)
-        layout = QVBoxLayout(self)
-        advice = "Give a hosted model or an OpenAI-style server a name, for the model list and for --model."
-        layout.addWidget(label(advice, "muted", wrap=True))
-        layout.addLayout(body)
-
-    def backends(self) -> tuple[SavedBackend, ...]:
-        """Raise `InputError`, with the entry at fault selected."""
-        saved: dict[str, SavedBackend] = {}
-        for row, entry in enumerate(self._entries):
-            if not (entry.name or entry.model or entry.address or entry.key):
-                continue
-            self.list.setCurrentRow(row)
-            if not entry.name or not entry.model:
-                raise InputError("Each back end needs a name and a model.")
-            if entry.name in saved:
-                raise InputError(f"Two back ends are called {entry.name}. Rename one.")
-            address = check_address(entry.address) if entry.address else None
-            saved[entry.name] = SavedBackend(entry.name, entry.model, address)
-        return tuple(saved.values())
-
-    def renamed(self) -> dict[str, str]:
-        return {e.saved_as: e.name for e in self._entries if e.saved_as and e.name and e.saved_as != e.name}
-
-    def typed_keys(self) -> dict[str, str]:
-        return {entry.name: entry.key for entry in self._entries if entry.key}
-
-    def _add(self) -> None:
-        self._entries.append(_Entry())
-        self.list.addItem("New back end")
-        self.list.setCurrentRow(self.list.count() - 1)
-        self.fields["name"].setFocus()
-
-    def _remove(self) -> None:
-        row = self.list.currentRow()
-        self.list.takeItem(row)
-        del self._entries[row]
-        self._show()
-
-    def _show(self) -> None:
-        row = self.list.currentRow()
-        self._editor.setVisible(row >= 0)
-        self._empty.setVisible(row < 0)
-        self.remove_button.setEnabled(row >= 0)
-        for name, field in self.fields.items():
-            field.setText(getattr(self._entries[row], name) if row >= 0 else "")
-
-    def _store(self) -> None:
-        entry = self._entries[self.list.currentRow()]
-        for name, field in self.fields.items():
-            setattr(entry, name, field.text().strip())
-        self.list.currentItem().setText(entry.name or "New back end")
 
 
 class _AutomaticNumber(QSpinBox):
