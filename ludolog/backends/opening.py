@@ -62,7 +62,7 @@ def open_backend(
 def _find_local(
     name: str, settings: Settings, cancel: CancelToken, on_event: Listener
 ) -> tuple[str, Path] | None:
-    from ludolog.backends.llama.backend import require_llama
+    from ludolog.backends.hardware import require_llama
     from ludolog.backends.model_store.fetch import get_default, get_model
     from ludolog.backends.model_store.local_models import find_model
 

@@ -11,6 +11,7 @@ from ludolog.backends.hardware import fit, total_memory
 from ludolog.backends.model_store.catalog import size_text
 from ludolog.backends.model_store.fetch import get_model
 from ludolog.backends.model_store.local_models import LocalModel, add_models, list_models
+from ludolog.backends.model_store.recommending import recommended_model
 from ludolog.backends.sampling import describe_sampling
 from ludolog.cli.output import json_option, print_json, print_table, progress_listener, say
 from ludolog.cli.servers import add_server, remove_server, set_command, test_command
@@ -37,6 +38,7 @@ def list_command(as_json: bool) -> None:
         print_json(
             {
                 "default": default_model(),
+                "recommended": recommended_model().name,
                 "models": [_as_json(model) for model in models],
                 "backends": [asdict(saved) for saved in settings.backends],
                 "sampling": {name: options.chosen() for name, options in settings.sampling.items()},
@@ -50,7 +52,9 @@ def list_command(as_json: bool) -> None:
     if settings.sampling:
         chosen = [(name, describe_sampling(options)) for name, options in settings.sampling.items()]
         print_table(("Back end", "Sampling"), chosen)
-    say(f"The default is {default_model()}. `ludolog models get NAME` downloads a model.")
+    best = recommended_model().name
+    say(f"The default is {default_model()}, and the best that fits this machine is {best}.")
+    say("`ludolog models get NAME` downloads a model.")
 
 
 @command.command()

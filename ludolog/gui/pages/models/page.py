@@ -9,6 +9,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QMessageBox, QTreeWidget, QVBoxLayout, QWidget
 
 from ludolog.backends import default_model, hardware
+from ludolog.backends.background_setup import setup_progress
 from ludolog.backends.hosted.model_table import lasting_model, retirement_warning
 from ludolog.backends.model_store.catalog import CATALOG, size_text
 from ludolog.backends.model_store.fetch import get_model
@@ -21,6 +22,7 @@ from ludolog.backends.model_store.local_models import (
     list_models,
     remove_model,
 )
+from ludolog.backends.model_store.recommending import recommended_model
 from ludolog.backends.sampling import describe_sampling
 from ludolog.backends.trial_call import try_backend, works_sentence
 from ludolog.errors import Cancelled, LudologError
@@ -46,13 +48,16 @@ class _Survey:
 
 def describe_machine() -> str:
     build, gpu = hardware.llama_build(), hardware.find_gpu()
-    memory = f"{size_text(hardware.total_memory())} of memory"
+    memory = f"This machine has {size_text(hardware.total_memory())} of memory."
+    if setup_progress():
+        return f"{memory} Local models are still being set up, and can be downloaded meanwhile."
     if build is None:
-        return 'Local models cannot run yet. Install them with: pip install "ludolog[local]"'
+        return f"Local models cannot run yet. {hardware.HOW_TO_INSTALL_LLAMA}"
+    best = f"The best model that fits is {recommended_model().name}."
     if build.gpu:
-        return f"This machine has {memory}. Models run on {gpu.name if gpu else 'the GPU'}."
+        return f"{memory} Models run on {build.gpu_name}. {best}"
     unused = f" {gpu.name} is unused: `ludolog doctor` says how to use it." if gpu else ""
-    return f"This machine has {memory}. Models run on the CPU.{unused}"
+    return f"{memory} Models run on the CPU. {best}{unused}"
 
 
 class ModelsPage(QWidget):
@@ -85,7 +90,6 @@ class ModelsPage(QWidget):
         self._download.running_changed.connect(self._show_selection)
         self._pool.current_changed.connect(self._mark_current)
         self._show_selection()
-        self._probing.start(lambda *_: describe_machine(), on_done=self.machine.setText, on_error=self._fail)
 
     def _lay_out(self) -> None:
         top = QHBoxLayout()
@@ -134,6 +138,7 @@ class ModelsPage(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
+        self._probing.start(lambda *_: describe_machine(), on_done=self.machine.setText, on_error=self._fail)
         self._listing.start(
             lambda *_: _Survey(list_models(), hardware.total_memory(), load_settings(), lasting_model()),
             on_done=self._fill,

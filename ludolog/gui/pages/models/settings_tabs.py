@@ -95,7 +95,7 @@ class LocalTab(QWidget):
                 self.context,
                 "In tokens. Automatic grows with the prompt, up to the model's limit.",
             ),
-            ("&GPU layers", self.gpu_layers, "Automatic is all of them, or the CPU if they do not fit."),
+            ("&GPU layers", self.gpu_layers, "Automatic is as many as the GPU's free memory holds."),
             (
                 "",
                 self.thinking,
