@@ -5,8 +5,8 @@ from random import Random
 
 from ludolog.agents.reasoning import Problem, ask
 from ludolog.agents.reasoning.demonstrations import worked_contexts
+from ludolog.agents.reasoning.drawn_games import at_once, game_of_turns
 from ludolog.agents.reasoning.frames import root_frame
-from ludolog.agents.reasoning.games import at_once, game_of_turns
 from ludolog.agents.reasoning.problem_text import problem_text
 
 

@@ -1,4 +1,4 @@
-"""A model as an agent uses it: to pick one of some options, or to write a few words."""
+"""The one way in which agents call a model: to pick an option, write a few words, or continue a chat."""
 
 import math
 import random
@@ -10,25 +10,48 @@ from ludolog.backends.protocol import Backend, Choices, Constraint, Message, Rep
 from ludolog.backends.reply_parsing import match_option, without_thoughts
 from ludolog.errors import BackendError
 from ludolog.prompts import render
-from ludolog.tasks import NEVER, CancelToken, Listener, ignore
+from ludolog.tasks import NEVER, CancelToken, Event, Listener, Text, ignore
 
-Memory = dict[Request, Reply]
+ReplyCache = dict[Request, Reply]
 """One model's answers at temperature 0, so that a run asks each question once."""
 
 _HOSTED_TOKENS = 4096  # room for a model that reasons before it answers
 _EXAMPLE_BREAK = "\n---\n"
 
 
-@dataclass(frozen=True)
-class Mind:
+@dataclass
+class ModelClient:
+    """A back end, the manner in which it is asked, and where its calls are stopped and reported."""
+
     backend: Backend
     personality: str = ""
     stance: str = ""
     temperature: float = 0.0
     rng: random.Random = field(default_factory=lambda: random.Random(0))
-    memory: Memory = field(default_factory=dict)
+    cache: ReplyCache = field(default_factory=dict)
     cancel: CancelToken = NEVER
     on_event: Listener = ignore
+    last_streamed: Reply | None = field(default=None, init=False)
+
+    def stream(self, request: Request) -> Reply:
+        self.cancel.check()
+        self.last_streamed = self.backend.complete(request, cancel=self.cancel, on_event=self.on_event)
+        return self.last_streamed
+
+    def quietly(self, request: Request) -> str:
+        """For a piece of a line, which the caller shows when it is whole."""
+
+        def pass_on(event: Event) -> None:
+            if not isinstance(event, Text):
+                self.on_event(event)
+
+        return self.backend.complete(request, cancel=self.cancel, on_event=pass_on).text
+
+    def converse(self, opening: Sequence[Message], so_far: Sequence[Message], max_tokens: int) -> str:
+        """What the model says next, less its thinking."""
+        nudge = [Message("user", render("reasoning/go_on.j2"))] if so_far[-1].role == "assistant" else []
+        request = Request((*opening, *so_far, *nudge), max_tokens=max_tokens, fixed_messages=len(opening))
+        return without_thoughts(self.stream(request).text)
 
     def opening(self, template: str, rules: str = "") -> tuple[Message, ...]:
         """The messages that never change: instructions and `rules`, then any worked questions and answers."""
@@ -57,7 +80,7 @@ class Mind:
         if temperature and not self.backend.local:
             request = replace(request, temperature=temperature, seed=self._seed())
         try:
-            reply = self._complete(request)
+            reply = self._cached(request)
         except BackendError as error:
             if error.kind != "no-choice":
                 raise
@@ -69,7 +92,7 @@ class Mind:
             return self.rng.choices(range(len(options)), weights)[0]
         option = match_option(reply.text, options)
         if option is None:
-            self.memory.pop(request, None)
+            self.cache.pop(request, None)
             raise Unreadable(f"{_excerpt(reply)} is not one of: {', '.join(options)}.")
         return options.index(option)
 
@@ -92,7 +115,7 @@ class Mind:
             )
         if self.temperature:
             request = replace(request, temperature=self.temperature, seed=self._seed())
-        return without_thoughts(self._complete(request).text).strip()
+        return without_thoughts(self._cached(request).text).strip()
 
     def _request(self, opening: tuple[Message, ...], question: str, complaint: str) -> Request:
         if complaint:
@@ -103,13 +126,11 @@ class Mind:
     def _seed(self) -> int:
         return self.rng.randrange(2**31)
 
-    def _complete(self, request: Request) -> Reply:
+    def _cached(self, request: Request) -> Reply:
         self.cancel.check()
-        reply = self.memory.get(request) or self.backend.complete(
-            request, cancel=self.cancel, on_event=self.on_event
-        )
+        reply = self.cache.get(request) or self.stream(request)
         if not request.temperature:
-            self.memory[request] = reply
+            self.cache[request] = reply
         return reply
 
 

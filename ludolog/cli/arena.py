@@ -14,9 +14,9 @@ from ludolog.agents.person import YourTurn
 from ludolog.agents.seats import PERSONALITIES, SPELLINGS, STANCES, AgentSpec, parse_agent
 from ludolog.agents.transcript import Entry
 from ludolog.backends import Backend, open_backend
+from ludolog.cli.human_player import take_turn
 from ludolog.cli.output import json_option, progress_listener, say
 from ludolog.cli.runs import Command, run_options
-from ludolog.cli.seat import take_turn
 from ludolog.errors import InputError
 from ludolog.evaluate.arena.plan import ArenaPlan, people_in, run_plan
 from ludolog.runs.trials import Limits, Run, TrialEvent
@@ -49,7 +49,7 @@ _OPTIONS = (
 
 
 def arena_options(command: Command) -> Command:
-    """Adds the parameters of `Common`."""
+    """Adds the parameters of `ArenaOptions`."""
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
@@ -66,7 +66,7 @@ def temperature_option(default: float) -> Callable[[Command], Command]:
 
 
 @dataclass(frozen=True)
-class Common:
+class ArenaOptions:
     agent: Sequence[str]
     personality: Sequence[str]
     stance: Sequence[str]
@@ -110,7 +110,7 @@ def started_solver() -> Iterator["Solver"]:
         yield solver
 
 
-def run_at_terminal(plan: ArenaPlan, folder: Path, options: Common) -> Run:
+def run_at_terminal(plan: ArenaPlan, folder: Path, options: ArenaOptions) -> Run:
     """Run `plan` on another thread, so that this one can ask a person and hear Ctrl-C meanwhile."""
     live = options.watch or plan.seats_person
     limits = Limits(1 if live else options.concurrency, options.max_calls, options.max_cost)

@@ -7,7 +7,7 @@ import click
 from ludolog.agents.deal.belief import Learning
 from ludolog.agents.deal.referee import DEFAULT_ROUNDS, MAX_ROUNDS
 from ludolog.agents.seats import AgentSpec
-from ludolog.cli.arena import Common, arena_options, run_at_terminal, temperature_option
+from ludolog.cli.arena import ArenaOptions, arena_options, run_at_terminal, temperature_option
 from ludolog.cli.output import say
 from ludolog.cli.runs import finish_run
 from ludolog.evaluate.arena.deals import DealRules, choose_scenarios, plan_deals, plan_meta_game
@@ -61,7 +61,7 @@ def command(
 
     A single --agent takes both seats, and with none both are exact.
     """
-    options = Common(**common)
+    options = ArenaOptions(**common)
     agents = options.agents() or [AgentSpec("exact")]
     agents = agents * 2 if len(agents) == 1 else agents
     count = limit or (1 if seats_person(agents) and not scenarios else None)

@@ -9,7 +9,7 @@ from ludolog.agents.play.referee import MAX_TALK
 from ludolog.agents.play.variations import VARIATIONS
 from ludolog.agents.seats import AgentSpec
 from ludolog.cli.arena import (
-    Common,
+    ArenaOptions,
     arena_options,
     run_at_terminal,
     started_solver,
@@ -54,7 +54,7 @@ def command(
     GAME is a file or an example's name; the default is the ten games of Hua et al. A single --agent takes
     every seat, and with none the players are exact.
     """
-    options = Common(**common)
+    options = ArenaOptions(**common)
     agents = options.agents() or [AgentSpec("exact")]
     with started_solver() as solver:
         plan = plan_plays(

@@ -13,7 +13,7 @@ from ludolog.agents.tournament.strategies import SHIPPED, two_player_matrix
 from ludolog.backends import open_backend
 from ludolog.backends.recording import RecordingBackend
 from ludolog.cli.arena import (
-    Common,
+    ArenaOptions,
     arena_options,
     run_at_terminal,
     started_solver,
@@ -22,7 +22,7 @@ from ludolog.cli.arena import (
 from ludolog.cli.output import progress_listener, say
 from ludolog.cli.runs import finish_run
 from ludolog.errors import LudologError
-from ludolog.evaluate.arena.strategy_check import spar, write_strategy
+from ludolog.evaluate.arena.strategy_check import check_strategy, write_strategy
 from ludolog.evaluate.arena.tournaments import MatchRules, plan_tournament
 from ludolog.files import DEFAULT_EXAMPLE
 from ludolog.game import Matrix
@@ -61,7 +61,7 @@ def command(
     GAME is a file or an example's name; the default is the prisoner's dilemma. With no --agent, the shipped
     strategies enter.
     """
-    options = Common(**common)
+    options = ArenaOptions(**common)
     folder = options.out or new_run_folder("tournament")
     agents = options.agents() or [AgentSpec("strategy", name) for name in SHIPPED]
     with started_solver() as solver:
@@ -80,7 +80,7 @@ def _described(
     matrix: Matrix,
     solver: Solver,
     folder: Path,
-    options: Common,
+    options: ArenaOptions,
 ) -> list[AgentSpec]:
     """Each program is saved in `folder`. The calls are recorded, so resuming gives the same programs."""
     agents = []
@@ -102,7 +102,7 @@ def _described(
                     f"No working strategy came of {written.attempts} attempts. {written.problems[0]}\n"
                     f"Mend {path} and enter it with --agent, or try other words or another model."
                 )
-            habits = spar(written.program, matrix, solver).habits
-            say("\n".join([written.program, f"It loads and plays, and is saved as {path}", *habits]))
+            sample_play = check_strategy(written.program, matrix, solver).sample_play
+            say("\n".join([written.program, f"It loads and plays, and is saved as {path}", *sample_play]))
             agents.append(AgentSpec("strategy", f"english-{number}", program=written.program))
     return agents

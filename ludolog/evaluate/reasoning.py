@@ -4,12 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from random import Random
+from statistics import fmean
 from textwrap import indent
 from typing import Any
 
 from ludolog.agents.deal import rules as deal
 from ludolog.agents.deal.broker import broker
-from ludolog.agents.deal.negotiator import Variant, bargain
+from ludolog.agents.deal.negotiator import Variant, bargain, bargain_at_random
 from ludolog.agents.reasoning import EXACT, METHODS, SUITES, Answer, ask, suite
 from ludolog.agents.reasoning.frames import root_frame
 from ludolog.agents.reasoning.problem_text import problem_text
@@ -23,6 +25,7 @@ BROKER, NEGOTIATOR = "broker", "negotiator"
 DEALS = 50
 """The size of the broker's and the negotiator's suite."""
 
+_RANDOM_DRAWS = 8
 _GOALS: tuple[deal.Fairness, ...] = ("equality", "rawlsian")
 _REFINES = {"factored": True, "compiled": True, "no-search": False, "two-shot": False}
 _VARIANTS: dict[str, Variant] = {
@@ -171,11 +174,16 @@ def _negotiator(number: int, seed: int, method: str, context: TrialContext) -> M
     done = bargain(
         scenario, _backend(context), _VARIANTS[method], cancel=context.cancel, on_event=context.on_event
     )
+    dice = Random(f"{seed}/{number}")
+    at_random = (
+        bargain_at_random(scenario, _VARIANTS[method], dice, context.cancel) for _ in range(_RANDOM_DRAWS)
+    )
     return {
         "correct": done.result.ending == "agreed",
         "answered": done.answered,
         "outcome": f"{done.result.ending}, {done.scores[0]} to {done.scores[1]}",
         "reward": done.scores[0],
+        "chance_reward": fmean(each.scores[0] for each in at_random),
         "partner_reward": done.scores[1],
         "transcript": done.transcript,
     }

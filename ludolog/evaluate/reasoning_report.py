@@ -12,6 +12,7 @@ from ludolog.reports.stats import Mean, Rate, paired_difference
 from ludolog.runs.trials import TrialResult
 
 _BASELINE = "two-shot"
+_RANDOM = "Random decisions"
 _MAX_CASES = 200
 
 
@@ -78,7 +79,9 @@ def _grouped(trials: Sequence[TrialResult]) -> list[_Group]:
 
 
 def _as_json(group: _Group) -> dict[str, Any]:
-    extras = {BROKER: ("gap",), NEGOTIATOR: ("reward", "partner_reward")}.get(group.suite, ())
+    extras = {BROKER: ("gap", "chance_gap"), NEGOTIATOR: ("reward", "partner_reward", "chance_reward")}.get(
+        group.suite, ()
+    )
     return {
         "suite": group.suite,
         "model": group.model,
@@ -97,13 +100,13 @@ def _percent(mean: Mean) -> str | None:
 
 def _accuracy(groups: Sequence[_Group]) -> Table:
     return Table(
-        "Best replies",
-        ("Suite", "Model", "Method", "Correct", "Chance", "No answer", "Failed calls"),
+        "Best responses",
+        ("Suite", "Model", "Method", "Correct", _RANDOM, "No answer", "Failed calls"),
         [
             (g.suite, g.model, g.method, g.rate, _percent(g.mean("chance")), g.unanswered, g.failed)
             for g in groups
         ],
-        "Any of several best replies is correct. No answer counts as wrong.",
+        "Any of several best responses is correct. No answer counts as wrong.",
     )
 
 
@@ -125,7 +128,7 @@ def _against_baseline(groups: Sequence[_Group]) -> Table:
 def _broker(groups: Sequence[_Group]) -> Table:
     return Table(
         "Broker: points from the fairest split",
-        ("Model", "Method", "Equality", "Rawlsian", "Random split", "Optimal", "No answer", "Failed calls"),
+        ("Model", "Method", "Equality", "Rawlsian", _RANDOM, "Optimal", "No answer", "Failed calls"),
         [
             (
                 *(g.model, g.method, g.mean("gap", "equality"), g.mean("gap", "rawlsian")),
@@ -141,9 +144,12 @@ def _broker(groups: Sequence[_Group]) -> Table:
 def _negotiator(groups: Sequence[_Group]) -> Table:
     return Table(
         "Negotiator: points out of 10",
-        ("Model", "Method", "Own", "Partner's", "Agreed", "No answer", "Failed calls"),
+        ("Model", "Method", "Own", _RANDOM, "Partner's", "Agreed", "No answer", "Failed calls"),
         [
-            (g.model, g.method, g.mean("reward"), g.mean("partner_reward"), g.rate, g.unanswered, g.failed)
+            (
+                *(g.model, g.method, g.mean("reward"), g.mean("chance_reward").value),
+                *(g.mean("partner_reward"), g.rate, g.unanswered, g.failed),
+            )
             for g in groups
             if g.suite == NEGOTIATOR
         ],
@@ -157,8 +163,8 @@ def _chart(groups: Sequence[_Group]) -> BarChart:
     for group in groups:
         series.setdefault(group.agent, [None] * len(suites))[suites.index(group.suite)] = group.rate
     chances = [[r.data["chance"] for g in groups if g.suite == name for r in g.finished] for name in suites]
-    series["chance"] = [fmean(own) if own else None for own in chances]
-    return BarChart("Best replies by suite", suites, series)
+    series[_RANDOM.lower()] = [fmean(own) if own else None for own in chances]
+    return BarChart("Best responses by suite", suites, series)
 
 
 def _mistakes(trials: Sequence[TrialResult]) -> Cases:

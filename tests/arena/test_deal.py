@@ -11,7 +11,7 @@ from ludolog.agents.deal.raw import RawNegotiator, read_move
 from ludolog.agents.deal.referee import DealMove, DealView, negotiate
 from ludolog.agents.deal.rules import Offer, Scenario, valuations
 from ludolog.agents.deal.workflow import ExactJudge, ModelJudge, WorkflowNegotiator
-from ludolog.agents.model_client import Mind
+from ludolog.agents.model_client import ModelClient
 from ludolog.agents.transcript import MAX_TRIES, Seat, Unreadable
 from ludolog.errors import BackendError, InputError
 from ludolog.evaluate.arena.deals import DealRules, choose_scenarios, plan_deals, plan_meta_game
@@ -29,7 +29,7 @@ def workflow(side, judge=None):
 
 
 def raw(*answers):
-    return RawNegotiator(Mind(ScriptedBackend(answers)))
+    return RawNegotiator(ModelClient(ScriptedBackend(answers)))
 
 
 @needs_shared
@@ -48,6 +48,9 @@ def test_exact_agents_find_a_fair_deal_wherever_there_is_one(tmp_path, rules):
     plan = plan_deals(choose_scenarios(None, count=25, fair_only=True), agents("exact", "exact"), rules)
     data = report_of(plan, tmp_path).data
     assert (data["scenarios"], data["agreement"], data["envy_free"]) == (25, 1, 1)
+    assert (
+        0 < data["random_decisions"]["envy_free"] < 0.9 and data["random_decisions"]["total"] < data["total"]
+    )
 
 
 def test_exact_agents_refuse_where_nothing_is_fair():
@@ -103,7 +106,7 @@ def test_the_models_wrong_answers_are_not_corrected():
         lambda r: "no" if "theirs" in r.messages[-1].content else r.constraint.options[0]
     )
     result = negotiate(
-        SCENARIO, [raw("Move: take 1 book, 2 hats, 2 balls"), workflow(1, ModelJudge(Mind(gullible)))]
+        SCENARIO, [raw("Move: take 1 book, 2 hats, 2 balls"), workflow(1, ModelJudge(ModelClient(gullible)))]
     )
     assert SCENARIO.scores(result.offer) == (10, 0)
 
@@ -113,7 +116,7 @@ def test_an_illegal_move_is_explained_and_asked_again():
     heard = []
     result = negotiate(SCENARIO, [first, raw("Move: accept")], on_event=heard.append)
     assert (result.ending, result.illegal_tries, result.offer.shares[0]) == ("agreed", 2, (1, 1, 0))
-    asked = [request.messages[-1].content for request in first.mind.backend.requests]
+    asked = [request.messages[-1].content for request in first.client.backend.requests]
     assert "no offer to accept" in asked[1] and "There are only 1 book" in asked[2]
     assert [entry.text for entry in heard if entry.kind == "say"] == ["Fair, no?"]
 
@@ -216,8 +219,8 @@ def test_a_real_local_model_is_held_to_legal_moves(tiny_gguf):
 
     backend = open_backend(str(tiny_gguf))
     try:
-        mind = Mind(backend, rng=random.Random(1))
-        result = negotiate(SCENARIO, [RawNegotiator(mind)] * 2, rounds=1)
+        client = ModelClient(backend, rng=random.Random(1))
+        result = negotiate(SCENARIO, [RawNegotiator(client)] * 2, rounds=1)
     finally:
         backend.close()
     assert (result.rounds, result.illegal_tries) == (1, 0)

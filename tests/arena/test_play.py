@@ -4,9 +4,9 @@ from fractions import Fraction
 
 import pytest
 
-from ludolog.agents.model_client import Mind
-from ludolog.agents.play.exact import RandomPlayer, find_standard
-from ludolog.agents.play.model import ModelPlayer
+from ludolog.agents.model_client import ModelClient
+from ludolog.agents.play.baselines import RandomPlayer, equilibrium_outcomes
+from ludolog.agents.play.model_player import ModelPlayer
 from ludolog.agents.play.referee import Referee
 from ludolog.agents.play.variations import VARIATIONS, vary
 from ludolog.agents.seats import PERSONALITIES, STANCES, AgentSpec, parse_agent
@@ -92,7 +92,7 @@ def test_the_workflow_handles_chance_hidden_moves_and_three_players(solver, tmp_
 
 
 def test_equilibria_are_told_apart():
-    hunt, entry = find_standard(STAG_HUNT.to_game()), find_standard(ENTRY)
+    hunt, entry = equilibrium_outcomes(STAG_HUNT.to_game()), equilibrium_outcomes(ENTRY)
     assert (hunt.nash, hunt.pareto_nash) == ({(0, 0), (1, 1)}, {(0, 0)})
     assert (entry.nash, entry.subgame_perfect) == ({(0,), (1, 1)}, {(1, 1)})
 
@@ -107,7 +107,7 @@ def test_a_game_with_no_pure_equilibrium_has_no_rate_and_exact_players_mix(solve
 
 def test_variations_keep_the_equilibria(ten):
     for game in ten.values():
-        standards = {replace(find_standard(vary(game, name)), focal=None) for name in VARIATIONS}
+        standards = {replace(equilibrium_outcomes(vary(game, name)), focal=None) for name in VARIATIONS}
         assert len(standards) == 1
     ruin = as_matrix(vary(DILEMMA.to_game(), "ruin")).payoffs
     assert (ruin[0, 0], ruin[0, 1], ruin[1, 1]) == ((3, 3), (-300, 5), (-299, -299))
@@ -131,7 +131,9 @@ def test_a_hidden_move_changes_nothing_that_the_next_player_is_given():
     prompts, referee = set(), Referee(DILEMMA.to_game())
     for action in (0, 1):
         backend, heard = ScriptedBackend(["defect"]), []
-        referee.play([Fixed(action), ModelPlayer(Mind(backend))], random.Random(0), on_event=heard.append)
+        referee.play(
+            [Fixed(action), ModelPlayer(ModelClient(backend))], random.Random(0), on_event=heard.append
+        )
         prompts.add(backend.requests[0])
         assert [entry.kind for entry in heard if entry.visible_to(frozenset({1}))] == ["move", "result"]
     assert len(prompts) == 1
@@ -166,7 +168,9 @@ def test_an_illegal_move_is_retried_then_counted_against_the_rate(solver, tmp_pa
 
 def test_each_personality_and_stance_gives_its_own_prompt():
     manners = [{}, *({"personality": p} for p in PERSONALITIES), *({"stance": s} for s in STANCES)]
-    openings = {Mind(ScriptedBackend([]), **manner).opening("arena/play_system.j2") for manner in manners}
+    openings = {
+        ModelClient(ScriptedBackend([]), **manner).opening("arena/play_system.j2") for manner in manners
+    }
     assert len(openings) == 13
 
 
@@ -223,3 +227,10 @@ def test_agents_are_spelled(text, spec):
 def test_a_bad_spelling_is_refused(text):
     with pytest.raises(InputError):
         parse_agent(text)
+
+
+def test_the_report_gives_what_random_decisions_would_reach(solver, tmp_path):
+    games = {"dilemma": DILEMMA.to_game(), "hunt": STAG_HUNT.to_game(), "pennies": PENNIES.to_game()}
+    data = play(games, ["exact"], solver, tmp_path, trials=1).data
+    assert [row["nash_at_random"] for row in data["results"]] == [0.25, 0.5, None]
+    assert (data["nash"], data["nash_at_random"]) == (1, 0.375)

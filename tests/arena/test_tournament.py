@@ -7,7 +7,7 @@ from ludolog.agents.tournament.matches import play_match, play_strategies
 from ludolog.agents.tournament.strategies import SHIPPED, StrategyPlayer, load_strategy
 from ludolog.backends.protocol import Reply, Usage
 from ludolog.errors import InputError, LudologError
-from ludolog.evaluate.arena.strategy_check import spar, write_strategy
+from ludolog.evaluate.arena.strategy_check import check_strategy, write_strategy
 from ludolog.evaluate.arena.tournaments import MatchRules, plan_tournament
 from ludolog.files import load_example
 from tests.arena.helpers import DILEMMA, PENNIES, agents, report_of
@@ -43,7 +43,7 @@ def test_shipped_strategies_do_what_their_names_say(solver, name, moves):
 
 @pytest.mark.parametrize("name", SHIPPED)
 def test_every_shipped_strategy_plays_any_matrix_from_either_seat(solver, name):
-    assert spar(load_strategy(name), AWKWARD, solver).problems == ()
+    assert check_strategy(load_strategy(name), AWKWARD, solver).problems == ()
 
 
 @pytest.mark.parametrize("game", [PENNIES, AWKWARD])
@@ -123,9 +123,51 @@ def test_an_english_strategy_is_repaired_with_what_playing_it_found(solver):
     assert written.program.startswith("% Defect first,\n% then copy.\n")
     assert "In round 1 as Ann" in backend.requests[1].messages[-1].content
     assert (
-        spar(written.program, DILEMMA, solver).habits[0]
+        check_strategy(written.program, DILEMMA, solver).sample_play[0]
         == "Against cooperate ×8, it plays defect → cooperate ×7."
     )
+
+
+def test_a_local_model_fills_in_a_function_and_hears_what_is_wrong_with_it(solver):
+    answers = [
+        '    return "betray"',
+        '    if their_moves[-2:] == ["Defect"] * 2:\n        return "defect"\n    return "cooperate"\n',
+    ]
+    backend = ScriptedBackend(answers, local=True)
+    written = write_strategy("Punish two defections in a row.", DILEMMA, backend, solver)
+    assert (written.attempts, written.problems) == (2, ())
+    assert "'betray' is not an action" in backend.requests[1].messages[-1].content
+    assert (
+        "it plays cooperate ×2 → defect ×6."
+        in check_strategy(written.program, DILEMMA, solver).sample_play[1]
+    )
+
+
+@pytest.mark.parametrize(
+    ("program", "same_as"),
+    [
+        (
+            "select(Me, Rival, S, Move) :-\n"
+            "    once(( holds(last_move(Rival, Move), S) ; holds(default_move(Me, Move), S) )).",
+            "tit-for-tat",
+        ),
+        ("select(P, _, S, M) :- holds(default_move(P, D), S), opposite_move(D, M).", "always-defect"),
+        (
+            "select(P, O, S, M) :- ( holds(last_move(O, L), S) -> true ; holds(default_move(O, L), S) ),\n"
+            "    aggregate_all(max(U, A), (game(S, F), finally(outcome(P, A, U, O, L, _), F)), max(_, M)).",
+            "best-reply",
+        ),
+    ],
+)
+def test_a_strategy_may_ask_about_a_situation_instead(solver, program, same_as):
+    assert check_strategy(program, DILEMMA, solver) == check_strategy(load_strategy(same_as), DILEMMA, solver)
+    assert check_strategy(program, DILEMMA, solver).sample_play
+
+
+def test_a_fault_in_that_form_says_how_it_is_read(solver):
+    program = "select(P, _, S, M) :- findall(A, possible(move(P, A), S), As), random_member(M, As)."
+    first, *_, last = check_strategy(program, DILEMMA, solver).problems
+    assert first.startswith("1:") and "random_member" in first and "holds(luck(L), S)" in last
 
 
 def test_a_reply_that_is_cut_off_is_never_accepted(solver):

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from ludolog.agents.reasoning import SUITES, Announcement, Objective, Problem, ask, decisions, suite
-from ludolog.agents.reasoning.exact import Exact
-from ludolog.agents.reasoning.games import game_of_turns, payoffs_of
+from ludolog.agents.reasoning.drawn_games import game_of_turns, payoffs_of
+from ludolog.agents.reasoning.exact_working import Exact
 from ludolog.analysis import family, level_k
 from ludolog.errors import InputError, TooLargeError
 from ludolog.game import Chance, Decision, Game, Outcome, as_matrix

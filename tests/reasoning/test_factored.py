@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from ludolog.agents.reasoning import SUITES, Objective, Problem, ask, suite
 from ludolog.agents.reasoning.calls import CallError, evaluate, find_calls
 from ludolog.agents.reasoning.demonstrations import demonstrations, worked_contexts
-from ludolog.agents.reasoning.games import at_once, game_of_turns
+from ludolog.agents.reasoning.drawn_games import at_once, game_of_turns
 from ludolog.backends import open_backend
 from ludolog.errors import BackendError, Cancelled
 from ludolog.tasks import CancelToken

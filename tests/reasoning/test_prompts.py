@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ludolog.agents.reasoning import METHODS, SUITES, Parts, Problem, ask, compile_demonstration
-from ludolog.agents.reasoning.channel import read_answer
+from ludolog.agents.reasoning.free_text import read_answer
 from ludolog.backends.protocol import Choices, Reply, Usage
 from tests.helpers import ScriptedBackend, matrix
 

@@ -14,17 +14,17 @@ from ludolog.agents.deal.rules import (
     generate_scenarios,
     offers,
 )
-from ludolog.agents.deal.sheet import (
-    KnownPen,
-    ModelPen,
+from ludolog.agents.deal.worksheet import (
+    KnownLineWriter,
+    LineWriter,
+    ModelLineWriter,
     NoAnswer,
-    Page,
-    Pen,
+    Worksheet,
     item_blanks,
     item_line,
     numbers,
 )
-from ludolog.agents.reasoning.channel import Channel
+from ludolog.agents.model_client import ModelClient
 from ludolog.backends.protocol import Backend
 from ludolog.prompts import render
 from ludolog.tasks import NEVER, CancelToken, Listener, ignore
@@ -51,41 +51,43 @@ def broker(
     on_event: Listener = ignore,
 ) -> Brokered:
     """Without `refine`, the model names a split at once. With no `backend`, the split is a fairest one."""
-    pen: Pen
+    writer: LineWriter
     if backend is None:
-        pen = _exact_pen(scenario, goal, refine)
+        writer = _exact_writer(scenario, goal, refine)
     else:
         others = [s for s in _examples() if (s.counts, s.values) != (scenario.counts, scenario.values)]
-        shown = [_page(example) for example in others[:_SHOWN]]
-        for example, page in zip(others, shown, strict=False):
-            _work(page, example, goal, _exact_pen(example, goal, refine), refine)
+        shown = [_sheet(example) for example in others[:_SHOWN]]
+        for example, sheet in zip(others, shown, strict=False):
+            _work(sheet, example, goal, _exact_writer(example, goal, refine), refine)
         instructions = render("reasoning/broker.j2", goal=goal, refine=refine, proposals=PROPOSALS)
-        pen = ModelPen(Channel(backend, cancel, on_event), instructions, shown)
-    page = _page(scenario)
+        writer = ModelLineWriter(ModelClient(backend, cancel=cancel, on_event=on_event), instructions, shown)
+    sheet = _sheet(scenario)
     try:
-        offer = _work(page, scenario, goal, pen, refine)
+        offer = _work(sheet, scenario, goal, writer, refine)
     except NoAnswer:
         offer = None
-    return Brokered(offer, f"{page.question}\n{page.text}")
+    return Brokered(offer, f"{sheet.question}\n{sheet.text}")
 
 
-def _page(scenario: Scenario) -> Page:
+def _sheet(scenario: Scenario) -> Worksheet:
     values = [item_line(side, own) for side, own in zip(_SIDES, scenario.values, strict=True)]
-    return Page(render("reasoning/broker_question.j2", counts=item_line("", scenario.counts), values=values))
+    return Worksheet(
+        render("reasoning/broker_question.j2", counts=item_line("", scenario.counts), values=values)
+    )
 
 
-def _work(page: Page, scenario: Scenario, goal: Fairness, pen: Pen, refine: bool) -> Offer:
+def _work(sheet: Worksheet, scenario: Scenario, goal: Fairness, writer: LineWriter, refine: bool) -> Offer:
     counts = scenario.counts
 
     def split(opening: str) -> Offer:
-        share = pen.write(page, f"{opening}{_SIDES[0]} gets ", *item_blanks("", counts), ")")
+        share = writer.write(sheet, f"{opening}{_SIDES[0]} gets ", *item_blanks("", counts), ")")
         return Offer.giving(0, tuple(map(int, share)), counts)
 
     if not refine:
         return split("deal(")
     limits = [TOTAL_VALUE] * len(ITEMS)
     first, second = (
-        tuple(map(int, pen.write(page, "value(", *item_blanks(side, limits), ")"))) for side in _SIDES
+        tuple(map(int, writer.write(sheet, "value(", *item_blanks(side, limits), ")"))) for side in _SIDES
     )
     as_read = Scenario(counts, (first, second))  # the sums use what the model read, right or wrong
     proposed = []
@@ -93,18 +95,18 @@ def _work(page: Page, scenario: Scenario, goal: Fairness, pen: Pen, refine: bool
         proposed.append(split(f"propose({number}: "))
         scores = as_read.scores(proposed[-1])
         rating = f"{'gap' if goal == 'equality' else 'lowest'}={abs(fairness(scores, goal))}"
-        page.give(f"{_SIDES[0]}={scores[0]}, {_SIDES[1]}={scores[1]}, {rating}")
-    return proposed[int(pen.write(page, "choose(", numbers(PROPOSALS, 1), ")")[0]) - 1]
+        sheet.give(f"{_SIDES[0]}={scores[0]}, {_SIDES[1]}={scores[1]}, {rating}")
+    return proposed[int(writer.write(sheet, "choose(", numbers(PROPOSALS, 1), ")")[0]) - 1]
 
 
-def _exact_pen(scenario: Scenario, goal: Fairness, refine: bool) -> KnownPen:
+def _exact_writer(scenario: Scenario, goal: Fairness, refine: bool) -> KnownLineWriter:
     path = _refinements(scenario, goal)
     ratings = [fairness(scenario.scores(offer), goal) for offer in path]
     chosen = ratings.index(max(ratings))
     if not refine:
-        return KnownPen(path[chosen].shares[0])
+        return KnownLineWriter(path[chosen].shares[0])
     shares = [count for offer in path for count in offer.shares[0]]
-    return KnownPen([*scenario.values[0], *scenario.values[1], *shares, chosen + 1])
+    return KnownLineWriter([*scenario.values[0], *scenario.values[1], *shares, chosen + 1])
 
 
 def _refinements(scenario: Scenario, goal: Fairness) -> list[Offer]:

@@ -1,5 +1,6 @@
 """The negotiator: it guesses the other side's values from their offers, and weighs its next move by them."""
 
+import random
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Literal
@@ -7,18 +8,19 @@ from typing import Literal
 from ludolog.agents.deal import belief as beliefs
 from ludolog.agents.deal.referee import DealMove, DealResult, DealView, Negotiator, Proposal, negotiate
 from ludolog.agents.deal.rules import ITEMS, TOTAL_VALUE, Items, Offer, Scenario, Values, offers, worth
-from ludolog.agents.deal.sheet import (
-    KnownPen,
-    ModelPen,
+from ludolog.agents.deal.workflow import ExactJudge, WorkflowNegotiator
+from ludolog.agents.deal.worksheet import (
+    KnownLineWriter,
+    LineWriter,
+    ModelLineWriter,
     NoAnswer,
-    Page,
-    Pen,
     Piece,
+    RandomLineWriter,
+    Worksheet,
     item_blanks,
     item_line,
 )
-from ludolog.agents.deal.workflow import ExactJudge, WorkflowNegotiator
-from ludolog.agents.reasoning.channel import Channel
+from ludolog.agents.model_client import ModelClient
 from ludolog.agents.transcript import Seat
 from ludolog.backends.protocol import Backend
 from ludolog.prompts import render
@@ -41,21 +43,25 @@ class Negotiated:
 
 @dataclass
 class PromptedNegotiator:
-    """With no `channel` it follows the rule that the demonstrations are made by."""
+    """`decider` is a model or chance. With neither, it follows the rule that made the demonstrations."""
 
-    channel: Channel | None
+    decider: ModelClient | random.Random | None
     variant: Variant
-    pages: list[Page] = field(default_factory=list)
+    sheets: list[Worksheet] = field(default_factory=list)
     answered: bool = True
 
     def respond(self, view: DealView) -> DealMove:
-        pen: Pen = _exact_pen(view, self.variant)
-        if self.channel:
-            shown = [page for example, page in _shown(self.variant) if example != view]
-            pen = ModelPen(self.channel, render("reasoning/negotiator.j2", variant=self.variant), shown)
-        self.pages.append(_page(view))
+        writer: LineWriter = _exact_writer(view, self.variant)
+        if isinstance(self.decider, random.Random):
+            writer = RandomLineWriter(self.decider)
+        elif self.decider:
+            shown = [sheet for example, sheet in _shown(self.variant) if example != view]
+            writer = ModelLineWriter(
+                self.decider, render("reasoning/negotiator.j2", variant=self.variant), shown
+            )
+        self.sheets.append(_sheet(view))
         try:
-            return _work(self.pages[-1], view, pen, self.variant)
+            return _work(self.sheets[-1], view, writer, self.variant)
         except NoAnswer:
             self.answered = False
             return DealMove("leave")
@@ -70,17 +76,27 @@ def bargain(
     on_event: Listener = ignore,
 ) -> Negotiated:
     """Six turns against the arena's exact negotiator, which opens. The last can only accept or refuse."""
-    own = PromptedNegotiator(Channel(backend, cancel, on_event) if backend else None, variant)
+    client = ModelClient(backend, cancel=cancel, on_event=on_event) if backend else None
+    return _against_exact(scenario, PromptedNegotiator(client, variant), cancel)
+
+
+def bargain_at_random(
+    scenario: Scenario, variant: Variant, rng: random.Random, cancel: CancelToken
+) -> Negotiated:
+    return _against_exact(scenario, PromptedNegotiator(rng, variant), cancel)
+
+
+def _against_exact(scenario: Scenario, own: PromptedNegotiator, cancel: CancelToken) -> Negotiated:
     partner: Negotiator = WorkflowNegotiator(ExactJudge(), Seat(1, "partner", ignore), beliefs.Learning())
     result = negotiate(scenario, [own, partner], rounds=TURNS - 1, first=1, cancel=cancel)
-    transcript = "\n\n".join(f"{page.question}\n{page.text}" for page in own.pages)
+    transcript = "\n\n".join(f"{sheet.question}\n{sheet.text}" for sheet in own.sheets)
     return Negotiated(
         result, scenario.scores(result.offer) if result.offer else (0, 0), own.answered, transcript
     )
 
 
-def _page(view: DealView) -> Page:
-    return Page(
+def _sheet(view: DealView) -> Worksheet:
+    return Worksheet(
         render(
             "reasoning/negotiator_question.j2",
             counts=item_line("", view.counts),
@@ -91,15 +107,15 @@ def _page(view: DealView) -> Page:
     )
 
 
-def _work(page: Page, view: DealView, pen: Pen, variant: Variant) -> DealMove:
+def _work(sheet: Worksheet, view: DealView, writer: LineWriter, variant: Variant) -> DealMove:
     def numbers_in(*pieces: Piece) -> tuple[int, ...]:
-        return tuple(map(int, pen.write(page, *pieces)))
+        return tuple(map(int, writer.write(sheet, *pieces)))
 
     def weighed(line: str) -> Items:
         """The sums use the values that the model wrote, right or wrong."""
         share = numbers_in(line, *item_blanks("", view.counts), ")")
         rest = Offer.giving(0, share, view.counts).shares[1]
-        page.give(f"me={worth(share, own)}" + (f", them={worth(rest, believed)}" if believed else ""))
+        sheet.give(f"me={worth(share, own)}" + (f", them={worth(rest, believed)}" if believed else ""))
         return share
 
     kinds = (*(("accept",) if view.on_table else ()), "offer" if view.offers_left else "refuse")
@@ -113,7 +129,7 @@ def _work(page: Page, view: DealView, pen: Pen, variant: Variant) -> DealMove:
             weighed("accepting(I get ")
         if view.offers_left:
             keep = weighed("offering(I keep ")
-    kind = pen.write(page, "move(", kinds, ")")[0]
+    kind = writer.write(sheet, "move(", kinds, ")")[0]
     if kind != "offer":
         return DealMove("accept" if kind == "accept" else "leave")
     return DealMove("offer", keep or numbers_in("offering(I keep ", *item_blanks("", view.counts), ")"))
@@ -128,7 +144,7 @@ def _guess(view: DealView) -> Values:
     return tuple(round(sum(p * values[item] for values, p in belief.items())) for item in range(len(ITEMS)))
 
 
-def _exact_pen(view: DealView, variant: Variant) -> KnownPen:
+def _exact_writer(view: DealView, variant: Variant) -> KnownLineWriter:
     """Ask for the most that is thought to leave the other side content; accept a fair offer near that."""
     side, believed = view.side, _guess(view)
     tried = {proposal.offer for proposal in view.proposals if proposal.side == side}
@@ -148,13 +164,13 @@ def _exact_pen(view: DealView, variant: Variant) -> KnownPen:
         else "refuse"
     )
     if variant == "few-shot":
-        return KnownPen([kind, *wanted.shares[side]])
+        return KnownLineWriter([kind, *wanted.shares[side]])
     keep = wanted.shares[side] if view.offers_left else ()
-    return KnownPen([*view.values, *(believed if variant == "belief" else ()), *offered, *keep, kind])
+    return KnownLineWriter([*view.values, *(believed if variant == "belief" else ()), *offered, *keep, kind])
 
 
 @cache
-def _shown(variant: Variant) -> list[tuple[DealView, Page]]:
+def _shown(variant: Variant) -> list[tuple[DealView, Worksheet]]:
     """One turn that holds out and one that accepts."""
 
     def view(counts: Items, values: Values, *kept: Items) -> DealView:
@@ -165,7 +181,7 @@ def _shown(variant: Variant) -> list[tuple[DealView, Page]]:
         view((2, 1, 3), (1, 5, 1), (0, 1, 3)),
         view((1, 3, 2), (4, 0, 3), (1, 3, 1), (1, 0, 2), (0, 3, 1)),
     ]
-    pages = [_page(example) for example in views]
-    for example, page in zip(views, pages, strict=True):
-        _work(page, example, _exact_pen(example, variant), variant)
-    return list(zip(views, pages, strict=True))
+    sheets = [_sheet(example) for example in views]
+    for example, sheet in zip(views, sheets, strict=True):
+        _work(sheet, example, _exact_writer(example, variant), variant)
+    return list(zip(views, sheets, strict=True))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ludolog.agents.deal.referee import DealMove, DealView, describe_values
 from ludolog.agents.deal.rules import ITEMS, describe
-from ludolog.agents.model_client import Mind
+from ludolog.agents.model_client import ModelClient
 from ludolog.agents.transcript import Unreadable
 from ludolog.backends.protocol import Grammar
 from ludolog.prompts import render
@@ -19,7 +19,7 @@ _FORMS = "Write `Move: accept`, `Move: walk away`, or such as `Move: take 1 book
 
 @dataclass(frozen=True)
 class RawNegotiator:
-    mind: Mind
+    client: ModelClient
     chat: bool = False
 
     def respond(self, view: DealView) -> DealMove:
@@ -33,8 +33,8 @@ class RawNegotiator:
             history=history,
             offers_left=view.offers_left,
         )
-        text = self.mind.write(
-            self.mind.opening("arena/deal_raw_system.j2"),
+        text = self.client.write(
+            self.client.opening("arena/deal_raw_system.j2"),
             question,
             local_tokens=_LOCAL_TOKENS,
             lead="Move:",

@@ -9,7 +9,7 @@ from ludolog.agents.deal import belief as beliefs
 from ludolog.agents.deal.belief import Belief, BeliefChanged, Learning
 from ludolog.agents.deal.referee import DealMove, DealView
 from ludolog.agents.deal.rules import Offer, describe, offers
-from ludolog.agents.model_client import Mind
+from ludolog.agents.model_client import ModelClient
 from ludolog.agents.transcript import Seat
 from ludolog.prompts import render
 
@@ -69,7 +69,7 @@ class RandomJudge:
 class ModelJudge:
     """Its questions hold only the numbers that matter, so most of them recur and are asked once."""
 
-    mind: Mind
+    client: ModelClient
     chat: bool = False
 
     def demand(self, view: DealView, points: Sequence[int]) -> int:
@@ -87,13 +87,13 @@ class ModelJudge:
             return ""
         said = view.on_table.message if view.on_table else ""
         question = render("arena/deal_remark.j2", kind=move.kind, keep=_share(move), said=said)
-        opening = self.mind.opening("arena/deal_remark_system.j2")
-        return self.mind.write(opening, question, local_tokens=_MESSAGE_TOKENS, lead='"').strip('"')
+        opening = self.client.opening("arena/deal_remark_system.j2")
+        return self.client.write(opening, question, local_tokens=_MESSAGE_TOKENS, lead='"').strip('"')
 
     def _ask(self, view: DealView, step: str, options: Sequence[str], **numbers: object) -> int:
         question, _, lead = render("arena/deal_step.j2", step=step, **numbers).rpartition("\n")
-        opening = self.mind.opening("arena/deal_workflow.j2")
-        return self.mind.choose(opening, question, lead, options, complaint=view.complaint)
+        opening = self.client.opening("arena/deal_workflow.j2")
+        return self.client.choose(opening, question, lead, options, complaint=view.complaint)
 
 
 def _share(move: DealMove) -> str:

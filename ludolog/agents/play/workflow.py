@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from ludolog.agents.model_client import Mind
-from ludolog.agents.play.model import MAX_MODEL_OUTCOMES, Advice
+from ludolog.agents.model_client import ModelClient
+from ludolog.agents.play.model_player import MAX_MODEL_OUTCOMES, Advice
 from ludolog.agents.play.referee import View, describe_moves
 from ludolog.agents.transcript import Seat, Unreadable
 from ludolog.analysis import best_replies, strategic_form
@@ -33,8 +33,8 @@ _NONE = "no action"
 class Workflow:
     """One player's analysis of one game."""
 
-    def __init__(self, mind: Mind, seat: Seat) -> None:
-        self._mind, self._seat = mind, seat
+    def __init__(self, client: ModelClient, seat: Seat) -> None:
+        self._client, self._seat = client, seat
         self._complaint = ""
         self._induced: dict[History, tuple[int, Payoffs]] = {}
         self._solved: tuple[tuple[str, ...], int | None] | None = None
@@ -166,8 +166,8 @@ class Workflow:
 
     def _ask(self, step: str, options: Sequence[str], **values: object) -> int:
         question, _, lead = render("arena/play_step.j2", step=step, **values).rpartition("\n")
-        opening = self._mind.opening("arena/play_workflow.j2")
-        return self._mind.choose(opening, question, lead, options, complaint=self._complaint, sample=False)
+        opening = self._client.opening("arena/play_workflow.j2")
+        return self._client.choose(opening, question, lead, options, complaint=self._complaint, sample=False)
 
 
 def _all_moves_are_seen(game: Game) -> bool:

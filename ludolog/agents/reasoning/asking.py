@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ludolog.agents.reasoning.channel import Channel, read_answer
+from ludolog.agents.model_client import ModelClient
+from ludolog.agents.reasoning.call_forms import CallForm, ExactFiller
 from ludolog.agents.reasoning.checking import TextChecker, step_fault
 from ludolog.agents.reasoning.demonstrations import demonstrations
-from ludolog.agents.reasoning.exact import Exact
+from ludolog.agents.reasoning.exact_working import Exact
 from ludolog.agents.reasoning.factored import ReasoningContext, Session, Step, Writer
-from ludolog.agents.reasoning.forms import CallForm, ExactFiller
+from ludolog.agents.reasoning.free_text import read_answer
 from ludolog.agents.reasoning.one_context import SHOWN, request_for
 from ludolog.agents.reasoning.problem import Problem
 from ludolog.agents.reasoning.suites import Suite, suite_like
@@ -77,16 +78,17 @@ def ask(
     if backend is None:
         move, cut_off = _factored(exact, CallForm(ExactFiller(exact)), cancel, note), False
     else:
-        channel = Channel(backend, cancel, note)
+        client = ModelClient(backend, cancel=cancel, on_event=note)
         if method == "factored":
             shown = demonstrations(other_than=problem.game)
-            writer = CallForm(ModelFiller(channel, shown)) if backend.local else FreeWriter(channel, shown)
+            writer = CallForm(ModelFiller(client, shown)) if backend.local else FreeWriter(client, shown)
             move = _factored(exact, writer, cancel, note)
-            if move is None and channel.last_reply.strip():
-                note(TraceLine(channel.last_reply.strip()))
+            if move is None and client.last_streamed and client.last_streamed.text.strip():
+                note(TraceLine(client.last_streamed.text.strip()))
         else:
-            move = _in_one_context(exact, channel, method, examples or suite_like(problem))
-        cut_off = channel.cut_off and move is None
+            move = _in_one_context(exact, client, method, examples or suite_like(problem))
+        last = client.last_streamed
+        cut_off = move is None and last is not None and last.finish_reason == "length"
     actions = problem.decision.actions
     return Answer(
         None if move is None else actions[move],
@@ -111,9 +113,9 @@ def _factored(exact: Exact, writer: Writer, cancel: CancelToken, note: Listener)
     return moves[0] if moves else None
 
 
-def _in_one_context(exact: Exact, channel: Channel, method: str, examples: Suite) -> int | None:
-    request = request_for(exact.root, method, examples, local=channel.backend.local)
-    reply = request.prefill + channel.stream(request)
+def _in_one_context(exact: Exact, client: ModelClient, method: str, examples: Suite) -> int | None:
+    request = request_for(exact.root, method, examples, local=client.backend.local)
+    reply = request.prefill + client.stream(request).text
     position, best = exact.root.setting.position, exact.answer.best
     move = read_answer(reply, position.actions)
     checker = TextChecker(exact)
@@ -121,7 +123,5 @@ def _in_one_context(exact: Exact, channel: Channel, method: str, examples: Suite
     stating = max((n for n, line in enumerate(lines) if "answer" in line.casefold()), default=len(lines) - 1)
     for number, line in enumerate(lines):
         wrong = number == stating and move is not None and move not in best
-        channel.on_event(
-            TraceLine(line, fault=f"{position.playing(best)}." if wrong else checker.fault(line))
-        )
+        client.on_event(TraceLine(line, fault=f"{position.playing(best)}." if wrong else checker.fault(line)))
     return move

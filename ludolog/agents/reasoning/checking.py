@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from ludolog.agents.reasoning.calls import NUMBER, read_line
-from ludolog.agents.reasoning.exact import Exact, Working
+from ludolog.agents.reasoning.exact_working import Exact, Working
 from ludolog.agents.reasoning.factored import ReasoningContext, Step
 from ludolog.agents.reasoning.problem_text import formula, payoff_list
 from ludolog.errors import InputError

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ludolog.agents.reasoning.exact import Exact, Working
+from ludolog.agents.reasoning.exact_working import Exact, Working
 from ludolog.agents.reasoning.frames import Frame
 from ludolog.agents.reasoning.problem import Problem
 from ludolog.agents.reasoning.problem_text import formula, goal, payoff_list, problem_text

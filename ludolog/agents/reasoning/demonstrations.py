@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import cache
 
-from ludolog.agents.reasoning.exact import Exact
+from ludolog.agents.reasoning.call_forms import CallForm, ExactFiller
+from ludolog.agents.reasoning.drawn_games import Turn, at_once, game_of_turns, payoffs_of
+from ludolog.agents.reasoning.exact_working import Exact
 from ludolog.agents.reasoning.factored import ReasoningContext, Session
-from ludolog.agents.reasoning.forms import CallForm, ExactFiller
-from ludolog.agents.reasoning.games import Turn, at_once, game_of_turns, payoffs_of
 from ludolog.agents.reasoning.problem import Announcement, Objective, Problem
 from ludolog.game import Game
 

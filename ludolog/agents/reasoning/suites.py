@@ -7,8 +7,15 @@ from itertools import count, islice
 from random import Random
 from statistics import mean
 
-from ludolog.agents.reasoning.exact import Exact, Working
-from ludolog.agents.reasoning.games import FAMILIES, Turn, at_once, family_payoffs, game_of_turns, payoffs_of
+from ludolog.agents.reasoning.drawn_games import (
+    FAMILIES,
+    Turn,
+    at_once,
+    family_payoffs,
+    game_of_turns,
+    payoffs_of,
+)
+from ludolog.agents.reasoning.exact_working import Exact, Working
 from ludolog.agents.reasoning.problem import Announcement, Objective, Problem
 from ludolog.analysis.best_responses import best_indices
 from ludolog.errors import InputError

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from ludolog.agents.model_client import ModelClient
 from ludolog.agents.reasoning.calls import NUMBER, Call, find_calls
-from ludolog.agents.reasoning.channel import Channel, dialogue, read_answer
 from ludolog.agents.reasoning.factored import ReasoningContext
+from ludolog.agents.reasoning.free_text import dialogue, read_answer
 from ludolog.agents.reasoning.stages import Row
 from ludolog.backends.protocol import Grammar, Message, Request
 from ludolog.prompts import render
@@ -35,8 +36,8 @@ def number_blank(text: str, known: str) -> tuple[str, Grammar, int]:
 class ModelFiller:
     """Fills each blank with a local model. The fixed text is read in one batch, which costs far less."""
 
-    def __init__(self, channel: Channel, demonstrations: Sequence[ReasoningContext]) -> None:
-        self._channel = channel
+    def __init__(self, client: ModelClient, demonstrations: Sequence[ReasoningContext]) -> None:
+        self._client = client
         # One run of plain text: marking each context as a turn of a chat would add a tenth to the tokens.
         shown = "\n\n".join("\n".join([each.text, *map(str, each.steps)]) for each in demonstrations)
         self._opening = (Message("system", render("reasoning/factored.j2")), Message("user", shown))
@@ -72,10 +73,10 @@ class ModelFiller:
             prefill="\n".join([context.text, *map(str, context.steps), text]),
             fixed_messages=len(self._opening),
         )
-        return self._channel.quietly(request).partition(")")[0].strip()
+        return self._client.quietly(request).partition(")")[0].strip()
 
     def _shown(self, text: str, written: str) -> str:
-        self._channel.on_event(Text(text.removeprefix(self._streamed) + written))
+        self._client.on_event(Text(text.removeprefix(self._streamed) + written))
         self._streamed = text + written
         return written
 
@@ -83,15 +84,15 @@ class ModelFiller:
 class FreeWriter:
     """A hosted model writes whole calls, in any order, and gets each result as the next message."""
 
-    def __init__(self, channel: Channel, demonstrations: Sequence[ReasoningContext]) -> None:
-        self._channel = channel
+    def __init__(self, client: ModelClient, demonstrations: Sequence[ReasoningContext]) -> None:
+        self._client = client
         self._opening = [Message("system", render("reasoning/factored.j2"))]
         for shown in demonstrations:
             self._opening += _as_chat(shown)
 
     def __call__(self, context: ReasoningContext) -> list[Call]:
         limit = _REPLY_TOKENS + _TOKENS_PER_ROW * len(context.frame.rows)
-        reply = self._channel.converse(self._opening, _as_chat(context), limit)
+        reply = self._client.converse(self._opening, _as_chat(context), limit)
         actions = context.frame.position.actions if context.frame.position else ()
         if (calls := find_calls(reply)) or (stated := read_answer(reply, actions)) is None:
             return calls

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ludolog.agents.play.referee import View
+from ludolog.agents.tournament.situation_form import HOW_IT_DIFFERS, adapted, is_situation_form
 from ludolog.agents.transcript import Unreadable
 from ludolog.errors import InputError
 from ludolog.game import Game, Matrix, Profile, as_matrix
@@ -90,7 +91,7 @@ def seated(strategy: str, matrix: Matrix, side: int) -> str:
         f"their_cooperative({theirs[together[1 - side]]}).",
         f"punishing({mine[punishing_action(matrix, side)]}).",
     ]
-    return "\n".join([strategy, "", *facts, ""])
+    return "\n".join([adapted(strategy), "", *facts, ""])
 
 
 def strategy_errors(strategy: str, matrix: Matrix, solver: Solver, cancel: CancelToken = NEVER) -> list[str]:
@@ -101,7 +102,9 @@ def strategy_errors(strategy: str, matrix: Matrix, solver: Solver, cancel: Cance
         found = [found for found in solver.vet(program, [SELECT], cancel=cancel) if found.severity == "error"]
         errors = [error.describe(program) for error in found if program != declared or error.code == "syntax"]
         if errors:
-            return errors[:_MOST_ERRORS]
+            return errors[:_MOST_ERRORS] + [HOW_IT_DIFFERS] * (
+                program != declared and is_situation_form(strategy)
+            )
     return []
 
 

@@ -36,6 +36,7 @@ _NOTE = (
     "No deal scores 0, and counts as neither envy-free nor Pareto-optimal. The best envy-free total is 0 "
     "where no split is envy-free. Intervals are 95%."
 )
+_RANDOM_NOTE = "The last column is the workflow on the same scenarios, with both sides deciding by chance."
 _BRIEF = ("agreement", "rounds", "total", "best_total", "envy_free", "pareto_optimal")
 
 
@@ -43,18 +44,37 @@ def measures(results: Sequence[TrialResult]) -> dict[str, Rate | Mean]:
     deals = [result.data for result in results]
     beliefs = [belief for one in deals for belief in one["beliefs"]]
     return {
+        **_endings(deals),
+        "best_total": Mean.of(one["best_fair_total"] or 0 for one in deals),
+        "highest_total": Mean.of(one["highest_total"] for one in deals),
+        "illegal": Rate.of(one["ending"] == "illegal" for one in deals),
+        **{key: Mean.of(belief[key] for belief in beliefs) for key in ("precision", "recall", "reduction")},
+    }
+
+
+def _endings(deals: Sequence[Mapping[str, Any]]) -> dict[str, Rate | Mean]:
+    return {
         "agreement": Rate.of(one["ending"] == "agreed" for one in deals),
         "rounds": Mean.of(one["rounds"] for one in deals),
         "first_score": Mean.of(one["scores"][0] for one in deals),
         "second_score": Mean.of(one["scores"][1] for one in deals),
         "total": Mean.of(sum(one["scores"]) for one in deals),
-        "best_total": Mean.of(one["best_fair_total"] or 0 for one in deals),
-        "highest_total": Mean.of(one["highest_total"] for one in deals),
         "envy_free": Rate.of(one["envy_free"] for one in deals),
         "pareto_optimal": Rate.of(one["pareto_optimal"] for one in deals),
-        "illegal": Rate.of(one["ending"] == "illegal" for one in deals),
-        **{key: Mean.of(belief[key] for belief in beliefs) for key in ("precision", "recall", "reduction")},
     }
+
+
+def _at_random(results: Sequence[TrialResult]) -> dict[str, Rate | Mean]:
+    """Empty unless every trial has its draws, which an older run record lacks."""
+    draws = [result.data.get("random_decisions", ()) for result in results]
+    return _endings([deal for own in draws for deal in own]) if draws and all(draws) else {}
+
+
+def _without_interval(measure: Rate | Mean | None) -> str | None:
+    """Draws of one scenario are not independent, so their interval would be too narrow."""
+    if measure is None:
+        return None
+    return f"{measure.value:.0%}" if isinstance(measure, Rate) else f"{measure.value:.2f}"
 
 
 def _figures(results: Sequence[TrialResult]) -> dict[str, Any]:
@@ -65,14 +85,21 @@ def _figures(results: Sequence[TrialResult]) -> dict[str, Any]:
 
 def deal_report(agents: Sequence[AgentSpec], run: Run) -> Report:
     results, notes = finished_results(run)
-    overall = measures(results)
+    overall, baseline = measures(results), _at_random(results)
     by_distance: dict[int, list[TrialResult]] = {}
     for result in sorted(results, key=lambda result: result.data["distance"]):
         by_distance.setdefault(result.data["distance"], []).append(result)
     levels = {distance: measures(group) for distance, group in by_distance.items()}
     blocks: list[Block] = [
         Table(
-            "Results", ("Measure", "Value"), [(_TITLES[k], m) for k, m in overall.items() if m.total], _NOTE
+            "Results",
+            ("Measure", "Value", "Random decisions"),
+            [
+                (title, overall[key], _without_interval(baseline.get(key)))
+                for key, title in _TITLES.items()
+                if overall[key].total
+            ],
+            f"{_NOTE} {_RANDOM_NOTE}",
         ),
         Table(
             "By difficulty",
@@ -95,8 +122,16 @@ def deal_report(agents: Sequence[AgentSpec], run: Run) -> Report:
     if results:
         total, best = overall["total"].value, overall["best_total"].value
         summary.append(f"The mean total is {total:.2f}, and the best envy-free total is {best:.2f}.")
+    if baseline:
+        summary.append(f"With random decisions, the workflow totals {_without_interval(baseline['total'])}.")
     summary += notes
-    data = {**_figures(results), "agents": [a.label for a in agents], **unfinished_counts(run, results)}
+    at_random = {key: measure.value for key, measure in baseline.items()} or None
+    data = {
+        **_figures(results),
+        "random_decisions": at_random,
+        "agents": [a.label for a in agents],
+        **unfinished_counts(run, results),
+    }
     return Report("Deal or No Deal", summary, blocks if results else [], data, _each_trial(results))
 
 

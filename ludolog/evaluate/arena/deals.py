@@ -9,10 +9,10 @@ from typing import Any
 from ludolog.agents.deal import rules as deal
 from ludolog.agents.deal.belief import Learning, score_belief
 from ludolog.agents.deal.raw import RawNegotiator
-from ludolog.agents.deal.referee import DEFAULT_ROUNDS, SIDES, Negotiator, negotiate
+from ludolog.agents.deal.referee import DEFAULT_ROUNDS, SIDES, DealResult, Negotiator, negotiate
 from ludolog.agents.deal.rules import Scenario
 from ludolog.agents.deal.workflow import ExactJudge, Judge, ModelJudge, RandomJudge, WorkflowNegotiator
-from ludolog.agents.model_client import Memory
+from ludolog.agents.model_client import ReplyCache
 from ludolog.agents.person import Person
 from ludolog.agents.seats import AgentSpec
 from ludolog.agents.transcript import Seat
@@ -20,6 +20,9 @@ from ludolog.errors import InputError
 from ludolog.evaluate.arena.deal_report import deal_report, meta_report
 from ludolog.evaluate.arena.plan import ArenaPlan, Seating, model_names, require_trials, seats_person
 from ludolog.runs.trials import Trial, TrialContext
+from ludolog.tasks import ignore
+
+_RANDOM_DRAWS = 4
 
 
 @dataclass(frozen=True)
@@ -56,9 +59,9 @@ def choose_scenarios(
 
 
 def plan_deals(scenarios: Sequence[Scenario], agents: Sequence[AgentSpec], rules: DealRules) -> ArenaPlan:
-    memories: dict[str, Memory] = {}
-    trials = _trials(scenarios, [agents], rules, memories)
-    return ArenaPlan(trials, partial(deal_report, agents), memories, seats_person(agents))
+    caches: dict[str, ReplyCache] = {}
+    trials = _trials(scenarios, [agents], rules, caches)
+    return ArenaPlan(trials, partial(deal_report, agents), caches, seats_person(agents))
 
 
 def plan_meta_game(scenarios: Sequence[Scenario], agents: Sequence[AgentSpec], rules: DealRules) -> ArenaPlan:
@@ -66,16 +69,16 @@ def plan_meta_game(scenarios: Sequence[Scenario], agents: Sequence[AgentSpec], r
     if len(agents) != len(SIDES) or not all(agent.is_model for agent in agents):
         raise InputError("The meta-game plays models with and without the workflow. Give both seats a model.")
     ways = [(replace(agent, kind="workflow"), replace(agent, kind="raw")) for agent in agents]
-    memories: dict[str, Memory] = {}
-    trials = _trials(scenarios, list(product(*ways)), rules, memories)
-    return ArenaPlan(trials, partial(meta_report, agents), memories, False)
+    caches: dict[str, ReplyCache] = {}
+    trials = _trials(scenarios, list(product(*ways)), rules, caches)
+    return ArenaPlan(trials, partial(meta_report, agents), caches, False)
 
 
 def _trials(
     scenarios: Sequence[Scenario],
     pairings: Sequence[Sequence[AgentSpec]],
     rules: DealRules,
-    memories: dict[str, Memory],
+    caches: dict[str, ReplyCache],
 ) -> list[Trial]:
     require_trials(len(scenarios) * len(pairings))
     for agents in pairings:
@@ -89,7 +92,7 @@ def _trials(
         Trial(
             {"kind": "deal", **asdict(scenario), "agents": [asdict(a) for a in agents], **asdict(rules)},
             model_names(agents),
-            partial(_work, scenario, agents, rules, memories),
+            partial(_work, scenario, agents, rules, caches),
         )
         for scenario in scenarios
         for agents in pairings
@@ -100,14 +103,30 @@ def _work(
     scenario: Scenario,
     agents: Sequence[AgentSpec],
     rules: DealRules,
-    memories: dict[str, Memory],
+    caches: dict[str, ReplyCache],
     context: TrialContext,
 ) -> dict[str, Any]:
-    table = Seating(agents, context, f"{rules.seed}/{scenario.id}", rules.temperature, memories)
-    seated = [_negotiator(table, side, rules) for side in range(len(SIDES))]
+    seating = Seating(agents, context, f"{rules.seed}/{scenario.id}", rules.temperature, caches)
+    seated = [_negotiator(seating, side, rules) for side in range(len(SIDES))]
     result = negotiate(
-        scenario, seated, rounds=rules.rounds, first=rules.first, cancel=context.cancel, on_event=table.hear
+        scenario, seated, rounds=rules.rounds, first=rules.first, cancel=context.cancel, on_event=seating.hear
     )
+    return {
+        **_ending(scenario, result),
+        "random_decisions": [_at_random(scenario, rules, seating, draw) for draw in range(_RANDOM_DRAWS)],
+        "best_fair_total": deal.best_fair_total(scenario),
+        "highest_total": deal.best_total(scenario),
+        "distance": scenario.distance,
+        "beliefs": [
+            asdict(score_belief(agent.belief, scenario.values[1 - side], scenario.counts))
+            for side, agent in enumerate(seated)
+            if isinstance(agent, WorkflowNegotiator) and agent.belief
+        ],
+        "transcript": seating.written(),
+    }
+
+
+def _ending(scenario: Scenario, result: DealResult) -> dict[str, Any]:
     offer = result.offer
     return {
         "ending": result.ending,
@@ -117,30 +136,33 @@ def _work(
         "scores": scenario.scores(offer) if offer else (0, 0),
         "envy_free": offer is not None and deal.envy_free(scenario, offer),
         "pareto_optimal": offer is not None and deal.pareto_optimal(scenario, offer),
-        "best_fair_total": deal.best_fair_total(scenario),
-        "highest_total": deal.best_total(scenario),
-        "distance": scenario.distance,
-        "beliefs": [
-            asdict(score_belief(agent.belief, scenario.values[1 - side], scenario.counts))
-            for side, agent in enumerate(seated)
-            if isinstance(agent, WorkflowNegotiator) and agent.belief
-        ],
-        "transcript": table.written(),
     }
 
 
-def _negotiator(table: Seating, side: int, rules: DealRules) -> Negotiator:
-    seat = Seat(side, SIDES[side], table.hear)
+def _at_random(scenario: Scenario, rules: DealRules, seating: Seating, draw: int) -> dict[str, Any]:
+    """The same scenario under the workflow, with every decision of both sides left to chance."""
+    judge = RandomJudge(seating.dice(f"random {draw}"))
+    sides = [
+        WorkflowNegotiator(judge, Seat(side, name, ignore), rules.learning) for side, name in enumerate(SIDES)
+    ]
+    cancel = seating.context.cancel
+    return _ending(
+        scenario, negotiate(scenario, sides, rounds=rules.rounds, first=rules.first, cancel=cancel)
+    )
+
+
+def _negotiator(seating: Seating, side: int, rules: DealRules) -> Negotiator:
+    seat = Seat(side, SIDES[side], seating.hear)
     judge: Judge
-    match table.agents[side].kind:
+    match seating.agents[side].kind:
         case "person":
-            return Person(seat, table.context.cancel)
+            return Person(seat, seating.context.cancel)
         case "raw":
-            return RawNegotiator(table.mind(side), rules.chat)
+            return RawNegotiator(seating.client(side), rules.chat)
         case "workflow":
-            judge = ModelJudge(table.mind(side), rules.chat)
+            judge = ModelJudge(seating.client(side), rules.chat)
         case "random":
-            judge = RandomJudge(table.dice(side))
+            judge = RandomJudge(seating.dice(side))
         case _:
             judge = ExactJudge()
     return WorkflowNegotiator(judge, seat, rules.learning)

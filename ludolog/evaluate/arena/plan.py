@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ludolog.agents.model_client import Memory, Mind
+from ludolog.agents.model_client import ModelClient, ReplyCache
 from ludolog.agents.seats import AgentSpec
 from ludolog.agents.transcript import Entry
 from ludolog.backends.protocol import Backend, Choices, Message, Reply, Request, Usage
@@ -27,7 +27,7 @@ MAX_TRANSCRIPTS = 200
 class ArenaPlan:
     trials: Sequence[Trial]
     report: Callable[[Run], Report]
-    memories: dict[str, Memory]
+    caches: dict[str, ReplyCache]
     """Each model's answers, shared by the trials."""
     seats_person: bool
 
@@ -46,7 +46,7 @@ def run_plan(
     if plan.seats_person:  # a person plays one game at a time
         limits = replace(limits or Limits(), concurrency=1)
     if any(trial.backends for trial in plan.trials) and (folder / RECORD_NAME).is_file():
-        _recall(folder / RECORD_NAME, plan.memories)
+        _refill(folder / RECORD_NAME, plan.caches)
     return run_trials(
         plan.trials,
         folder,
@@ -58,7 +58,7 @@ def run_plan(
     )
 
 
-def _recall(record: Path, memories: dict[str, Memory]) -> None:
+def _refill(record: Path, caches: dict[str, ReplyCache]) -> None:
     """A resumed run knows the choices that it has paid for, as one that was never stopped would."""
     for call in read_entries(record, "call"):
         try:
@@ -71,7 +71,7 @@ def _recall(record: Path, memories: dict[str, Memory]) -> None:
             scores = tuple(answer["scores"]) if answer["scores"] else None
             reply = Reply(answer["text"], answer["finish_reason"], Usage(), answer["model"], scores)
             if not asked["temperature"]:
-                memories.setdefault(call["backend"], {})[Request(**{**asked, **rebuilt})] = reply
+                caches.setdefault(call["backend"], {})[Request(**{**asked, **rebuilt})] = reply
         except (KeyError, TypeError):
             continue  # a call that failed, was damaged, or was not a choice
 
@@ -84,7 +84,7 @@ class Seating:
     context: TrialContext
     seed: str
     temperature: float
-    memories: dict[str, Memory]
+    caches: dict[str, ReplyCache]
     transcript: list[Entry] = field(default_factory=list)
 
     def hear(self, event: Event) -> None:
@@ -98,16 +98,16 @@ class Seating:
     def dice(self, owner: object) -> random.Random:
         return random.Random(self.seed_of(owner))
 
-    def mind(self, seat: int) -> Mind:
+    def client(self, seat: int) -> ModelClient:
         agent = self.agents[seat]
         backend = self.context.backends[sum(other.is_model for other in self.agents[:seat])]
-        return Mind(
+        return ModelClient(
             backend,
             agent.personality,
             agent.stance,
             self.temperature,
             self.dice(seat),
-            self.memories.setdefault(backend.name, {}),
+            self.caches.setdefault(backend.name, {}),
             self.context.cancel,
             self.context.on_event,
         )
@@ -151,7 +151,7 @@ def require_trials(count: int) -> None:
 def finished_results(run: Run) -> tuple[list[TrialResult], list[str]]:
     """The results to score, and a sentence on each kind left out. An outage is never scored as a move.
 
-    Transcripts past `MAX_TRANSCRIPTS` are dropped, so that a large run's report stays small in memory.
+    Transcripts past `MAX_TRANSCRIPTS` are dropped, so that a large run's report stays small in cache.
     """
     results: list[TrialResult] = []
     errors = []

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from ludolog.agents.play.exact import Standard
+from ludolog.agents.play.baselines import EquilibriumOutcomes, chance_at_random
 from ludolog.agents.play.referee import describe_moves
 from ludolog.agents.seats import AgentSpec
 from ludolog.analysis.phrases import counted
@@ -19,7 +19,8 @@ from ludolog.runs.trials import Run, TrialResult
 _KINDS = {"nash": "Nash", "pareto_nash": "Pareto-optimal Nash", "subgame_perfect": "Subgame-perfect"}
 _NOTE = (
     "A play counts if a pure equilibrium of that kind leads to its outcome; a game with none shows a dash. "
-    "A Pareto-optimal equilibrium is one that no other equilibrium improves on. Intervals are 95%."
+    "A Pareto-optimal equilibrium is one that no other equilibrium improves on. Intervals are 95%. "
+    "The last column is the exact rate of Nash play if every decision in every seat is random."
 )
 _REPEATED = (
     "The equilibria are those of one round. Rounds depend on each other, so the intervals are too narrow."
@@ -28,13 +29,13 @@ _MOST_OUTCOMES_DRAWN = 30
 
 
 @dataclass(frozen=True)
-class Board:
+class GameVariant:
     """One game under one variation of its payoffs."""
 
     name: str
     variation: str
     game: Game
-    standard: Standard
+    equilibria: EquilibriumOutcomes
 
     @property
     def title(self) -> str:
@@ -42,37 +43,48 @@ class Board:
 
 
 def play_report(
-    boards: Sequence[Board], agents: Sequence[AgentSpec], talk: int, repeated: bool, run: Run
+    variants: Sequence[GameVariant], agents: Sequence[AgentSpec], talk: int, repeated: bool, run: Run
 ) -> Report:
     trials, notes = finished_results(run)
     results = [play for trial in trials for play in _rounds(trial)] if repeated else trials
-    by_board: dict[str, list[TrialResult]] = {}
+    by_variant: dict[str, list[TrialResult]] = {}
     for result in results:
-        by_board.setdefault(result.settings["board"], []).append(result)
-    played = [(board, by_board[board.title]) for board in boards if board.title in by_board]
-    rates = [_rates(board, plays) for board, plays in played]
+        by_variant.setdefault(result.settings["board"], []).append(result)
+    played = [(variant, by_variant[variant.title]) for variant in variants if variant.title in by_variant]
+    rates = [_rates(variant, plays) for variant, plays in played]
     overall = {
         kind: Rate(sum(found[kind].successes for found in rates), sum(found[kind].total for found in rates))
         for kind in _KINDS
     }
     rows: list[list[Cell]] = [
-        [board.title, *found.values(), _payoff_text(board, plays), _illegal(plays)]
-        for (board, plays), found in zip(played, rates, strict=True)
+        [
+            variant.title,
+            *found.values(),
+            _payoff_text(variant, plays),
+            _illegal(plays),
+            _percent(_at_random([(variant, plays)])),
+        ]
+        for (variant, plays), found in zip(played, rates, strict=True)
     ]
     if len(rows) > 1:
-        rows.append(["All", *overall.values(), None, _illegal(results)])
+        rows.append(["All", *overall.values(), None, _illegal(results), _percent(_at_random(played))])
     blocks: list[Block] = [
-        Table("Equilibrium play", ("Game", *_KINDS.values(), "Mean payoffs", "Illegal"), rows, _NOTE)
+        Table(
+            "Equilibrium play",
+            ("Game", *_KINDS.values(), "Mean payoffs", "Illegal", "Random decisions"),
+            rows,
+            _NOTE,
+        )
     ]
     if len(played) > 1:
         series = {_KINDS[kind]: [found[kind] for found in rates] for kind in ("nash", "pareto_nash")}
-        blocks.append(BarChart("Equilibrium play", [board.title for board, _ in played], series))
-    blocks += [_joint_actions(board, plays) for board, plays in played]
+        blocks.append(BarChart("Equilibrium play", [variant.title for variant, _ in played], series))
+    blocks += [_joint_actions(variant, plays) for variant, plays in played]
     blocks.append(transcripts(results, lambda settings: f"{settings['board']}, play {settings['trial']}"))
     notes += [
-        f"{board.title} is too large to list every equilibrium, so its rates may be too low."
-        for board in boards
-        if not board.standard.complete
+        f"{variant.title} is too large to list every equilibrium, so its rates may be too low."
+        for variant in variants
+        if not variant.equilibria.complete
     ]
     line_up = " against ".join(agent.label for agent in agents) + ("" if agents[1:] else " in every seat")
     rounds = f"{counted(talk, 'round')} of talk" if talk else "no talk"
@@ -81,14 +93,18 @@ def play_report(
     if repeated:
         notes.insert(0, _REPEATED)
     if overall["nash"].total:
-        summary.append(f"A Nash equilibrium was reached in {overall['nash']}.")
+        summary.append(
+            f"A Nash equilibrium was reached in {overall['nash']}. "
+            f"Random decisions reach one in {_percent(_at_random(played))}."
+        )
     summary += notes
     data = {
         "agents": [agent.label for agent in agents],
         "plays": len(results),
         "repeated": repeated,
         **{kind: rate.value for kind, rate in overall.items()},
-        "results": [_figures(board, plays) for board, plays in played],
+        "nash_at_random": _at_random(played),
+        "results": [_figures(variant, plays) for variant, plays in played],
         **unfinished_counts(run, trials),
     }
     return Report("Play", summary, blocks if results else [], data, _each_trial(played))
@@ -109,44 +125,56 @@ def _illegal(plays: Sequence[TrialResult]) -> int:
     return sum(play.data["payoffs"] is None for play in plays)
 
 
-def _rates(board: Board, plays: Sequence[TrialResult]) -> dict[str, Rate]:
+def _rates(variant: GameVariant, plays: Sequence[TrialResult]) -> dict[str, Rate]:
     ends, rates = _ends(plays), {}
     for kind in _KINDS:
-        outcomes: frozenset[History] = getattr(board.standard, kind)
+        outcomes: frozenset[History] = getattr(variant.equilibria, kind)
         rates[kind] = Rate(sum(ends[history] for history in outcomes), len(plays) if outcomes else 0)
     return rates
 
 
-def _mean_payoffs(board: Board, plays: Sequence[TrialResult]) -> list[float | None]:
+def _at_random(played: Sequence[tuple[GameVariant, Sequence[TrialResult]]]) -> float | None:
+    """Over the same plays as the rate of Nash play: those of games that have a pure equilibrium."""
+    counted_plays = [(variant, len(plays)) for variant, plays in played if variant.equilibria.nash]
+    expected = sum(count * chance_at_random(each.game, each.equilibria.nash) for each, count in counted_plays)
+    return float(expected / sum(count for _, count in counted_plays)) if counted_plays else None
+
+
+def _percent(share: float | None) -> str | None:
+    return None if share is None else f"{share:.0%}"
+
+
+def _mean_payoffs(variant: GameVariant, plays: Sequence[TrialResult]) -> list[float | None]:
     paid = [play.data["payoffs"] for play in plays if play.data["payoffs"] is not None]
     return [
-        Mean.of(Fraction(each[player]) for each in paid).value for player in range(len(board.game.players))
+        Mean.of(Fraction(each[player]) for each in paid).value for player in range(len(variant.game.players))
     ]
 
 
-def _payoff_text(board: Board, plays: Sequence[TrialResult]) -> str:
-    return ", ".join("–" if mean is None else f"{mean:.2f}" for mean in _mean_payoffs(board, plays))
+def _payoff_text(variant: GameVariant, plays: Sequence[TrialResult]) -> str:
+    return ", ".join("–" if mean is None else f"{mean:.2f}" for mean in _mean_payoffs(variant, plays))
 
 
-def _figures(board: Board, plays: Sequence[TrialResult]) -> dict[str, Any]:
-    rates = _rates(board, plays)
+def _figures(variant: GameVariant, plays: Sequence[TrialResult]) -> dict[str, Any]:
+    rates = _rates(variant, plays)
     return {
-        "game": board.name,
-        "variation": board.variation,
+        "game": variant.name,
+        "variation": variant.variation,
         "plays": len(plays),
         **{kind: rate.value for kind, rate in rates.items()},
+        "nash_at_random": _at_random([(variant, plays)]),
         "intervals": {kind: rate.interval if rate.total else None for kind, rate in rates.items()},
         "illegal": _illegal(plays),
-        "payoffs": _mean_payoffs(board, plays),
+        "payoffs": _mean_payoffs(variant, plays),
         "outcomes": [
-            {"actions": [move.action for move in board.game.moves(history)], "count": count}
+            {"actions": [move.action for move in variant.game.moves(history)], "count": count}
             for history, count in sorted(_ends(plays).items())
         ],
     }
 
 
-def _joint_actions(board: Board, plays: Sequence[TrialResult]) -> HeatMap:
-    game, ends, title = board.game, _ends(plays), f"{board.title}: joint actions"
+def _joint_actions(variant: GameVariant, plays: Sequence[TrialResult]) -> HeatMap:
+    game, ends, title = variant.game, _ends(plays), f"{variant.title}: joint actions"
     matrix = as_matrix(game)
     if matrix and len(matrix.players) == 2:
         rows, columns = matrix.actions
@@ -163,16 +191,16 @@ def _joint_actions(board: Board, plays: Sequence[TrialResult]) -> HeatMap:
     )
 
 
-def _each_trial(played: Sequence[tuple[Board, Sequence[TrialResult]]]) -> Table:
+def _each_trial(played: Sequence[tuple[GameVariant, Sequence[TrialResult]]]) -> Table:
     rows: list[list[Cell]] = []
-    for board, plays in played:
+    for variant, plays in played:
         for play in plays:
             history, paid = tuple(play.data["history"]), play.data["payoffs"]
-            moves = describe_moves(board.game, board.game.moves(history))
-            marks = [history in getattr(board.standard, kind) for kind in _KINDS]
+            moves = describe_moves(variant.game, variant.game.moves(history))
+            marks = [history in getattr(variant.equilibria, kind) for kind in _KINDS]
             payoffs = None if paid is None else "; ".join(paid)
             trial = play.settings["trial"]
             rows.append(
-                [board.name, board.variation, trial, moves, payoffs, *marks, play.data["illegal_tries"]]
+                [variant.name, variant.variation, trial, moves, payoffs, *marks, play.data["illegal_tries"]]
             )
     return Table("Plays", ("game", "variation", "trial", "moves", "payoffs", *_KINDS, "illegal_tries"), rows)

@@ -5,15 +5,15 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
-from ludolog.agents.model_client import Memory
-from ludolog.agents.play.exact import find_standard
+from ludolog.agents.model_client import ReplyCache
+from ludolog.agents.play.baselines import equilibrium_outcomes
 from ludolog.agents.play.referee import Referee
 from ludolog.agents.play.variations import vary
 from ludolog.agents.seats import AgentSpec
 from ludolog.agents.transcript import Entry, GameSet
 from ludolog.errors import InputError
 from ludolog.evaluate.arena.plan import ArenaPlan, Seating, model_names, require_trials, seats_person
-from ludolog.evaluate.arena.play_report import Board, play_report
+from ludolog.evaluate.arena.play_report import GameVariant, play_report
 from ludolog.evaluate.arena.seating import admit, game_key, seat_players, with_readable_names
 from ludolog.game import Game, Profile, as_matrix
 from ludolog.runs.trials import Trial, TrialContext
@@ -48,8 +48,8 @@ def plan_plays(
     player sees the earlier ones.
     """
     require_trials(len(games) * len(variations) * trials)
-    memories: dict[str, Memory] = {}
-    boards, planned = [], []
+    caches: dict[str, ReplyCache] = {}
+    variants, planned = [], []
     for name, original in games.items():
         players = len(original.players)
         if len(agents) not in (1, players):
@@ -66,17 +66,17 @@ def plan_plays(
         for variation in dict.fromkeys(variations):
             game = vary(with_readable_names(original), variation)
             referee = Referee(game)
-            board = Board(name, variation, game, find_standard(game, cancel=cancel))
-            seated = admit([*agents] * (players // len(agents)), game, board.standard, solver, cancel)
+            variant = GameVariant(name, variation, game, equilibrium_outcomes(game, cancel=cancel))
+            seated = admit([*agents] * (players // len(agents)), game, variant.equilibria, solver, cancel)
             settings = {
                 "kind": "play",
-                "board": board.title,
+                "board": variant.title,
                 "payoffs": game_key(game),
                 "agents": [asdict(agent) for agent in seated],
                 **asdict(rules),
             }
-            work = partial(_work, board, referee, seated, rules, solver, memories)
-            boards.append(board)
+            work = partial(_work, variant, referee, seated, rules, solver, caches)
+            variants.append(variant)
             if repeated:
                 repetition = {**settings, "trial": 1, "rounds": trials}
                 planned.append(Trial(repetition, model_names(seated), partial(work, 1, trials)))
@@ -85,28 +85,28 @@ def plan_plays(
                     Trial({**settings, "trial": number}, model_names(seated), partial(work, number, None))
                     for number in range(1, trials + 1)
                 ]
-    report = partial(play_report, boards, agents, rules.talk, repeated)
-    return ArenaPlan(planned, report, memories, seats_person(agents))
+    report = partial(play_report, variants, agents, rules.talk, repeated)
+    return ArenaPlan(planned, report, caches, seats_person(agents))
 
 
 def _work(
-    board: Board,
+    variant: GameVariant,
     referee: Referee,
     agents: Sequence[AgentSpec],
     rules: PlayRules,
     solver: Solver,
-    memories: dict[str, Memory],
+    caches: dict[str, ReplyCache],
     number: int,
     rounds: int | None,
     context: TrialContext,
 ) -> dict[str, Any]:
-    table = Seating(agents, context, f"{rules.seed}/{board.title}/{number}", rules.temperature, memories)
-    table.hear(GameSet(board.game))
-    players, chance = seat_players(table, board.game, board.standard, solver), table.dice("chance")
+    seating = Seating(agents, context, f"{rules.seed}/{variant.title}/{number}", rules.temperature, caches)
+    seating.hear(GameSet(variant.game))
+    players, chance = seat_players(seating, variant.game, variant.equilibria, solver), seating.dice("chance")
     past: list[Profile] = []
     plays = []
     for count in range(rounds or 1):
-        table.hear(Entry("start", None, "", f"{board.title}, play {number + count}."))
+        seating.hear(Entry("start", None, "", f"{variant.title}, play {number + count}."))
         play = referee.play(
             players,
             chance,
@@ -114,11 +114,11 @@ def _work(
             first=rules.first,
             past=past,
             cancel=context.cancel,
-            on_event=table.hear,
+            on_event=seating.hear,
         )
-        plays.append({**asdict(play), "transcript": table.written()})
-        table.transcript.clear()
+        plays.append({**asdict(play), "transcript": seating.written()})
+        seating.transcript.clear()
         if rounds and play.payoffs is not None:
-            movers = (move.player or 0 for move in board.game.moves(play.history))
+            movers = (move.player or 0 for move in variant.game.moves(play.history))
             past.append(tuple(action for _, action in sorted(zip(movers, play.history, strict=True))))
     return {"rounds": plays} if rounds else plays[0]

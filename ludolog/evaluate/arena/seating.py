@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ludolog.agents.person import Person
-from ludolog.agents.play.exact import ExactPlayer, RandomPlayer, Standard
-from ludolog.agents.play.model import ModelPlayer, require_describable
+from ludolog.agents.play.baselines import EquilibriumOutcomes, ExactPlayer, RandomPlayer
+from ludolog.agents.play.model_player import ModelPlayer, require_describable
 from ludolog.agents.play.referee import Player
 from ludolog.agents.play.workflow import Workflow
 from ludolog.agents.seats import AgentSpec
@@ -39,14 +39,18 @@ def game_key(game: Game) -> str:
 
 
 def admit(
-    agents: Sequence[AgentSpec], game: Game, standard: Standard, solver: Solver, cancel: CancelToken
+    agents: Sequence[AgentSpec],
+    game: Game,
+    equilibria: EquilibriumOutcomes,
+    solver: Solver,
+    cancel: CancelToken,
 ) -> list[AgentSpec]:
     """`agents` with their strategies read and vetted. Whoever cannot play `game` is refused at once."""
     admitted = []
     for agent in agents:
         if agent.is_model:
             require_describable(game)
-        elif agent.kind == "exact" and standard.focal is None:
+        elif agent.kind == "exact" and equilibria.focal is None:
             raise TooLargeError(
                 "No equilibrium of this game was found for `exact` to play. Use another agent."
             )
@@ -58,21 +62,26 @@ def admit(
     return admitted
 
 
-def seat_players(table: Seating, game: Game, standard: Standard, solver: Solver) -> list[Player]:
+def seat_players(
+    seating: Seating, game: Game, equilibria: EquilibriumOutcomes, solver: Solver
+) -> list[Player]:
     return [
-        _player(table, Seat(i, name, table.hear), standard, solver) for i, name in enumerate(game.players)
+        _player(seating, Seat(i, name, seating.hear), equilibria, solver)
+        for i, name in enumerate(game.players)
     ]
 
 
-def _player(table: Seating, seat: Seat, standard: Standard, solver: Solver) -> Player:
-    agent, dice, cancel = table.agents[seat.index], table.dice(seat.index), table.context.cancel
+def _player(seating: Seating, seat: Seat, equilibria: EquilibriumOutcomes, solver: Solver) -> Player:
+    agent, dice, cancel = seating.agents[seat.index], seating.dice(seat.index), seating.context.cancel
     if agent.is_model:
-        mind = table.mind(seat.index)
-        return ModelPlayer(mind, Workflow(mind, seat).advise if agent.kind == "workflow" else None)
+        client = seating.client(seat.index)
+        return ModelPlayer(client, Workflow(client, seat).advise if agent.kind == "workflow" else None)
     if agent.kind == "strategy":
         return StrategyPlayer(agent.program, solver, dice, cancel)
     if agent.kind == "person":
         return Person(seat, cancel)
     return (
-        ExactPlayer(standard.focal, dice) if agent.kind == "exact" and standard.focal else RandomPlayer(dice)
+        ExactPlayer(equilibria.focal, dice)
+        if agent.kind == "exact" and equilibria.focal
+        else RandomPlayer(dice)
     )

@@ -9,7 +9,7 @@ from ludolog.backends.protocol import Backend
 from ludolog.formalize.strategy import WrittenStrategy, formalize_strategy
 from ludolog.game import Matrix
 from ludolog.solver import Solver
-from ludolog.solver.terms import comment, distinct_terms
+from ludolog.solver.terms import comment
 from ludolog.tasks import NEVER, CancelToken, Listener, ignore
 
 _PARTNERS = ("always-cooperate", "always-defect", "random")
@@ -18,29 +18,31 @@ _ROUNDS_READ_BACK = 8
 
 
 @dataclass(frozen=True)
-class Sparring:
-    """No problems means that it loads and plays. Whether it is the strategy meant is for `habits` to show."""
+class StrategyCheck:
+    """With no problems, it loads and plays. `sample_play` shows whether it is the strategy meant."""
 
     problems: tuple[str, ...]
-    habits: tuple[str, ...] = ()
+    sample_play: tuple[str, ...] = ()
 
 
-def spar(program: str, matrix: Matrix, solver: Solver, cancel: CancelToken = NEVER) -> Sparring:
+def check_strategy(
+    program: str, matrix: Matrix, solver: Solver, cancel: CancelToken = NEVER
+) -> StrategyCheck:
     """Load `program`, and play it in both seats against three simple partners."""
     if errors := strategy_errors(program, matrix, solver, cancel):
-        return Sparring(tuple(errors))
-    habits = []
+        return StrategyCheck(tuple(errors))
+    sample_play = []
     for side in (0, 1):
         for partner in _PARTNERS:
             pair = [program, load_strategy(partner)][:: -1 if side else 1]
             match = play_strategies(matrix, pair, ("0", "1"), _ROUNDS, solver, cancel=cancel)
             if match.forfeit is not None:
                 place = f"In round {len(match.profiles) + 1} as {matrix.players[side]} against {partner}"
-                return Sparring((f"{place}: {match.reason}",))
+                return StrategyCheck((f"{place}: {match.reason}",))
             if side == 0:
                 own, theirs = (match.describe(matrix, each, _ROUNDS_READ_BACK) for each in (0, 1))
-                habits.append(f"Against {theirs}, it plays {own}.")
-    return Sparring((), tuple(habits))
+                sample_play.append(f"Against {theirs}, it plays {own}.")
+    return StrategyCheck((), tuple(sample_play))
 
 
 def write_strategy(
@@ -54,16 +56,12 @@ def write_strategy(
     on_event: Listener = ignore,
 ) -> WrittenStrategy:
     """The program begins with the description, as a comment."""
-    first, second = (", ".join(distinct_terms(actions)) for actions in matrix.actions)
-    facts = f"Actions: {first}."
-    if first != second:
-        facts = f"Actions: {first} in one seat; {second} in the other. It must play in both."
 
     def check(program: str) -> Sequence[str]:
-        return spar(program, matrix, solver, cancel).problems
+        return check_strategy(program, matrix, solver, cancel).problems
 
     written = formalize_strategy(
-        description, facts, backend, check, seed=seed, cancel=cancel, on_event=on_event
+        description, matrix.actions, backend, check, seed=seed, cancel=cancel, on_event=on_event
     )
     if written.problems:  # their line numbers must stay true
         return written

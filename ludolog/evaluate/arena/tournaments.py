@@ -8,8 +8,8 @@ from itertools import permutations
 from pathlib import Path
 from typing import Any
 
-from ludolog.agents.model_client import Memory
-from ludolog.agents.play.exact import Standard, find_standard
+from ludolog.agents.model_client import ReplyCache
+from ludolog.agents.play.baselines import EquilibriumOutcomes, equilibrium_outcomes
 from ludolog.agents.seats import AgentSpec
 from ludolog.agents.tournament.matches import MAX_MATCH_ROUNDS, play_match, play_strategies
 from ludolog.agents.tournament.strategies import two_player_matrix
@@ -42,15 +42,15 @@ class MatchRules:
 
 
 @dataclass(frozen=True)
-class _Ground:
+class _MatchSetup:
     """What every match of one tournament shares."""
 
     matrix: Matrix
     game: Game
-    standard: Standard
+    equilibria: EquilibriumOutcomes
     rules: MatchRules
     solver: Solver
-    memories: dict[str, Memory]
+    caches: dict[str, ReplyCache]
 
 
 def plan_tournament(
@@ -74,8 +74,8 @@ def plan_tournament(
     require_trials(len(entrants) * (len(entrants) - 1) * repeats)
     matrix = two_player_matrix(with_readable_names(game))
     game = matrix.to_game()  # so that a history is a profile, whoever moved first in the program
-    ground = _Ground(matrix, game, find_standard(game, cancel=cancel), rules, solver, {})
-    entrants = admit(entrants, game, ground.standard, solver, cancel)
+    setup = _MatchSetup(matrix, game, equilibrium_outcomes(game, cancel=cancel), rules, solver, {})
+    entrants = admit(entrants, game, setup.equilibria, solver, cancel)
     labels = numbered([entrant_label(agent) for agent in entrants])
     common = {"kind": "match", "payoffs": game_key(game), **asdict(rules)}
     identities = [asdict(replace(agent, program=digest(agent.program))) for agent in entrants]
@@ -84,9 +84,9 @@ def plan_tournament(
         for places in permutations(range(len(entrants)), 2):
             pair, names = [entrants[i] for i in places], [labels[i] for i in places]
             settings = {**common, "names": names, "agents": [identities[i] for i in places], "repeat": number}
-            trials.append(Trial(settings, model_names(pair), partial(_work, ground, pair, names, number)))
+            trials.append(Trial(settings, model_names(pair), partial(_work, setup, pair, names, number)))
     report = partial(tournament_report, name, labels, rules.rounds)
-    return ArenaPlan(trials, report, ground.memories, seats_person(entrants))
+    return ArenaPlan(trials, report, setup.caches, seats_person(entrants))
 
 
 def entrant_label(agent: AgentSpec) -> str:
@@ -94,25 +94,25 @@ def entrant_label(agent: AgentSpec) -> str:
 
 
 def _work(
-    ground: _Ground, pair: Sequence[AgentSpec], names: Sequence[str], number: int, context: TrialContext
+    setup: _MatchSetup, pair: Sequence[AgentSpec], names: Sequence[str], number: int, context: TrialContext
 ) -> dict[str, Any]:
-    matrix, rules, cancel = ground.matrix, ground.rules, context.cancel
-    table = Seating(pair, context, f"{rules.seed}/{names}/{number}", rules.temperature, ground.memories)
+    matrix, rules, cancel = setup.matrix, setup.rules, context.cancel
+    seating = Seating(pair, context, f"{rules.seed}/{names}/{number}", rules.temperature, setup.caches)
     seats = " against ".join(
         f"{name} as {player}" for name, player in zip(names, matrix.players, strict=True)
     )
-    table.hear(GameSet(ground.game))
-    table.hear(Entry("start", None, "", f"{seats}."))
+    seating.hear(GameSet(setup.game))
+    seating.hear(Entry("start", None, "", f"{seats}."))
     if all(agent.kind == "strategy" for agent in pair):
-        programs, seeds = [agent.program for agent in pair], [table.seed_of(side) for side in (0, 1)]
-        match = play_strategies(matrix, programs, seeds, rules.rounds, ground.solver, cancel=cancel)
+        programs, seeds = [agent.program for agent in pair], [seating.seed_of(side) for side in (0, 1)]
+        match = play_strategies(matrix, programs, seeds, rules.rounds, setup.solver, cancel=cancel)
         for side, name in enumerate(names):
             more = " → …" if len(match.profiles) > _ROUNDS_SPELLED_OUT else ""
             if moves := match.describe(matrix, side, _ROUNDS_SPELLED_OUT):
-                table.hear(Entry("move", side, name, moves + more))
+                seating.hear(Entry("move", side, name, moves + more))
     else:
-        players = seat_players(table, ground.game, ground.standard, ground.solver)
-        match = play_match(matrix, players, rules.rounds, cancel=cancel, on_event=table.hear)
+        players = seat_players(seating, setup.game, setup.equilibria, setup.solver)
+        match = play_match(matrix, players, rules.rounds, cancel=cancel, on_event=seating.hear)
     totals = [sum((matrix.payoff(side, at) for at in match.profiles), Fraction(0)) for side in (0, 1)]
     if match.forfeit is None:
         verdict = (
@@ -122,5 +122,5 @@ def _work(
         verdict = (
             f"{names[match.forfeit]} forfeits in round {len(match.profiles) + 1}. {match.reason}".strip()
         )
-    table.hear(Entry("result", None, "", verdict))
-    return {**asdict(match), "totals": [str(total) for total in totals], "transcript": table.written()}
+    seating.hear(Entry("result", None, "", verdict))
+    return {**asdict(match), "totals": [str(total) for total in totals], "transcript": seating.written()}

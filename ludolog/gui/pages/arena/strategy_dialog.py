@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from ludolog.agents.seats import AgentSpec
 from ludolog.agents.tournament.strategies import two_player_matrix
 from ludolog.errors import Cancelled, LudologError
-from ludolog.evaluate.arena.strategy_check import Sparring, spar, write_strategy
+from ludolog.evaluate.arena.strategy_check import StrategyCheck, check_strategy, write_strategy
 from ludolog.game import Matrix
 from ludolog.gui.code_editor import PrologEditor
 from ludolog.gui.jobs import Job
@@ -105,24 +105,24 @@ class StrategyDialog(QDialog):
     def _start(self, write: _Writer) -> None:
         load, solver = self._game.games(), self._context.solver
 
-        def work(cancel: CancelToken, listener: Listener) -> tuple[str, Sparring]:
+        def work(cancel: CancelToken, listener: Listener) -> tuple[str, StrategyCheck]:
             (game,) = load(cancel).values()
             matrix = two_player_matrix(game)
             program = write(matrix, cancel, listener)
-            return program, spar(program, matrix, solver, cancel)
+            return program, check_strategy(program, matrix, solver, cancel)
 
         self._say("Working…", "muted")
         self._job.start(work, on_done=self._checked, on_error=self._failed, on_event=self._hear)
 
-    def _checked(self, result: tuple[str, Sparring]) -> None:
-        program, sparring = result
+    def _checked(self, result: tuple[str, StrategyCheck]) -> None:
+        program, checked = result
         if program and program != self.editor.text():
             self.editor.replace_text(program)  # so that Undo brings back what was written by hand
-        self._passed = None if sparring.problems else program
-        if sparring.problems:
-            self._say("\n".join(sparring.problems), "error")
+        self._passed = None if checked.problems else program
+        if checked.problems:
+            self._say("\n".join(checked.problems), "error")
         else:
-            self._say("\n".join(["It loads and plays. Is this what you meant?", *sparring.habits]), "")
+            self._say("\n".join(["It loads and plays. Is this what you meant?", *checked.sample_play]), "")
         self._update()
 
     def _failed(self, error: LudologError) -> None:

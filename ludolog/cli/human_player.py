@@ -9,7 +9,7 @@ import click
 from ludolog.agents.deal.raw import read_move
 from ludolog.agents.deal.referee import SIDES, describe_values, objection
 from ludolog.agents.person import TurnToDeal, TurnToMove, TurnToSpeak, YourTurn
-from ludolog.agents.play.model import describable, describe_rules
+from ludolog.agents.play.model_player import describable, describe_rules
 from ludolog.agents.play.referee import View, describe_moves
 from ludolog.agents.transcript import Unreadable
 from ludolog.backends.reply_parsing import match_option

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ludolog.agents.model_client import Mind
+from ludolog.agents.model_client import ModelClient
 from ludolog.agents.play.referee import View, describe_moves
 from ludolog.errors import TooLargeError
 from ludolog.game import Chance, Decision, Game, as_matrix, show
@@ -27,19 +27,19 @@ class Advice:
 class ModelPlayer:
     """With `advise`, it works through the game first. The move is still the model's, so talk can sway it."""
 
-    mind: Mind
+    client: ModelClient
     advise: Callable[[View], Advice] | None = None
 
     def speak(self, view: View) -> str:
         question = self._question(view, actions=())
-        opening = self.mind.opening("arena/play_system.j2", describe_rules(view.game))
-        return self.mind.write(opening, question, local_tokens=_MESSAGE_TOKENS, lead='"').strip('"')
+        opening = self.client.opening("arena/play_system.j2", describe_rules(view.game))
+        return self.client.write(opening, question, local_tokens=_MESSAGE_TOKENS, lead='"').strip('"')
 
     def move(self, view: View) -> int:
         actions = view.node.actions
-        opening = self.mind.opening("arena/play_system.j2", describe_rules(view.game))
+        opening = self.client.opening("arena/play_system.j2", describe_rules(view.game))
         question = self._question(view, actions)
-        return self.mind.choose(opening, question, "I choose", actions, complaint=view.complaint)
+        return self.client.choose(opening, question, "I choose", actions, complaint=view.complaint)
 
     def _question(self, view: View, actions: tuple[str, ...]) -> str:
         game = view.game

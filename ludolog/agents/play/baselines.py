@@ -3,16 +3,17 @@
 import random
 from collections.abc import Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 
 from ludolog.agents.play.referee import View
 from ludolog.analysis import NashEquilibrium, pure_nash, solve, strategic_form
 from ludolog.errors import TooLargeError
-from ludolog.game import Game, History, Payoffs, as_matrix
+from ludolog.game import Chance, Game, History, Outcome, Payoffs, as_matrix
 from ludolog.tasks import NEVER, CancelToken
 
 
 @dataclass(frozen=True)
-class Standard:
+class EquilibriumOutcomes:
     """The outcomes that each kind of pure equilibrium leads to. One play cannot show a mixed strategy."""
 
     nash: frozenset[History]
@@ -25,7 +26,7 @@ class Standard:
     """What exact players play: the subgame-perfect equilibrium that pays most in all, pure if possible."""
 
 
-def find_standard(game: Game, *, cancel: CancelToken = NEVER) -> Standard:
+def equilibrium_outcomes(game: Game, *, cancel: CancelToken = NEVER) -> EquilibriumOutcomes:
     solution = solve(game, cancel=cancel)
     perfect = solution.subgame_perfect.equilibria
     try:
@@ -33,7 +34,7 @@ def find_standard(game: Game, *, cancel: CancelToken = NEVER) -> Standard:
     except TooLargeError:
         nash, complete = _by_payoffs((*solution.nash.equilibria, *perfect)), False
     unbeaten = [payoffs for payoffs in nash if not any(_beats(other, payoffs) for other in nash)]
-    return Standard(
+    return EquilibriumOutcomes(
         nash=frozenset().union(*nash.values()),
         pareto_nash=frozenset().union(*(nash[payoffs] for payoffs in unbeaten)),
         subgame_perfect=frozenset().union(*_by_payoffs(perfect).values()),
@@ -89,6 +90,21 @@ class ExactPlayer:
             if choice.history in view.positions:
                 return self.rng.choices(indices, [float(p) for p in choice.probabilities])[0]
         return self.rng.choice(indices)  # an equilibrium leaves out only choices that cannot matter
+
+
+def chance_at_random(game: Game, outcomes: Iterable[History]) -> Fraction:
+    """How often `RandomPlayer`s end in one of `outcomes`."""
+    total = Fraction(0)
+    for history in outcomes:
+        node, chance = game.root, Fraction(1)
+        for index in history:
+            assert not isinstance(node, Outcome)
+            chance *= (
+                node.probabilities[index] if isinstance(node, Chance) else Fraction(1, len(node.actions))
+            )
+            node = node.children[index]
+        total += chance
+    return total
 
 
 @dataclass(frozen=True)

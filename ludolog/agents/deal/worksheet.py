@@ -1,12 +1,14 @@
 """A context that a model writes line by line in a given form, for the broker and the negotiator."""
 
+import random
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
 from ludolog.agents.deal.rules import ITEMS
-from ludolog.agents.reasoning.channel import Channel, dialogue
+from ludolog.agents.model_client import ModelClient
+from ludolog.agents.reasoning.free_text import dialogue
 from ludolog.backends.protocol import Choices, Message, Request
 from ludolog.errors import LudologError
 
@@ -20,7 +22,7 @@ class NoAnswer(LudologError):
 
 
 @dataclass
-class Page:
+class Worksheet:
     """A question, and each line written under it with the result that its tool gave, if any."""
 
     question: str
@@ -40,60 +42,72 @@ class Page:
         self.lines[-1] = (self.lines[-1][0], result)
 
 
-class Pen(Protocol):
-    def write(self, page: Page, *pieces: Piece) -> list[str]:
-        """Add a line to `page`, and return what fills its blanks. Raises `NoAnswer`."""
+class LineWriter(Protocol):
+    def write(self, sheet: Worksheet, *pieces: Piece) -> list[str]:
+        """Add a line to `sheet`, and return what fills its blanks. Raises `NoAnswer`."""
 
 
-class KnownPen:
+class KnownLineWriter:
     """Fills the blanks with what has been worked out beforehand, in order."""
 
     def __init__(self, fillings: Sequence[object]) -> None:
         self._fillings = iter(map(str, fillings))
 
-    def write(self, page: Page, *pieces: Piece) -> list[str]:
+    def write(self, sheet: Worksheet, *pieces: Piece) -> list[str]:
         filled = [next(self._fillings) for piece in pieces if not isinstance(piece, str)]
-        page.add(pieces, filled)
+        sheet.add(pieces, filled)
         return filled
 
 
-class ModelPen:
+@dataclass(frozen=True)
+class RandomLineWriter:
+    """Shows what the form and the tools are worth with no judgement at all."""
+
+    rng: random.Random
+
+    def write(self, sheet: Worksheet, *pieces: Piece) -> list[str]:
+        filled = [self.rng.choice(piece) for piece in pieces if not isinstance(piece, str)]
+        sheet.add(pieces, filled)
+        return filled
+
+
+class ModelLineWriter:
     """A local model picks among each blank's options. A hosted one writes the lines itself."""
 
-    def __init__(self, channel: Channel, instructions: str, shown: Sequence[Page]) -> None:
-        self._channel = channel
+    def __init__(self, client: ModelClient, instructions: str, shown: Sequence[Worksheet]) -> None:
+        self._client = client
         self._opening = [Message("system", instructions)]
-        for page in shown:
-            inline = [Message("user", page.question), Message("assistant", page.text)]
-            self._opening += inline if channel.backend.local else dialogue(page.question, page.lines)
+        for sheet in shown:
+            inline = [Message("user", sheet.question), Message("assistant", sheet.text)]
+            self._opening += inline if client.backend.local else dialogue(sheet.question, sheet.lines)
         self._unread = ""
 
-    def write(self, page: Page, *pieces: Piece) -> list[str]:
-        filled = self._pick(page, pieces) if self._channel.backend.local else self._read(page, pieces)
-        page.add(pieces, filled)
+    def write(self, sheet: Worksheet, *pieces: Piece) -> list[str]:
+        filled = self._pick(sheet, pieces) if self._client.backend.local else self._read(sheet, pieces)
+        sheet.add(pieces, filled)
         return filled
 
-    def _pick(self, page: Page, pieces: Sequence[Piece]) -> list[str]:
-        messages = (*self._opening, Message("user", page.question))
-        text, filled = f"{page.text}\n".lstrip(), []
+    def _pick(self, sheet: Worksheet, pieces: Sequence[Piece]) -> list[str]:
+        messages = (*self._opening, Message("user", sheet.question))
+        text, filled = f"{sheet.text}\n".lstrip(), []
         for piece in pieces:
             if not isinstance(piece, str):
                 request = Request(
                     messages, constraint=Choices(piece), prefill=text, fixed_messages=len(self._opening)
                 )
-                filled.append(piece[0] if len(piece) == 1 else self._channel.quietly(request))
+                filled.append(piece[0] if len(piece) == 1 else self._client.quietly(request))
                 if filled[-1] not in piece:
                     raise NoAnswer("The model's reply is not one of the options.")
             text += piece if isinstance(piece, str) else filled[-1]
         return filled
 
-    def _read(self, page: Page, pieces: Sequence[Piece]) -> list[str]:
+    def _read(self, sheet: Worksheet, pieces: Sequence[Piece]) -> list[str]:
         """A reply may hold several lines. Whatever it says after a tool's turn is made up, and is dropped."""
         form = re.compile("".join(map(_pattern, pieces)), re.I)
-        found = form.search(self._unread) if page.lines and not page.lines[-1][1] else None
+        found = form.search(self._unread) if sheet.lines and not sheet.lines[-1][1] else None
         if not found:
-            self._unread = self._channel.converse(
-                self._opening, dialogue(page.question, page.lines), _REPLY_TOKENS
+            self._unread = self._client.converse(
+                self._opening, dialogue(sheet.question, sheet.lines), _REPLY_TOKENS
             )
             found = form.search(self._unread)
         if not found:

@@ -10,7 +10,7 @@ from math import gcd, lcm
 from typing import Protocol
 
 from ludolog.agents.reasoning.calls import Call, find_calls
-from ludolog.agents.reasoning.exact import Exact
+from ludolog.agents.reasoning.exact_working import Exact
 from ludolog.agents.reasoning.factored import ReasoningContext
 from ludolog.agents.reasoning.frames import Frame, FrameLine
 from ludolog.agents.reasoning.problem_text import formula
