@@ -130,8 +130,8 @@ def test_an_english_strategy_is_repaired_with_what_playing_it_found(solver):
 
 def test_a_local_model_fills_in_a_function_and_hears_what_is_wrong_with_it(solver):
     answers = [
-        '    return "betray"',
-        '    if their_moves[-2:] == ["Defect"] * 2:\n        return "defect"\n    return "cooperate"\n',
+        '\n    return "betray"',
+        '\n    if their_moves[-2:] == ["Defect"] * 2:\n        return "defect"\n    return "cooperate"\n',
     ]
     backend = ScriptedBackend(answers, local=True)
     written = write_strategy("Punish two defections in a row.", DILEMMA, backend, solver)

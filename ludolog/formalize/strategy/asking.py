@@ -61,7 +61,8 @@ def formalize_strategy(
     first, second = map(", ".join, names)
     task = render("arena/strategy_task.j2", first=first, second=second, description=description.strip())
     # A local model is started inside the code block and stopped at its end, since its tokens are slow.
-    prefill = f"{_FENCE}python\n{SIGNATURE}\n" if in_python else ""
+    # It writes the line break itself: that is one token with the indent, and a bare one ends the function.
+    prefill = f"{_FENCE}python\n{SIGNATURE}" if in_python else ""
     feedback: tuple[Message, ...] = ()
     written = WrittenStrategy("", (), 0)
     for number in range(1, attempts + 1):
@@ -78,7 +79,7 @@ def formalize_strategy(
         )
         reply = backend.complete(request, cancel=cancel, on_event=on_event)
         if in_python:
-            code = f"{SIGNATURE}\n{reply.text.partition(_FENCE)[0].rstrip()}\n"
+            code = f"{SIGNATURE}{reply.text.partition(_FENCE)[0].rstrip()}\n"
             program, problem = _translated(code, actions, terms)
             problem = _CUT_OFF if reply.finish_reason == "length" else problem
         else:
