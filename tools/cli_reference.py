@@ -35,6 +35,7 @@ _PLACEHOLDERS = {"integer": "N", "float": "X"}
 _EXPLAINED_IN = {
     "gui": "editing.md",
     "formalize": "models.md",
+    "revise": "views.md#changes-in-words",
     "check": "diagnostics.md",
     "query": "language.md#queries",
     "solve": "analysis.md",

@@ -13,6 +13,7 @@ from ludolog.errors import Cancelled, InputError, LudologError
 _COMMANDS = (
     "gui",
     "formalize",
+    "revise",
     "check",
     "query",
     "solve",

@@ -184,7 +184,7 @@ def test_little_of_the_text_changes(one_solver, program, edit, lines):
 def test_a_row_takes_its_comments_along_and_away(one_solver):
     patch = patched(one_solver, NOTED, lambda game: edits.rename_action(game, [(0,)], "talk", "tell"))
     assert "% Bo talks\npay(hush, tell, 0, 5).  % the worst for Ann\n" in patch.program
-    assert "pay(talk,tell,1,1)." in patch.program and not patch.dropped and not patch.renamed
+    assert "pay(talk,tell,1,1)." in patch.program and not patch.dropped
     patch = patched(one_solver, NOTED, lambda game: edits.remove_action(game, [()], "hush"))
     assert patch.program.startswith("% Two suspects.\n\n% The table.\n% Ann talks\npay(talk, hush, 5, 0).")
     assert patch.origins[(0, 1), 0] == ((1, 1), 0)

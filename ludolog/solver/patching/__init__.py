@@ -4,7 +4,7 @@ patch = patch_program(solver, check, lambda game: move_first(game, 1))
 patch.program, patch.check.game, patch.dropped
 """
 
-from ludolog.solver.patching.patcher import Patch, patch_program
+from ludolog.solver.patching.patcher import Patch, patch_parameters, patch_program
 from ludolog.solver.patching.tracing import written_payoffs
 
-__all__ = ["Patch", "patch_program", "written_payoffs"]
+__all__ = ["Patch", "patch_parameters", "patch_program", "written_payoffs"]

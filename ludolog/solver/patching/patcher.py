@@ -3,19 +3,20 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from ludolog.errors import InputError
 from ludolog.game import Game, History, Payoffs, as_matrix
 from ludolog.game.edits import Edit, Payoff, at_same_time, same_game
 from ludolog.game.edits.grid import grid_of
-from ludolog.game.edits.nodes import matching_outcomes, moves, require_editable
+from ludolog.game.edits.nodes import MAX_EDITED_OUTCOMES, matching_outcomes, moves, require_editable
 from ludolog.game.edits.values import Origin, as_typed, formula_of, origin_of
 from ludolog.solver import edits
 from ludolog.solver.lines import clause, term
-from ludolog.solver.parameters import parameters
+from ludolog.solver.parameters import parameters, with_parameters
 from ludolog.solver.patching.action_lists import patch_actions
-from ludolog.solver.patching.listing import Entry, listing_text, read_listing, replace_entries
+from ludolog.solver.patching.listing import Entry, heading, listing_text, read_listing, replace_entries
 from ludolog.solver.patching.merging import Reach, merge
 from ludolog.solver.patching.tracing import ReadProgram, linear_formulas, read_program
 from ludolog.solver.results import ProgramCheck
@@ -37,8 +38,6 @@ class Patch:
     """Of the changed program."""
     origins: Mapping[Origin, Origin] = field(default_factory=dict)
     """For each payoff that was carried over, where it was before."""
-    renamed: Mapping[str, str] = field(default_factory=dict)
-    """The new name of each player or action whose old name has left the game."""
     dropped: tuple[str, ...] = ()
     """The rules that had to give way. With any, the user should see the difference first."""
     loses_parameters: bool = False
@@ -53,7 +52,6 @@ class Patch:
         return Patch(
             later.check,
             {new: self.origins[old] for new, old in later.origins.items() if old in self.origins},
-            {**later.renamed, **{old: later.renamed.get(new, new) for old, new in self.renamed.items()}},
             (*self.dropped, *later.dropped),
             self.loses_parameters or later.loses_parameters,
         )
@@ -85,9 +83,40 @@ def patch_program(solver: "Solver", check: ProgramCheck, edit: Edit, *, cancel: 
         )
         origins = _origins(result, after, may_compute=after.players == before.players)
         if origins is not None and _warnings(result) <= _warnings(check):
-            gone = {old: new for old, new in renames.items() if old not in _names(after)}
-            return Patch(result, origins, gone, candidate.dropped, not complete and _repays(read, result))
+            return Patch(result, origins, candidate.dropped, not complete and _repays(read, result))
     raise InputError("The changed game could not be written as a playable program. Edit the program by hand.")
+
+
+def patch_parameters(
+    solver: "Solver", check: ProgramCheck, values: Mapping[str, Fraction], *, cancel: CancelToken = NEVER
+) -> Patch:
+    """Set these parameters, and add those that the program lacks."""
+    known = {found.name for found in parameters(check.program)}
+    program = with_parameters(check.program, {name: values[name] for name in values if name in known})
+    if facts := _parameter_facts({name: values[name] for name in values if name not in known}):
+        listing = read_listing(program)
+        if last := [entry for entry in listing if entry.name == "parameter"][-1:]:
+            listing = replace_entries(listing, last, [*last, *facts])
+        else:  # below the comment at the top, if a blank line sets that off
+            top, blank, rest = ("" if listing[0].text else listing[0].above).rpartition("\n\n")
+            listing = [heading(top + blank), *facts, heading("\n" + rest), *listing[not listing[0].text :]]
+        program = listing_text(listing)
+    result = solver.check(program, cancel=cancel)
+    if result.game is None:
+        raise InputError(f"The game would not be playable with that value. {result.errors[0].message}")
+    kept: dict[Origin, Origin] = {}
+    if check.game and result.game.outcome_count == check.game.outcome_count <= MAX_EDITED_OUTCOMES:
+        for (history, new), (was, old) in zip(result.game.outcomes(), check.game.outcomes(), strict=True):
+            kept |= {
+                (history, p): (was, p)
+                for p, pair in enumerate(zip(new, old, strict=False))
+                if pair[0] == pair[1]
+            }
+    return Patch(result, kept)
+
+
+def _parameter_facts(values: Mapping[str, Fraction]) -> list[Entry]:
+    return [Entry(clause(term("parameter", name_term(name), number_term(v)))) for name, v in values.items()]
 
 
 @dataclass(frozen=True)
@@ -108,8 +137,7 @@ class _Search:
             yield self._candidate(merge(self.read.listing, base, theirs, "everything", _PAYING), forms)
         yield self._candidate(merge(self.read.listing, base, theirs, "everything"), forms)
         # Some other rule of the program no longer loads without those that went.
-        facts = [term("parameter", name_term(name), number_term(v)) for name, v in self.read.values.items()]
-        yield self._candidate([*(Entry(clause(fact)) for fact in facts), *theirs], forms)
+        yield self._candidate([*_parameter_facts(self.read.values), *theirs], forms)
 
     def _in_place(self) -> Iterator[str]:
         """Other names, or other numbers, where they stand."""
@@ -249,10 +277,6 @@ def _repays(read: ReadProgram, result: ProgramCheck) -> bool:
         result is not read.check
         and replace(read, check=result, played=result.game or read.played).rows is not None
     )
-
-
-def _names(game: Game) -> set[str]:
-    return {*game.players, *(action for _, node in moves(game) for action in node.actions)}
 
 
 def _renames(before: Game, after: Game) -> dict[str, str]:
