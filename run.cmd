@@ -22,7 +22,14 @@ if "%~1"=="setup" exit /b 0
 
 :ready
 if "%~1"=="test" goto test
+if "%~1"=="bundle" goto bundle
 "%VENV%\Scripts\python.exe" -P -m ludolog %*
+exit /b %errorlevel%
+
+:bundle
+set ARGS=%*
+set "PYTHONPATH=%~dp0"
+"%VENV%\Scripts\python.exe" -P -m tools.bundle %ARGS:*bundle=%
 exit /b %errorlevel%
 
 :test

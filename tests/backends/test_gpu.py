@@ -19,7 +19,7 @@ pytestmark = pytest.mark.gguf
 OPENING = Message("system", "You answer questions about the cities and rivers of Europe, briefly. " * 3)
 MESSAGES = (OPENING, Message("user", "What is the capital of France?"))
 CITIES = Choices((" the city of Lyon", " Paris", " the city of Nice"))
-WRITE = Request(MESSAGES, max_tokens=7, fixed_messages=1)
+WRITE = Request((Message("system", "Be brief."), Message("user", "Capital of France?")), max_tokens=7)
 SCORE = Request(MESSAGES, prefill="The capital is", constraint=CITIES, fixed_messages=1)
 
 
@@ -48,20 +48,20 @@ def notices(events):
 @pytest.mark.parametrize(("layers", "also"), [(None, ""), (10, " and CPU")])
 def test_the_answers_are_the_cpus_also_from_a_saved_state(gpu, on_cpu, tiny_gguf, layers, also):
     text, scores = on_cpu
-    read = []
-    for _ in ("cold", "from the saved state"):
-        with closing(LlamaBackend("tiny", tiny_gguf, LocalOptions(gpu_layers=layers))) as model:
-            assert model.complete(SCORE).scores == pytest.approx(scores, abs=0.5)
-            read.append(model.evaluated_tokens)
-            reply = model.complete(WRITE)
-            assert (reply.text, reply.device) == (text, gpu.gpu_name + also)
-    assert read[1] < read[0] - 32
+    with closing(LlamaBackend("tiny", tiny_gguf, LocalOptions(gpu_layers=layers))) as model:
+        assert model.complete(SCORE).scores == pytest.approx(scores, abs=0.5)
+        cold = model.evaluated_tokens
+        model.close()
+        assert model.complete(SCORE).scores == pytest.approx(scores, abs=0.5)
+        assert model.evaluated_tokens < cold - 32
+        reply = model.complete(WRITE)
+    assert (reply.text, reply.device) == (text, gpu.gpu_name + also)
 
 
 @pytest.mark.parametrize("moment", [Progress, Text])
 def test_after_stop_the_next_answer_is_right(gpu, on_cpu, tiny_gguf, moment):
     cancel = CancelToken()
-    long = Request((Message("user", "Write a story. " * (200 if moment is Progress else 1)),))
+    long = Request((Message("user", "word " * 600),)) if moment is Progress else WRITE
     with closing(LlamaBackend("tiny", tiny_gguf)) as model:
         model.load()
         with pytest.raises(Cancelled):
