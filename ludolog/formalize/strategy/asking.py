@@ -78,7 +78,7 @@ def formalize_strategy(
             copies_prompt=True,
         )
         reply = backend.complete(request, cancel=cancel, on_event=on_event)
-        if in_python:
+        if in_python and "select(" not in reply.text:
             code = f"{SIGNATURE}{reply.text.partition(_FENCE)[0].rstrip()}\n"
             program, problem = _translated(code, actions, terms)
             problem = _CUT_OFF if reply.finish_reason == "length" else problem
