@@ -8,6 +8,7 @@ import platform
 import shutil
 import subprocess
 import sys
+import tarfile
 import tempfile
 from pathlib import Path
 
@@ -26,8 +27,8 @@ _X11_HELPERS = ("xcb-util-cursor", "xcb-util-wm", "xcb-util-keysyms")
 """Qt needs them, and many desktops lack them."""
 _X11_LIBRARIES = ("cursor", "icccm", "keysyms", "image", "render-util", "util")
 _UNUSED = (
-    "readline ld_impl* tk pip libarchive gettext* libgettext* libasprintf* unixodbc font* libfreetype* "
-    "xorg-libx[!ad]* xorg-libice xorg-libsm libxml2* libjpeg* libpng cairo libglib pixman"
+    "readline ld_impl* tk pip libarchive lzo lz4* gettext* libgettext* libasprintf* unixodbc font* "
+    "libfreetype* xorg-libx[!ad]* xorg-libice xorg-libsm libxml2* libjpeg* libpng cairo libglib pixman"
 )
 """Only the interactive shells and the graphics of Python and SWI-Prolog use these. Some are under the GPL."""
 _SHELL_LAUNCHER = """#!/bin/sh
@@ -97,6 +98,17 @@ def _add_packages(prefix: Path, llama: Path) -> None:
                 shutil.copy(library, qt)
 
 
+def _compress(application: Path, draft: Path, folder: Path) -> Path:
+    """Only a whole archive reaches `folder`."""
+    if _WINDOWS:
+        archive = Path(shutil.make_archive(str(draft), "zip", application.parent, application.name))
+    else:
+        archive = Path(f"{draft}.tar.gz")
+        with tarfile.open(archive, "w:gz", compresslevel=4) as tar:  # 9 takes minutes and saves little
+            tar.add(application, application.name)
+    return Path(shutil.move(archive, folder / archive.name))
+
+
 def build(folder: Path, llama: Path | None, on_event: Listener) -> Path:
     """Write the archive into `folder`, and return its path."""
     llama = llama or _llama_wheel(on_event)
@@ -113,9 +125,7 @@ def build(folder: Path, llama: Path | None, on_event: Listener) -> Path:
         shutil.copy(ROOT / "LICENSE", application)
         on_event(Notice("Compressing"))
         name = f"ludolog-{__version__}-{platform.system()}-{platform.machine()}".lower()
-        return Path(
-            shutil.make_archive(str(folder / name), "zip" if _WINDOWS else "gztar", scratch, "Ludolog")
-        )
+        return _compress(application, Path(scratch, name), folder)
 
 
 def main() -> None:
