@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import product
 from math import prod
 
+from ludolog.analysis.algebra.rationals import common_denominator, integers
 from ludolog.game import Matrix, Payoffs, Profile, with_action
 from ludolog.tasks import NEVER, CancelToken
 
@@ -42,6 +43,25 @@ class Level:
     expected: tuple[tuple[Fraction, ...], ...]
     best: tuple[tuple[int, ...], ...]
     mixes: tuple[Mix, ...]
+
+
+def payoff_rows(matrix: Matrix, player: int) -> tuple[list[list[int]], int]:
+    """For each of the player's actions, its payoff against each thing that the others can do, in order.
+
+    They are whole numbers: the true payoffs times the number that comes with them.
+    """
+    values = [matrix.payoffs[profile][player] for profile in matrix.profiles()]
+    flat, size = integers(values), len(matrix.actions[player])
+    run = prod(len(names) for names in matrix.actions[player + 1 :])
+    rows = [
+        flat[action::size]
+        if run == 1
+        else [
+            paid for start in range(action * run, len(flat), size * run) for paid in flat[start : start + run]
+        ]
+        for action in range(size)
+    ]
+    return rows, common_denominator(values)
 
 
 def best_indices(values: Sequence[Fraction]) -> tuple[int, ...]:

@@ -29,12 +29,19 @@ class NashEquilibrium:
 
     In a matrix game there is one choice a player. Choices that cannot matter may be left out; where
     `abridged`, the tree is so large that only the start of the expected play is given.
+
+    An irrational equilibrium is rounded. Its `regret` is the most that a player then gains by leaving it.
     """
 
     payoffs: Payoffs
     choices: tuple[StrategyChoice, ...]
     plays: tuple[tuple[History, Fraction], ...]
     abridged: bool = False
+    regret: Fraction = Fraction(0)
+
+    @property
+    def exact(self) -> bool:
+        return not self.regret
 
     @property
     def pure(self) -> bool:

@@ -234,10 +234,10 @@ def elimination_sentence(matrix: Matrix, step: Elimination) -> str:
 
 def _comparisons(matrix: Matrix, step: Elimination) -> tuple[str, ...]:
     """What the better choice and the dropped one pay, for each thing that the others can still do."""
-    if len(step.against) > _MAX_DETAILS:
+    if step.cases > _MAX_DETAILS:
         return ()
     lines = []
-    for profile, better, worse in zip(step.against, step.better, step.worse, strict=True):
+    for profile, better, worse in step.comparisons(matrix):
         others = [
             move_phrase(matrix.players[player], matrix.actions[player][action], matrix.actions[player])
             for player, action in enumerate(profile)

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from itertools import product
 from math import prod
 
 from ludolog.analysis.best_responses import Mix
 from ludolog.analysis.budget import StepBudget
-from ludolog.analysis.unfolding import Behaviour, Unfolded, average, unfold
+from ludolog.analysis.unfolding import Act, Behaviour, Unfolded, average, unfold
 from ludolog.errors import TooLargeError
 from ludolog.game import Game, Matrix, Payoffs, Profile, as_matrix
 from ludolog.tasks import NEVER, CancelToken
@@ -40,36 +41,49 @@ class StrategicForm:
 
 
 def normalized(weights: Sequence[Fraction]) -> Mix | None:
-    total = sum(weights)
-    return tuple(weight / total for weight in weights) if total else None
+    total = sum(filter(None, weights))
+    if total == 1:
+        return tuple(weights)
+    return tuple(weight and weight / total for weight in weights) if total else None
 
 
 def strategic_form(game: Game, *, cancel: CancelToken = NEVER) -> StrategicForm:
-    """Any game as a matrix of expected payoffs. Raises `TooLargeError` past `MAX_CELLS` cells."""
+    """Any game as a matrix of expected payoffs. A tree raises `TooLargeError` past `MAX_CELLS` cells."""
+    if matrix := as_matrix(game):
+        tree = unfold(game.players, game.root, cancel, limit=2 * len(game.players) * game.outcome_count)
+        plans = tuple(_strategies(tree, player, cancel) for player in range(len(game.players)))
+        return StrategicForm(matrix, plans, tree)
     tree = unfold(game.players, game.root, cancel)
-    matrix = as_matrix(game)
-    if matrix is None:
-        return form_of(tree, tree.leaf_payoffs(), cancel)
-    return StrategicForm(matrix, tuple(_strategies(tree, p, cancel) for p in range(len(game.players))), tree)
+    return form_of(tree, tree.leaf_payoffs(), cancel)
+
+
+def form_if_small(tree: Unfolded, payoffs: Sequence[Payoffs], cancel: CancelToken) -> StrategicForm | None:
+    try:
+        return form_of(tree, payoffs, cancel)
+    except TooLargeError:
+        return None
 
 
 def form_of(tree: Unfolded, payoffs: Sequence[Payoffs], cancel: CancelToken) -> StrategicForm:
     """The strategic form of `tree` when its plays pay `payoffs`."""
     players = range(len(tree.players))
-    if prod(_count(tree, player) for player in players) > MAX_CELLS:
+    if prod(_count(tree, player) for player in players) > max(MAX_CELLS, len(tree.plays)):
         raise TooLargeError(
             f"The game is too large to write as a matrix: it has more than {MAX_CELLS:,} combinations "
             "of plans. Keep it as a tree."
         )
     strategies = tuple(_strategies(tree, player, cancel) for player in players)
-    budget = StepBudget(MAX_STEPS, cancel, "write as a matrix")
+    budget = StepBudget(max(MAX_STEPS, 2 * len(tree.plays)), cancel, "write as a matrix")
+
+    @cache
+    def plans_with(player: int, acts: tuple[Act, ...]) -> list[int]:
+        budget.spend(len(strategies[player]) // 4)
+        return [i for i, plan in enumerate(strategies[player]) if all(plan.get(at) == a for at, a in acts)]
+
     reached: dict[Profile, list[tuple[Fraction, Payoffs]]] = {}
     for play, paid in zip(tree.plays, payoffs, strict=True):
-        allowing = [
-            [i for i, plan in enumerate(own) if all(plan.get(index) == action for index, action in acts)]
-            for own, acts in zip(strategies, play.acts, strict=True)
-        ]
-        budget.spend(prod(map(len, allowing)) + sum(map(len, strategies)) // 4)
+        allowing = [plans_with(player, acts) for player, acts in enumerate(play.acts)]
+        budget.spend(prod(map(len, allowing)))
         for profile in product(*allowing):
             reached.setdefault(profile, []).append((play.chance, paid))
     cells = {}

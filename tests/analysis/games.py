@@ -1,13 +1,23 @@
 """Games that the analysis tests share, and a slow, plain judge of equilibria."""
 
+import importlib
+import io
+import random
+import sys
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 from itertools import count, product
+from pathlib import Path
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 
-from ludolog.game import Chance, Decision, Game, Matrix, Outcome, exact
+from ludolog.game import Chance, Decision, Game, Matrix, Outcome, as_matrix, exact
+from ludolog.game.efg import write_efg
+from ludolog.game.nfg import write_nfg
+from ludolog.services.load import load_game
 
 few = settings(max_examples=25, derandomize=True, deadline=None)
 
@@ -91,7 +101,7 @@ def trees(draw, hidden=True):
 
 
 def tree_regret(game, equilibrium, start=()):
-    """The most that a player gains, from `start` on, by any pure plan. It tries them all."""
+    """The most that a player gains, from `start` on, by any plan that the game lets them recall."""
 
     def key(node, history):
         return history if node.information_set is None else (node.player, node.information_set)
@@ -107,16 +117,82 @@ def tree_regret(game, equilibrium, start=()):
     mixes = {key(game.node_at(c.history), c.history): c.probabilities for c in equilibrium.choices}
     paid = value(root, start, mixes)
     assert start or tuple(paid) == equilibrium.payoffs
-    gains = [0]
-    for player in range(len(game.players)):
-        own = {
-            key(node, history): len(node.actions)
-            for history, node in game.walk()
-            if history[: len(start)] == start and isinstance(node, Decision) and node.player == player
-        }
-        for plan in product(*map(range, own.values())):
-            changed = {
-                k: [int(i == action) for i in range(own[k])] for k, action in zip(own, plan, strict=True)
-            }
-            gains.append(value(root, start, {**mixes, **changed})[player] - paid[player])
-    return max(gains)
+
+    def best(player, weighted):
+        """What the player can get from these nodes, which their own moves so far do not tell apart."""
+        total, sets, waiting = 0, {}, list(weighted)
+        while waiting:
+            node, history, reach = waiting.pop()
+            if isinstance(node, Outcome):
+                total += reach * node.payoffs[player]
+            elif isinstance(node, Decision) and node.player == player:
+                sets.setdefault(key(node, history), []).append((node, history, reach))
+            else:
+                shares = (
+                    node.probabilities if isinstance(node, Chance) else mixes.get(key(node, history), (1,))
+                )
+                waiting += [(node.children[i], (*history, i), reach * p) for i, p in enumerate(shares) if p]
+        for alike in sets.values():
+            options = range(len(alike[0][0].actions))
+            total += max(best(player, [(n.children[i], (*h, i), r) for n, h, r in alike]) for i in options)
+        return total
+
+    return max(best(player, [(root, start, 1)]) - paid[player] for player in range(len(game.players)))
+
+
+def random_matrix(*sizes, seed=0, values=100):
+    rng = random.Random(seed)
+    cells = {p: tuple(Fraction(rng.randrange(values)) for _ in sizes) for p in product(*map(range, sizes))}
+    return Matrix(tuple("ABCDEFGHIJKL"[: len(sizes)]), tuple(tuple(map(str, range(n))) for n in sizes), cells)
+
+
+def random_tree(seed, players=3, moves=4, values=10):
+    """Chance, then `moves` turns. Each player sees some earlier moves, and never forgets one."""
+    rng = random.Random(seed)
+    movers = [None, *rng.sample(range(players), players), *rng.choices(range(players), k=moves - players)]
+    seen = [{t for t, mover in enumerate(movers) if mover == p or rng.random() < 0.4} for p in range(players)]
+
+    def node(way):
+        if len(way) == len(movers) or (len(way) > 1 and rng.random() < 0.15):
+            return end(*(rng.randrange(values) for _ in range(players)))
+        mover, children = movers[len(way)], (node((*way, 0)), node((*way, 1)))
+        if mover is None:
+            return Chance(("heads", "tails"), (Fraction(1, 3), Fraction(2, 3)), children)
+        view = "".join(str(action) if turn in seen[mover] else "-" for turn, action in enumerate(way))
+        return Decision(mover, ("left", "right"), children, view)
+
+    return Game(tuple("ABCDEFGHIJKL"[:players]), node(()))
+
+
+def in_gambit(game):
+    matrix = as_matrix(game)
+    if matrix:
+        return pygambit().read_nfg(io.StringIO(write_nfg(matrix)))
+    return pygambit().read_efg(io.StringIO(write_efg(game)))
+
+
+def pygambit():
+    """It has a wheel for Linux only, and there it must never be skipped."""
+    return importlib.import_module("pygambit") if sys.platform == "linux" else pytest.importorskip("pygambit")
+
+
+def gambit_mixes(profile, kind=float):
+    return tuple(tuple(kind(share) for _, share in mix) for mix in profile)
+
+
+def case(solver, name):
+    return load_game(Path(__file__).parents[1] / "cases" / "solving" / name, solver)[1]
+
+
+def rule_matrix(sizes, pay):
+    """`pay(profile, player)` gives each payoff."""
+    cells = {p: tuple(Fraction(pay(p, i)) for i in range(len(sizes))) for p in product(*map(range, sizes))}
+    return replace(
+        random_matrix(*[1] * len(sizes)),
+        actions=tuple(tuple(map(str, range(n))) for n in sizes),
+        payoffs=cells,
+    )
+
+
+def mixes(equilibrium):
+    return tuple(choice.probabilities for choice in equilibrium.choices)

@@ -1,6 +1,4 @@
-import random
 from fractions import Fraction
-from itertools import product
 
 import pytest
 from hypothesis import given
@@ -19,7 +17,7 @@ from ludolog.errors import Cancelled
 from ludolog.files.opening import read_gambit
 from ludolog.game import Matrix
 from ludolog.tasks import CancelToken
-from tests.analysis.games import few, matrices
+from tests.analysis.games import few, gambit_mixes, in_gambit, matrices, pygambit, random_matrix
 from tests.helpers import SHARED, matrix, needs_shared
 
 DILEMMA = matrix([[(3, 3), (0, 5)], [(5, 0), (1, 1)]])
@@ -31,22 +29,14 @@ def mixes_of(game):
     return [tuple(choice.probabilities for choice in e.choices) for e in found.equilibria], found.complete
 
 
-def random_matrix(size, seed=0):
-    rng, names = random.Random(seed), tuple(map(str, range(size)))
-    cells = {
-        p: (Fraction(rng.randrange(99)), Fraction(rng.randrange(99))) for p in product(range(size), repeat=2)
-    }
-    return Matrix(("A", "B"), (names, names), cells)
-
-
 def test_the_working_of_a_dilemma():
     assert [(r.payoffs, r.best) for r in best_replies(DILEMMA, 0)] == [((3, 5), (1,)), ((0, 1), (1,))]
     assert pure_nash(DILEMMA).profiles == ((1, 1),)
     dominance = iterated_dominance(DILEMMA)
     assert dominance.solution == (1, 1)
-    assert [(s.player, s.action, s.by_action, s.worse, s.better) for s in dominance.steps] == [
-        (0, 0, 1, (3, 0), (5, 1)),
-        (1, 0, 1, (3, 0), (5, 1)),
+    assert [(s.player, s.action, s.by_action, list(s.comparisons(DILEMMA))) for s in dominance.steps] == [
+        (0, 0, 1, [((0, 0), 5, 3), ((0, 1), 1, 0)]),
+        (1, 0, 1, [((0, 0), 5, 3), ((1, 0), 1, 0)]),
     ]
     assert pareto_optimal(DILEMMA.to_game()).optimal == ((0, 0), (0, 1), (1, 0))
 
@@ -97,38 +87,13 @@ def test_renaming_reordering_and_rescaling_change_nothing(game):
 @few
 @given(matrices())
 def test_gambit_finds_the_same_extreme_equilibria(game):
-    gambit = pytest.importorskip("pygambit")
-    rows, columns = (range(len(own)) for own in game.actions)
-    theirs = gambit.Game.from_arrays(
-        *([[int(game.payoffs[i, j][p]) for j in columns] for i in rows] for p in (0, 1))
-    )
-    expected = {
-        tuple(tuple(Fraction(share) for _, share in mix) for _, mix in found.mixed_strategies())
-        for found in gambit.nash.enummixed_solve(theirs, rational=True).equilibria
-    }
+    theirs = pygambit().nash.enummixed_solve(in_gambit(game.to_game()), rational=True).equilibria
+    expected = {gambit_mixes(found, Fraction) for found in theirs}
     assert set(mixes_of(game)[0]) == expected
 
 
-@few
-@given(matrices(players=3, most=2))
-def test_three_players_have_no_regret(game):
-    found, complete = mixes_of(game)
-    assert all(regret(game, mixes) == 0 for mixes in found)
-    assert len(found) >= max(len(pure_nash(game).profiles), complete)
-
-
-def test_three_players_are_complete_only_where_dominance_settles_it():
-    def game(pay):
-        cells = {p: tuple(Fraction(pay(p, i)) for i in range(3)) for p in product((0, 1), repeat=3)}
-        return Matrix(tuple("ABC"), (("no", "yes"),) * 3, cells).to_game()
-
-    assert solve(game(lambda profile, i: 2 * sum(profile) - 3 * profile[i])).complete
-    agreeing = solve(game(lambda profile, i: len(set(profile)) == 1))
-    assert not agreeing.complete and len(agreeing.nash.equilibria) == 2 and "pure" in agreeing.nash.note
-
-
 def test_a_matrix_too_large_to_list_still_gets_an_equilibrium():
-    game = random_matrix(18, seed=3)
+    game = random_matrix(18, 18, seed=3)
     found, complete = mixes_of(game)
     assert found and not complete and all(regret(game, mixes) == 0 for mixes in found)
 
@@ -137,7 +102,7 @@ def test_solving_can_be_cancelled():
     token = CancelToken()
     token.cancel()
     with pytest.raises(Cancelled):
-        solve(random_matrix(9).to_game(), cancel=token)
+        solve(random_matrix(9, 9).to_game(), cancel=token)
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import assume, given
 
 from ludolog.analysis import read_back, solve, strategic_form, subgame_perfect
-from ludolog.analysis.nash import equilibrium_of
+from ludolog.analysis.nash import equilibrium_of, one_equilibrium
 from ludolog.analysis.report import sections
-from ludolog.analysis.sequence import sequence_equilibrium
+from ludolog.analysis.sequence_form import sequence_form
 from ludolog.analysis.unfolding import subgame_roots, unfold
 from ludolog.errors import TooLargeError
 from ludolog.files.opening import read_gambit
@@ -113,7 +113,7 @@ def test_no_one_gains_by_leaving_an_equilibrium_in_any_subgame(game):
 def test_the_sequence_form_gives_an_equilibrium(game):
     assume(game.outcome_count <= 12)
     tree = unfold(game.players, game.root, NEVER)
-    behaviour = sequence_equilibrium(tree, tree.leaf_payoffs(), NEVER)
+    behaviour = one_equilibrium(sequence_form(tree, tree.leaf_payoffs(), NEVER), NEVER)
     assert tree_regret(game, equilibrium_of(tree, behaviour, NEVER)) == 0
 
 

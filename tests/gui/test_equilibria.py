@@ -3,8 +3,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QPushButton
 
 from ludolog.gui.views.equilibria import EquilibriaView
-from tests.analysis.games import entry_game
-from tests.analysis.test_matrix_games import random_matrix
+from tests.analysis.games import entry_game, random_matrix
 from tests.helpers import matrix
 
 WAIT = 60_000
@@ -34,10 +33,10 @@ def test_it_solves_once_shown_and_names_stay_text(qtbot, view):
 
 def test_long_work_can_be_stopped_and_a_new_game_takes_over(qtbot, view):
     view.show()
-    view.set_game(random_matrix(14).to_game())
+    view.set_game(random_matrix(14, 14).to_game())
     view.busy.findChild(QPushButton).click()
     qtbot.waitUntil(view.stopped.isVisible, timeout=WAIT)
     with qtbot.waitSignal(view.solved, timeout=WAIT):
-        view.set_game(random_matrix(14).to_game())
+        view.set_game(random_matrix(14, 14).to_game())
         view.set_game(entry_game())
     assert "not credible" in view.browser.toPlainText()

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from ludolog.analysis.algebra.rationals import integers
+from ludolog.analysis.algebra.tableau import Tableau
 from ludolog.analysis.best_responses import Mix
 from ludolog.analysis.budget import StepBudget
-from ludolog.analysis.tableau import Tableau, integers
 
 Table = Sequence[Sequence[Fraction]]
 

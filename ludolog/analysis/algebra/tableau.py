@@ -5,17 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import gcd, lcm
+from math import gcd
 
 from ludolog.analysis.budget import StepBudget
 
 _RIGHT_SIDE, _SCALE = -2, -1
-
-
-def integers(values: Sequence[Fraction]) -> list[int]:
-    """The values times their least common denominator."""
-    scale = lcm(*(value.denominator for value in values))
-    return [value.numerator * (scale // value.denominator) for value in values]
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,6 +119,8 @@ def lemke(
 ) -> list[Fraction] | None:
     """A z >= 0 with w = constants + matrix . z >= 0 and z . w = 0; None if the path ends on a ray."""
     size = len(constants)
+    if min(constants) >= 0:
+        return [Fraction(0)] * size
     artificial = size
     tableau = Tableau.of([[*(-entry for entry in row), -1] for row in matrix], constants)
     column = artificial

@@ -1,0 +1,1 @@
+"""Exact answers to linear and polynomial problems. Nothing here knows of games."""
