@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit, QTextEdit
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from ludolog.gui.code_editor import FindBar, TextEditor
 from ludolog.gui.documents.document import Document
@@ -35,9 +35,9 @@ class Commands(QObject):
         actions.bind(
             undo=lambda: self._change(QPlainTextEdit.undo),
             redo=lambda: self._change(QPlainTextEdit.redo),
-            cut=lambda: _to_focused_text("cut"),
-            copy=lambda: _to_focused_text("copy"),
-            paste=lambda: _to_focused_text("paste"),
+            cut=lambda: _to_focused("cut"),
+            copy=lambda: _to_focused("copy"),
+            paste=lambda: _to_focused("paste"),
             find=lambda: self._finder().open(),
             replace=lambda: self._finder().open(replace=True),
             find_next=lambda: self._finder().find_next(),
@@ -90,7 +90,7 @@ class Commands(QObject):
                 editor.setStyleSheet(f"QPlainTextEdit {{ font-size: {points}pt; }}")
 
 
-def _to_focused_text(command: str) -> None:
-    focused = QApplication.focusWidget()
-    if isinstance(focused, QLineEdit | QPlainTextEdit | QTextEdit):
-        getattr(focused, command)()
+def _to_focused(command: str) -> None:
+    """Text fields have these commands, and so do the matrix and the tree."""
+    if act := getattr(QApplication.focusWidget(), command, None):
+        act()
