@@ -8,24 +8,27 @@ resume   start it again if it was interrupted
 wait     return when it is complete, whatever that takes
 """
 
-import json
 import os
 import subprocess
 import sys
 import sysconfig
 import time
-from dataclasses import asdict
 from pathlib import Path
 
 from filelock import FileLock
 
-from ludolog.backends.background_setup import lock_file, progress_file, setup_progress, wait_for_setup
+from ludolog.backends.background_setup import (
+    STARTING,
+    lock_file,
+    progress_file,
+    publish,
+    setup_running,
+    wait_for_setup,
+)
 from ludolog.cli.output import progress_listener, say
 from ludolog.errors import LudologError, SetupError
 from ludolog.tasks import NEVER, Event, Listener, Notice, Progress
 from tools.set_up import PIP, ROOT, extra
-
-_FIRST = Progress("Setting up local models")
 
 
 def janus_works() -> bool:
@@ -70,41 +73,50 @@ def compile_python(on_event: Listener) -> None:
     )
 
 
-def _publish(progress: Progress) -> None:
-    progress_file().write_text(json.dumps(asdict(progress)), "utf-8")
-
-
-def _steps(on_event: Listener) -> None:
+def _for_local_models(on_event: Listener) -> None:
     from tools.llama_build import install_llama
 
-    for step in (install_janus, install_llama, install_tools, compile_python):
-        try:
-            step(on_event)
-        except SetupError as error:
-            on_event(Notice(str(error)))
+    try:
+        install_llama(on_event)
+    except SetupError as error:
+        on_event(Notice(str(error)))
+
+
+def _the_rest(on_event: Listener) -> None:
+    for step in (install_janus, install_tools, compile_python):
+        step(on_event)
 
 
 def run(listener: Listener) -> None:
     def tell(event: Event) -> None:
         if isinstance(event, Progress):
-            _publish(event)
+            publish(event)
         listener(event)
 
     wait_for_setup(NEVER, listener)
     with FileLock(lock_file()):
-        _publish(_FIRST)
-        _steps(tell)
+        publish(STARTING)
+        _for_local_models(tell)
+        publish(None)
+        _the_rest(listener)
         progress_file().unlink()
+
+
+def run_gently(listener: Listener) -> None:
+    if sys.platform != "win32":  # there, `start` lowers the priority
+        os.nice(10)
+    run(listener)
 
 
 def start(listener: Listener) -> None:
     """Return once commands can see that it is running. It outlives the window and the terminal."""
     log = Path(sys.prefix) / "setup.log"
-    _publish(setup_progress() or _FIRST)
+    if not setup_running():
+        publish(STARTING)
     flags = ("CREATE_NO_WINDOW", "CREATE_NEW_PROCESS_GROUP", "BELOW_NORMAL_PRIORITY_CLASS")
     with log.open("ab") as output:
         child = subprocess.Popen(
-            [*(["nice"] if os.name == "posix" else []), sys.executable, "-m", "tools.finish_setup", "run"],
+            [sys.executable, "-m", "tools.finish_setup", "run_gently"],
             cwd=ROOT,
             stdin=subprocess.DEVNULL,
             stdout=output,
@@ -112,26 +124,30 @@ def start(listener: Listener) -> None:
             start_new_session=True,
             creationflags=sum(getattr(subprocess, flag, 0) for flag in flags),
         )
-    while child.poll() is None and not setup_progress():
+    while child.poll() is None and not setup_running():
         time.sleep(0.05)
     listener(Notice(f"Local models are being set up in the background. The log is {log}."))
 
 
 def resume(listener: Listener) -> None:
-    if not setup_progress() and progress_file().exists():
+    if not setup_running() and progress_file().exists():
         start(listener)
 
 
 def wait(listener: Listener) -> None:
     wait_for_setup(NEVER, listener)
-    if progress_file().exists():
+    with FileLock(lock_file()):
+        interrupted = progress_file().exists()
+    if interrupted:
         run(listener)
 
 
 if __name__ == "__main__":
     try:
         with progress_listener() as shown:
-            {action.__name__: action for action in (run, start, resume, wait)}[sys.argv[1]](shown)
+            {action.__name__: action for action in (run, run_gently, start, resume, wait)}[sys.argv[1]](shown)
+    except LudologError as error:
+        sys.exit(str(error))
     except KeyboardInterrupt:
         say("Stopped. The next `./run` goes on with the set-up.")
         sys.exit(130)

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from ludolog.backends import Message, Request, hardware
-from ludolog.backends.background_setup import progress_file, setup_progress
+from ludolog.backends.background_setup import progress_file, setup_progress, setup_running
 from ludolog.backends.llama import backend
 from ludolog.cli import doctor
 from ludolog.errors import BackendError, Cancelled
@@ -22,6 +22,7 @@ HALF_WAY = Progress("Compiling llama.cpp", 50, 100)
 @pytest.fixture(autouse=True)
 def own_environment(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "prefix", str(tmp_path))
+    monkeypatch.setattr(finish_setup, "_the_rest", ignore)
 
 
 @pytest.fixture
@@ -38,7 +39,7 @@ def finish(monkeypatch):
         go_on.set()
         thread.join()
 
-    monkeypatch.setattr(finish_setup, "_steps", steps)
+    monkeypatch.setattr(finish_setup, "_for_local_models", steps)
     thread = threading.Thread(target=finish_setup.run, args=(ignore,))
     thread.start()
     assert half_way.wait(60)
@@ -80,16 +81,24 @@ def test_the_doctor_and_the_window_show_how_far_it_is(finish, qtbot, other_appli
     assert status.isHidden()
 
 
+def test_local_models_do_not_wait_for_the_test_tools(monkeypatch):
+    seen = []
+    monkeypatch.setattr(finish_setup, "_for_local_models", ignore)
+    monkeypatch.setattr(finish_setup, "_the_rest", lambda _: seen.extend([setup_running(), setup_progress()]))
+    finish_setup.run(ignore)
+    assert seen == [True, None]
+
+
 def test_an_interrupted_set_up_holds_nobody_up_and_is_taken_up_again(monkeypatch):
     def interrupt(on_event):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(finish_setup, "_steps", interrupt)
+    monkeypatch.setattr(finish_setup, "_for_local_models", interrupt)
     with pytest.raises(KeyboardInterrupt):
         finish_setup.run(ignore)
     assert setup_progress() is None
     runs = []
-    monkeypatch.setattr(finish_setup, "_steps", runs.append)
+    monkeypatch.setattr(finish_setup, "_for_local_models", runs.append)
     for _ in range(2):
         finish_setup.wait(ignore)
     assert len(runs) == 1

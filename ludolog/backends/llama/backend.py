@@ -11,7 +11,6 @@ from ludolog.backends.hardware import (
     llama_worker,
     wait_for_llama,
 )
-from ludolog.backends.hardware import require_llama as require_llama
 from ludolog.backends.model_store.discovery import is_ollama_file
 from ludolog.backends.model_store.header import read_header
 from ludolog.backends.model_store.local_models import only_for_ollama, require_chat_model
