@@ -15,9 +15,9 @@ from ludolog.analysis.compare.games import (
 )
 from ludolog.analysis.phrases import does, history_phrase
 from ludolog.errors import InputError
-from ludolog.evaluate.units import in_other_units
+from ludolog.evaluate.units import in_other_units, scaled
 from ludolog.files.story_sets.labels import Label, Preference, read_label
-from ludolog.game import Game, History, Outcome, show
+from ludolog.game import Chance, Game, History, Outcome, show
 from ludolog.tasks import NEVER, CancelToken
 
 _STRUCTURE = {
@@ -85,6 +85,10 @@ def score(
     return min(scores, key=lambda found: len(found.differences))
 
 
+def _has_chance(*games: Game) -> bool:
+    return any(isinstance(node, Chance) for game in games for node in game.nodes)
+
+
 def _amounts(game: Game) -> set[Fraction]:
     return {paid for node in game.nodes if isinstance(node, Outcome) for paid in node.payoffs}
 
@@ -95,6 +99,13 @@ def _score_payoffs(expected: Game, game: Game, numeric: bool, cancel: CancelToke
         return Score(True)
     differences = comparison.differences
     if differences and differences[0].kind != "payoffs":
+        laid_out_otherwise = differences[0].kind in ("timing", "actions") and _has_chance(expected, game)
+        if (
+            laid_out_otherwise
+            and compare_games(*(scaled(g, Fraction(0)) for g in (expected, game)), cancel=cancel).relation
+            == "same"
+        ):
+            return Score(False, "wrong payoffs or odds")
         return Score(False, _STRUCTURE[differences[0].kind], differences)
     if comparison.relation == "same_order":
         return Score(False, "right order, wrong numbers", differences)

@@ -8,7 +8,7 @@ from ludolog.game import Chance, Decision, Game, Node, Outcome
 _SIGNS_OF_UNIT = {
     12: (r"\bmonths?\b", r"\byears?\b"),
     60: (r"\bminutes?\b", r"\b(hours?|seconds)\b"),
-    100: (r"%|¢|\b(per ?cent\w*|cents?|pence|penn(y|ies))\b|[$€£] ?\d*\.\d\d\b|\d(c|p)\b",),
+    100: (r"\A(?=[^$€£]*\Z)[^%]*(%|per ?cent)|¢|\b(cents?|pence|penn(y|ies))\b|[$€£] ?\d*\.\d\d\b|\d[cp]\b",),
     10**3: (r"\bthousands?\b|\d ?k\b",),
     10**6: (r"\bmillions?\b|\d ?(m|mn)\b",),
     10**9: (r"\bbillions?\b|\d ?(b|bn)\b",),
@@ -24,18 +24,18 @@ def in_other_units(game: Game, text: str) -> list[Game]:
             factors += [Fraction(ratio), Fraction(1, ratio)]
     largest = max(abs(paid) for node in game.nodes if isinstance(node, Outcome) for paid in node.payoffs)
     factors += [Fraction(1, ratio) for ratio in (10**3, 10**6, 10**9) if largest >= ratio]
-    return [_scaled(game, factor) for factor in dict.fromkeys(factors)]
+    return [scaled(game, factor) for factor in dict.fromkeys(factors)]
 
 
-def _scaled(game: Game, factor: Fraction) -> Game:
-    scaled: dict[Node, Node] = {}
+def scaled(game: Game, factor: Fraction) -> Game:
+    nodes: dict[Node, Node] = {}
     for node in game.nodes:
         if isinstance(node, Outcome):
-            scaled[node] = Outcome(tuple(paid * factor for paid in node.payoffs))
+            nodes[node] = Outcome(tuple(paid * factor for paid in node.payoffs))
             continue
-        children = tuple(scaled[child] for child in node.children)
+        children = tuple(nodes[child] for child in node.children)
         if isinstance(node, Chance):
-            scaled[node] = Chance(node.actions, node.probabilities, children)
+            nodes[node] = Chance(node.actions, node.probabilities, children)
         else:
-            scaled[node] = Decision(node.player, node.actions, children, node.information_set)
-    return Game(game.players, scaled[game.root], game.title)
+            nodes[node] = Decision(node.player, node.actions, children, node.information_set)
+    return Game(game.players, nodes[game.root], game.title)

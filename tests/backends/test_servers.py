@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 import pytest
+from click.testing import CliRunner
 
 from ludolog.backends import Choices, JsonSchema, Message, Request, available_backends, open_backend
 from ludolog.backends.extraction import extract_prolog
@@ -14,11 +15,14 @@ from ludolog.backends.hosted.backend import MAX_CHANGES, Patience
 from ludolog.backends.protocol import innermost
 from ludolog.backends.recording import RecordingBackend
 from ludolog.backends.reply_parsing import without_thoughts
+from ludolog.cli import cli
 from ludolog.errors import BackendError
 from ludolog.records import RunRecord, read_entries
 from ludolog.settings import SamplingOptions, update_settings
+from ludolog.solver import write_program
 from ludolog.tasks import Notice
-from tests.loopback import Answer, Failure, Loopback, Raw
+from tests.helpers import matrix
+from tests.loopback import Answer, Failure, Loopback, Raw, last_message
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:pydantic")
 
@@ -332,3 +336,31 @@ def test_a_retiring_model_is_warned_of_and_not_suggested(monkeypatch, other_appl
     assert "retires on 2031-01-01" in model_table.retirement_warning("next", date(2030, 6, 1))
     assert model_table.retirement_warning("next", date(2028, 6, 1)) is None
     assert [choice.name for choice in available_backends() if not choice.local] == ["last"]
+
+
+def test_a_reply_gets_all_of_the_window_that_the_prompt_leaves():
+    def small(body):
+        prompt, limit = len(json.dumps(body["messages"])) // 4, limit_of(body)
+        if prompt + limit > 4096:
+            return Failure(400, WINDOW_REFUSALS[1].format(limit=limit, bound=4097 - limit))
+        return "Whole." if limit > 1200 else Answer("Par", "length")
+
+    with Loopback(small) as server:
+        reply, calls = ask_twice(server, messages=(Message("user", "word " * 2000),), max_tokens=4096)
+    assert (reply.text, calls) == ("Whole.", 3)
+
+
+def test_a_thinking_model_is_not_taken_for_an_illegal_player(tmp_path):
+    def thinker(body):
+        option = last_message(body).rpartition("\n")[2]
+        return (
+            Answer(option, thought="Hm.") if limit_of(body) > 3000 else Answer(None, "length", thought="Hm.")
+        )
+
+    game = tmp_path / "game.pl"
+    game.write_text(write_program(matrix([[(3, 3), (0, 5)], [(5, 0), (1, 1)]]).to_game()))
+    with Loopback(thinker) as server:
+        command = ["play", str(game), "--agent", "openai/m", "--api-base", server.url, "--out", str(tmp_path)]
+        assert CliRunner().invoke(cli, command).exit_code == 0
+    calls = list(read_entries(tmp_path / "run.jsonl", "call"))
+    assert calls and all("reply" in call for call in calls)

@@ -7,6 +7,8 @@ import pytest
 from ludolog.errors import InputError
 from ludolog.evaluate.scoring import score
 from ludolog.files.story_sets.labels import read_label
+from ludolog.files.story_sets.sets import load_story_set
+from ludolog.game import exact
 from ludolog.game.nested import game_from_label
 from tests.helpers import needs_shared, shared_rows
 
@@ -106,3 +108,36 @@ def test_each_label_that_people_wrote_is_right_for_its_own_story_alone():
         assert all(score(row, game).correct for game in read_label(row).games), row["id"]
     for row, other in permutations([row for row in rows if row["kind"] == "chance"], 2):
         assert not score(row, read_label(other).games[0]).correct
+
+
+def test_a_wrong_payoff_is_named_as_such_whatever_the_layout():
+    row = {"players": ["Ann", "Bo"], "tree": in_pairs()}
+    assert (
+        score(row, game_from_label({**row, "tree": in_two_deals(stake=3)})).error == "wrong payoffs or odds"
+    )
+
+
+def single_faults(node):
+    """Each tree that has one payoff raised, one more information set, or other odds."""
+    if isinstance(node, list):
+        yield [str(exact(node[0]) + 1), *node[1:]]
+    elif "chance" in node:
+        draws = node["chance"]
+        (one, (p, first)), (other, (q, second)) = list(draws.items())[:2]
+        shift = exact(p) / 2
+        yield {"chance": {**draws, one: [str(shift), first], other: [str(exact(q) + shift), second]}}
+        for name, (odds, child) in draws.items():
+            yield from ({"chance": {**draws, name: [odds, wrong]}} for wrong in single_faults(child))
+    else:
+        if "infoset" in node:
+            yield {**node, "infoset": "sees everything"}
+        for name, child in node["moves"].items():
+            yield from ({**node, "moves": {**node["moves"], name: wrong}} for wrong in single_faults(child))
+
+
+@pytest.mark.parametrize("story", load_story_set("chance").stories, ids=lambda story: story.id)
+def test_no_single_fault_passes_a_shipped_label(story):
+    row = story.fields
+    assert all(score(row, game).correct for game in read_label(row).games)
+    for tree in list(single_faults(row["tree"]))[::3]:
+        assert not score(row, game_from_label({**row, "tree": tree})).correct

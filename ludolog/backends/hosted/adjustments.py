@@ -97,8 +97,12 @@ class FailedCall:
     failure: Failure
     known: Adjustments
     arguments: Mapping[str, Any]
+    wanted: int
+    """Tokens for the answer. `limit` is what was sent."""
     limit: int
     characters: int
+    prompt_tokens: int
+    """As the server counted them; 0 without a reply."""
     crowded: bool
     """Other calls to a self-hosted server were under way."""
     served: Callable[[], Sequence[str] | None]
@@ -126,15 +130,24 @@ def more_room(known: Adjustments) -> Change | None:
     return Change("thought", note, {"room_for_thought": room}) if room else None
 
 
+def measured(prompt_tokens: int, characters: int) -> Change:
+    return Change("rate", "", {"tokens_per_character": prompt_tokens / max(characters, 1)})
+
+
+def _rest_of_window(call: FailedCall) -> Change | None:
+    """Our estimate of the prompt left the reply less of the window than there is."""
+    known = call.known
+    if not known.window or not call.prompt_tokens:
+        return None
+    change = measured(call.prompt_tokens, call.characters)
+    limit = known.after(change).limit(call.wanted, call.characters)
+    return replace(change, limit=limit) if limit > 1.1 * call.limit else None
+
+
 def _room_for_thought(call: FailedCall) -> Change | None:
     change = more_room(call.known) if call.failure.kind == "limit" else None
-    if change is None:
-        return None
-    known = call.known
-    could_grow = (
-        known.after(change).limit(call.limit - known.room_for_thought + 1, call.characters) > call.limit
-    )
-    return change if could_grow else None
+    limit = call.known.after(change).limit(call.wanted, call.characters) if change else 0
+    return replace(change, limit=limit) if change and limit > call.limit else None
 
 
 def _plain_reply(call: FailedCall) -> Change | None:
@@ -205,7 +218,12 @@ def _longest_reply(call: FailedCall) -> Change | None:
     longest = max((number for number in stated if 500 < number < call.limit), default=call.limit // 2)
     if longest < SHORTEST_LIMIT:
         return None
-    return Change("longest", f"The server allows replies of {longest:,} tokens.", {"longest_reply": longest})
+    return Change(
+        "longest",
+        f"The server allows replies of {longest:,} tokens.",
+        {"longest_reply": longest},
+        limit=longest,
+    )
 
 
 def _one_at_a_time(call: FailedCall) -> Change | None:
@@ -234,6 +252,7 @@ def _number(pattern: re.Pattern[str], text: str) -> int | None:
 
 
 _RULES = (
+    _rest_of_window,
     _room_for_thought,
     _plain_reply,
     _version_in_address,

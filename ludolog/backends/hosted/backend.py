@@ -18,6 +18,7 @@ from ludolog.backends.hosted.adjustments import (
     Change,
     FailedCall,
     change_for,
+    measured,
     more_room,
 )
 from ludolog.backends.hosted.failures import Failure, ending_failure, explain
@@ -141,27 +142,34 @@ class HostedBackend:
         self._find_key()
         pauses, spent = list(self.patience.pauses), Usage()
         changes: list[Change] = []
+        wanted = _answer_tokens(request)
         characters = sum(len(message["content"]) for message in constraints.messages_for(request))
         while True:  # each turn uses up a change or a pause
             known = reduce(Adjustments.after, changes, self._known)
-            fitted = known.limit(_answer_tokens(request), characters)
+            fitted = known.limit(wanted, characters)
             limit = next((change.limit for change in reversed(changes) if change.limit), fitted)
             arguments = self._arguments(request, known, limit)
             with self._turns.taken(cancel, alone=known.one_at_a_time) as turn:
                 reply, failure, thought = self._try(request, arguments, cancel, on_event)
-            spent += reply.usage if reply else Usage()
+            used = reply.usage if reply else Usage()
+            spent += used
             if failure is None:
-                changes += filter(
-                    None, [more_room(known) if thought and not known.room_for_thought else None]
-                )
                 break
             crowded = turn.shared and self.self_hosted
             served = partial(self._served, known.address, cancel)
-            change = change_for(FailedCall(failure, known, arguments, limit, characters, crowded, served))
+            change = change_for(
+                FailedCall(
+                    failure, known, arguments, wanted, limit, characters, used.prompt_tokens, crowded, served
+                )
+            )
             if change and len(changes) < MAX_CHANGES:
                 changes.append(change)
             elif not self._pause(failure, pauses, cancel, on_event):
                 break
+        if thought and not known.room_for_thought:
+            changes += filter(None, [more_room(known)])
+        if known.window and used.prompt_tokens:
+            changes.append(measured(used.prompt_tokens, characters))
         if reply or (failure and failure.kind == "context"):
             self._keep(changes, on_event)
         if reply and (failure is None or _has_answer(reply, request)):
@@ -264,7 +272,7 @@ class HostedBackend:
     def _try(
         self, request: Request, arguments: dict[str, Any], cancel: CancelToken, on_event: Listener
     ) -> tuple[Reply | None, Failure | None, bool]:
-        """The reply, what went wrong, and whether the model thought. A reply that lacked room has both."""
+        """The reply, what went wrong, and whether the model thought. A reply that was cut off has both."""
         started = time.monotonic()
         try:
             text, ending = self._read(arguments, cancel, on_event)
@@ -291,15 +299,12 @@ class HostedBackend:
             temperature=arguments.get("temperature"),
             tokens_per_second=written / seconds if written and seconds else None,
         )
+        if not cut_off:
+            return reply, None, thought
         had_its_room = not thought or len(answer) > 2 * _answer_tokens(request)
-        if cut_off and not (had_its_room and _has_answer(reply, request)):
-            message = f"{self.name} reached the limit on a reply's length before it had answered. "
-            return (
-                reply,
-                Failure("limit", message + "Turn its thinking off, or allow longer replies."),
-                thought,
-            )
-        return reply, None, thought
+        kind = "cut-off" if had_its_room and _has_answer(reply, request) else "limit"
+        message = f"{self.name} reached the limit on a reply's length before it had answered."
+        return reply, Failure(kind, f"{message} Turn its thinking off, or allow longer replies."), thought
 
     def _read(
         self, arguments: dict[str, Any], cancel: CancelToken, on_event: Listener

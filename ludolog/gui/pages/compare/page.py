@@ -87,6 +87,7 @@ class ComparePage(QWidget):
             Banner(),
             ReportView("Open in editor"),
         )
+        self.report.setContentsMargins(8, 8, 8, 0)
         self.report.case_opened.connect(self._open_case)
         self.report.exported.connect(lambda path: self._context.show_status(f"Exported {path}"))
         strip = QWidget()
@@ -253,8 +254,13 @@ class ComparePage(QWidget):
             self._row.insertWidget(place, self.columns[index], 1)
         self.summary.setText(agreement.summary(self._expected))
         if agreement.has_majority:
-            take = ("Open game A in the editor", partial(self._open, agreement.groups[0][0]))
-            self.offer.say(_offer(agreement), "note", take, closable=False)
+            self.offer.say(
+                _offer(agreement), "note", ("Open game A in the editor", self._take), closable=False
+            )
+
+    def _take(self) -> None:
+        self.offer.show()  # it stays until the next run
+        self._open(self._agreement.groups[0][0])
 
     def _fail(self, error: LudologError) -> None:
         if isinstance(error, Cancelled):
