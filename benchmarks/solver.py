@@ -1,4 +1,4 @@
-"""The solver's speed: a warm check, tic-tac-toe, and growth with the size of a game."""
+"""The solver's speed: a warm check, tic-tac-toe, growth with the size of a game, and classroom games."""
 
 import statistics
 import subprocess
@@ -18,6 +18,7 @@ from ludolog.game import Decision, Game, Matrix, Node, Outcome
 from ludolog.solver import Solver, standalone, write_program
 from ludolog.solver.runtime import ensure_swipl
 
+CASES = Path(__file__).parents[1] / "tests" / "cases" / "solving"
 LIST_PLAYS = "aggregate_all(count, game(s0, _), N), print(N)"
 LIST_PAYOFFS = "forall((game(s0, F), finally(goal(P, U), F)), print(P-U))"
 
@@ -75,6 +76,22 @@ def tic_tac_toe(solver: Solver) -> None:
     print(f"  {baseline / ours:.1f} times faster than listing its plays with holds/2 ({baseline:.1f} s)")
 
 
+def classroom_games() -> None:
+    """Each in a new process, so that its memory is its own."""
+    for name in ("public8x3", "volunteer12", "cournot200", "repeated4"):
+        program = (CASES / f"{name}.pl").read_text("utf-8")
+        with Solver() as solver:
+            solver.start()
+            started = time.perf_counter()
+            game = played(solver, program)
+            checking = time.perf_counter() - started
+            memory = sum(psutil.Process(pid).memory_info().rss for pid in (None, solver.pid)) / 2**20
+        print(
+            f"{name}, {game.outcome_count:,} outcomes: checked in {checking:.2f} s, "
+            f"when both processes hold {memory:.0f} MB; solved in {seconds(partial(solve, game)):.2f} s"
+        )
+
+
 def matrix_game(rows: int, columns: int) -> Game:
     actions = tuple(tuple(f"a{index}" for index in range(count)) for count in (rows, columns))
     payoffs = {cell: tuple(map(Fraction, cell)) for cell in product(*(range(len(own)) for own in actions))}
@@ -111,6 +128,7 @@ def main() -> None:
         warm_check(solver)
         tic_tac_toe(solver)
         growth(solver)
+    classroom_games()
 
 
 if __name__ == "__main__":

@@ -73,6 +73,22 @@ TERMS = _table(
     ("title(Text)", "Optional. The name of the game.", "title('Stag hunt')."),
 )
 
+# Only goals may call these. A program's own predicate of the same name comes first.
+EACH_OUTCOME = _table(
+    ("each_outcome(S, F)", "As game/2, but with each outcome once, whatever the order within a stage."),
+)
+ANALYSIS = _table(
+    ("nash(E, Payoffs)", "E names a Nash equilibrium, and Payoffs lists what the players expect."),
+    ("subgame_perfect(E, Payoffs)", "E names a subgame-perfect equilibrium."),
+    ("pure(E)", "Nobody mixes in the equilibrium E."),
+    ("rounded(E)", "The equilibrium E is irrational, so its numbers are rounded."),
+    ("equilibrium_move(E, Move, P, S)", "In E, Move has probability P at the information set of S."),
+    ("equilibrium_outcome(E, F, P)", "E ends in the final situation F with probability P."),
+    ("best_response(Player, Action, Others)", "Action is best against the list of the others' actions."),
+    ("dominated(Player, Action, By, Round)", "Iterated strict dominance removes Action in that Round."),
+    ("weakly_dominated(Player, Action, By, Round)", "Iterated weak dominance removes Action in that Round."),
+)
+
 # The most used of those that prolog/allowed.pl lists.
 BUILT_INS = _table(
     ("member(Item, List)", "Item is in List."),

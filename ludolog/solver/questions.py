@@ -11,13 +11,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ludolog.game import History, Outcome
 from ludolog.solver.messages import after, plays
 from ludolog.solver.results import LegalMove, ProgramCheck, QueryResult
-from ludolog.solver.terms import number_term
-from ludolog.solver.tokens import CLOSING, OPENING, tokens
+from ludolog.solver.terms import name_term, number_term
+from ludolog.solver.tokens import CLOSING, OPENING, arguments, tokens
 from ludolog.wording import counted, listed
 
 Comparison = Literal["more than", "less than", "exactly", "at least", "at most"]
@@ -56,13 +56,47 @@ class FactsQuestion:
     history: History = ()
 
 
-Question = PayoffQuestion | OutcomeQuestion | LegalMovesQuestion | FactsQuestion
+@dataclass(frozen=True)
+class AnalysisQuestion:
+    """Asks a `predicate` of `ANALYSIS_QUESTIONS`, which `services.query` supplies."""
+
+    predicate: str
+    player: int | None = None
+
+
+class AnalysisWords(NamedTuple):
+    title: str
+    goal: str
+    """`{}` stands for the player."""
+    no_answer: str
+
+
+Question = PayoffQuestion | OutcomeQuestion | LegalMovesQuestion | FactsQuestion | AnalysisQuestion
 
 QUESTION_TITLES: Mapping[type[Question], str] = {
     PayoffQuestion: "Outcomes where a player gets…",
     OutcomeQuestion: "What happens if…",
     LegalMovesQuestion: "Legal moves after…",
     FactsQuestion: "Facts that hold after…",
+}
+ANALYSIS_QUESTIONS = {
+    "nash": AnalysisWords("Nash equilibria", "nash(E, Payoffs)", "There is none."),
+    "subgame_perfect": AnalysisWords(
+        "Subgame-perfect equilibria", "subgame_perfect(E, Payoffs)", "There is none."
+    ),
+    "best_response": AnalysisWords(
+        "Best responses of…", "best_response({}, Action, Others)", "There is none."
+    ),
+    "dominated": AnalysisWords(
+        "Strictly dominated actions",
+        "dominated(Player, Action, By, Round)",
+        "No action is strictly dominated.",
+    ),
+    "weakly_dominated": AnalysisWords(
+        "Weakly dominated actions",
+        "weakly_dominated(Player, Action, By, Round)",
+        "No action is weakly dominated.",
+    ),
 }
 
 
@@ -71,20 +105,36 @@ def options(check: ProgramCheck, history: History) -> tuple[LegalMove, ...]:
     return check.node_moves.get(check.game.node_at(history), ()) if check.game else ()
 
 
+def situation_term(check: ProgramCheck, history: History) -> str:
+    situation = check.initial
+    for move in check.moves(history):
+        situation = f"do({move.term}, {situation})"
+    return situation
+
+
+def action_term(move: LegalMove) -> str:
+    """What follows the player in a move such as `choice(ann,0.5)`. Any other move goes by its name."""
+    parts = arguments(list(tokens(move.term)), 0)
+    if len(parts) == 2 and move.action.partition("(")[0] != move.term.partition("(")[0]:
+        return move.term[parts[1][0].start : parts[1][-1].end]
+    return name_term(move.action)
+
+
 def goal_for(check: ProgramCheck, question: Question) -> str:
     """The Prolog goal that asks `question` of a playable game."""
+    if isinstance(question, AnalysisQuestion):
+        return ANALYSIS_QUESTIONS[question.predicate].goal.format(check.player_terms[question.player or 0])
     if isinstance(question, PayoffQuestion):
         test = f"U {COMPARISONS[question.comparison]} {number_term(question.amount)}"
-        return f"game({check.initial}, F), finally(goal({check.player_terms[question.player]}, U), F), {test}"
-    situation = check.initial
-    for move in check.moves(question.history):
-        situation = f"do({move.term}, {situation})"
+        player = check.player_terms[question.player]
+        return f"each_outcome({check.initial}, F), finally(goal({player}, U), F), {test}"
+    situation = situation_term(check, question.history)
     if isinstance(question, FactsQuestion):
         return f"holds(Fact, {situation})"
     if isinstance(question, LegalMovesQuestion):
         return rf"_S = {situation}, \+ final(_S), legal(Move, _S)"
     payoffs = (f"finally(goal({player}, U{n}), F)" for n, player in enumerate(check.player_terms, 1))
-    return ", ".join([f"game({situation}, F)", *payoffs])
+    return ", ".join([f"each_outcome({situation}, F)", *payoffs])
 
 
 def sentences(check: ProgramCheck, result: QueryResult, question: Question | None = None) -> list[str]:
@@ -102,12 +152,13 @@ def summary(check: ProgramCheck, result: QueryResult, question: Question | None 
         return _no_answer(check, question)
     if not result.variables:
         return "Yes."
-    outcomes = {outcome_of(check, answer) for answer in result.answers}
-    if None in outcomes or len(outcomes) == count or result.variables[0] != "F":
-        return f"{answers}."
-    orders = {answer["F"] for answer in result.answers}
-    why = ", since moves made at the same time can be listed in either order" * (len(orders) > len(outcomes))
-    return f"{answers} for {counted(len(outcomes), 'outcome')}{why}."
+    if isinstance(question, PayoffQuestion | OutcomeQuestion):
+        return f"{counted(count, 'outcome')}."
+    endings = {term for answer in result.answers for term in answer.values() if term.startswith("do(")}
+    outcomes = {outcome_of(check, {"F": term}) for term in endings}
+    if None not in outcomes and len(outcomes) < len(endings):
+        return f"{answers}. To list each outcome once, write each_outcome in place of game."
+    return f"{answers}."
 
 
 def outcome_of(check: ProgramCheck, answer: Mapping[str, str]) -> History | None:
@@ -127,6 +178,8 @@ def _no_answer(check: ProgramCheck, question: Question | None) -> str:
             )
         case LegalMovesQuestion(history):
             return f"{after(check.moves(history))}, no move is legal: the game is over."
+        case AnalysisQuestion(predicate):
+            return ANALYSIS_QUESTIONS[predicate].no_answer
         case FactsQuestion(history):
             return f"{after(check.moves(history))}, no fact holds."
         case _:

@@ -12,6 +12,19 @@ holds(F, do(M, S)) :- effect(F, M, S).
 holds(F, do(M, S)) :- holds(F, S), \+ abnormal(F, M, S).
 """
 
+# The order within a stage makes no difference, so one of its movers may always go first.
+EACH_OUTCOME_RULE = """each_outcome(S, F) :-
+    (   final(S)
+    ->  F = S
+    ;   findall(Move, legal(Move, S), All),
+        list_to_set(All, [First|Others]),
+        arg(1, First, Player),
+        member(Next, [First|Others]),
+        arg(1, Next, Player),
+        each_outcome(do(Next, S), F)
+    ).
+"""
+
 _PREAMBLE = f""":- encoding(utf8).
 :- style_check(-discontiguous).
 

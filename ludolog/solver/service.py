@@ -7,7 +7,7 @@ from typing import Literal, Self
 from ludolog.diagnostics import Diagnostic
 from ludolog.errors import InputError
 from ludolog.solver import messages
-from ludolog.solver.answers import as_clause, query_result
+from ludolog.solver.answers import as_clause, query_result, supplied_calls
 from ludolog.solver.engine import EngineName, Overrun, PrologEngine
 from ludolog.solver.faults import fault_words
 from ludolog.solver.graph import Graph, legal_move
@@ -21,8 +21,10 @@ from ludolog.solver.limits import (
     GameSize,
 )
 from ludolog.solver.match import PlayedMatch, read_match
+from ludolog.solver.predicates import EACH_OUTCOME
 from ludolog.solver.reading import load_diagnostics, program_too_large
 from ludolog.solver.results import ProgramCheck, QueryResult, Situation
+from ludolog.solver.rules import EACH_OUTCOME_RULE
 from ludolog.solver.verdict import judge
 from ludolog.tasks import NEVER, CancelToken, Listener, ignore
 from ludolog.worker import Json
@@ -108,6 +110,8 @@ class Solver:
     ) -> list[QueryResult]:
         """One result for each goal, from one load. Each goal may take `max_steps` inferences."""
         goals = [as_clause(goal) for goal in goals]
+        if any(supplied_calls(program, goal, EACH_OUTCOME) for goal in goals):
+            program = f"{program}\n{EACH_OUTCOME_RULE}"
         request = {"do": "query", "goals": goals, "max_answers": max_answers, "max_steps": max_steps}
         reply = self._load(program, request, cancel)
         if isinstance(reply, Diagnostic):

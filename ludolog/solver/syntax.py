@@ -29,7 +29,7 @@ CONSTRAINTS_HINT = "Compute with `is`, compare with <, =< or =:=, and list a ran
 _CONSTRAINTS = ("#=", "#\\=", "#<", "#>", "#=<", "#>=")
 _UNKNOWN = ("Prolog cannot read this", "Check the brackets, commas and full stop of this clause.")
 _STRAY = {
-    **dict.fromkeys("‘’“”", ("a curly quote", "Use straight quotes: 'like this'.")),
+    **dict.fromkeys("‘’“”«»", ("a curly quote", "Use straight quotes: 'like this'.")),
     **dict.fromkeys("−–—", ("a dash in place of a minus sign", "Type the keyboard's minus: -3.")),
     **dict.fromkeys(
         "'\"", ("a quote is never closed", "Close it. Inside quotes, write an apostrophe as \\'.")

@@ -163,9 +163,9 @@ def test_the_query_form_builds_a_goal_and_follows_edits(user):
     panel = user.page.query.widget()
     panel.form.amount.setText("4")
     panel.form.player.setCurrentText("Bo")
-    assert panel.goal.text() == "game(s0, F), finally(goal(bo, U), F), U > 4"
+    assert panel.goal.text() == "each_outcome(s0, F), finally(goal(bo, U), F), U > 4"
     user.wait(lambda: panel.answers and panel.answers.goal == panel.goal.text())
-    assert [row[-1] for row in panel.answers.rows] == ["5", "5"]
+    assert [row[-1] for row in panel.answers.rows] == ["5"]
     panel.table.selectRow(0)
     assert user.page.game_pane.selected == (0, 1)
     user.retype("0, 5", "0, 4")

@@ -65,18 +65,18 @@ def test_programs_that_are_no_games(solver):
     [
         (
             form.PayoffQuestion(0, "more than", Fraction(99)),
-            "2 answers for 1 outcome, since moves made at the same time can be listed in either order.",
+            "1 outcome.",
             "If p1 plays `D` and p2 plays `C`, p1 gets 100.",
         ),
         (form.PayoffQuestion(1, "less than", Fraction(-1, 3)), "No outcome gives p2 less than -1/3.", None),
         (
             form.OutcomeQuestion((1, 0)),
-            "1 answer.",
+            "1 outcome.",
             "If p1 plays `C` and p2 plays `D`, p1 gets 10 and p2 gets 100.",
         ),
         (
             form.OutcomeQuestion((0,)),
-            "2 answers.",
+            "2 outcomes.",
             "If p1 plays `D` and p2 plays `D`, p1 gets 35 and p2 gets 35.",
         ),
         (form.LegalMovesQuestion((0,)), "2 answers.", "p2 can play `D`."),
@@ -103,6 +103,7 @@ def test_a_typed_goal_in_words(one_solver):
         == "End is the situation after p2 plays `C` and p1 plays `D`; X is 1/3."
     )
     assert {form.outcome_of(check, answer) for answer in result.answers} == {(0, 1)}
+    assert "write each_outcome in place of game" in form.summary(check, result)
     assert [move.action for move in form.options(check, (0,))] == ["D", "C"]
 
 

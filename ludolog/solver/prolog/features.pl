@@ -1,6 +1,6 @@
 :- module(ludolog_features, [feature_issues/4]).
 
-/** <module> Parts of SWI-Prolog that mean something else when a file is consulted than when it is only read.
+/** <module> Text that means one thing here, and another when it is consulted or read by another version.
 */
 
 :- use_module(library(apply), [include/3]).
@@ -10,13 +10,25 @@
 
 %!  feature_issues(+Text, +Reads, +Clauses, -Issues) is det.
 feature_issues(Text, Reads, Clauses, Issues) :-
-    findall(Issue, ( dict(Text, Reads, Issue) ; lambda(Reads, Clauses, Issue) ), Issues).
+    findall(Issue,
+            ( dict(Text, Reads, Issue) ; curly(Text, Reads, Issue) ; lambda(Reads, Clauses, Issue) ),
+            Issues).
 
 dict(Text, Reads, Issue) :-
     once(sub_string(Text, _, _, _, "{")),
     member(read(Term, Position, _, _), Reads),
     once(( part(Term, Position, Part, Place), is_dict(Part) )),
     issue(dict, Place, _{}, Issue).
+
+%   Version 9 refuses text in curly quotes. Version 10 reads it as a term, which matches no action.
+curly(Text, Reads, Issue) :-
+    member(Quotes, ['\u2018\u2019', '\u201C\u201D', '\u00AB\u00BB']),
+    sub_atom(Quotes, 0, 1, _, Opening),
+    once(sub_string(Text, _, _, _, Opening)),
+    member(read(Term, Position, Place, _), Reads),
+    once(( part(Term, Position, Part, At), compound(Part), compound_name_arity(Part, Quotes, 1) )),
+    arg(1, At, Start),
+    issue(syntax, Place, _{reason: curly_quote, at: Start}, Issue).
 
 %   Once library(yall) is loaded, consulting compiles each lambda, and it no longer sees its rule's variables.
 lambda(Reads, Clauses, Issue) :-

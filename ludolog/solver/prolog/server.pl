@@ -5,7 +5,11 @@
 janus-swi calls reply/2 directly. Plain swipl runs serve/0, which calls it for each line of input.
 */
 
+:- if(exists_source(library(json))).  % where SWI-Prolog 10 has it
+:- use_module(library(json), [atom_json_dict/3, json_write_dict/3]).
+:- else.
 :- use_module(library(http/json), [atom_json_dict/3, json_write_dict/3]).
+:- endif.
 :- use_module(library(apply), [maplist/3]).
 :- use_module(library(readutil), [read_line_to_string/2]).
 :- use_module(match, [play_match/2]).

@@ -9,8 +9,13 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QFrame, QTableVie
 from ludolog.analysis import outcome_sentence
 from ludolog.game import History
 from ludolog.gui import theme
-from ludolog.gui.widgets.basic import tooltip
-from ludolog.solver import ProgramCheck, QueryResult, questions
+from ludolog.gui.widgets.basic import tooltip, with_quotes
+from ludolog.services.analysis_facts import fact_table
+from ludolog.services.query import run_queries
+from ludolog.solver import ProgramCheck, QueryResult, Solver, questions
+from ludolog.solver.answers import supplied_calls
+from ludolog.solver.predicates import ANALYSIS
+from ludolog.tasks import CancelToken
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -27,18 +32,25 @@ class AnswerRows:
     outcomes: tuple[History | None, ...] = ()
 
 
-def worded(
-    check: ProgramCheck, goal: str, question: questions.Question | None, result: QueryResult
+def answer_rows(
+    check: ProgramCheck, goal: str, question: questions.Question | None, solver: Solver, cancel: CancelToken
 ) -> AnswerRows:
+    (result,) = run_queries(check, [goal], solver, cancel=cancel)
     outcomes = tuple(questions.outcome_of(check, answer) for answer in result.answers)
     sentences = questions.sentences(check, result, question)
-    if question and check.game:  # an outcome reads the same here as in every other view
+    if isinstance(question, questions.AnalysisQuestion):
+        if supplied_calls(check.program, goal, ANALYSIS):  # so the answers are its facts, in their order
+            facts = fact_table(check, question.predicate, cancel).facts
+            who = None if question.player is None else check.player_terms[question.player]
+            given = [fact for fact in facts if who in (None, fact.arguments[0])][: len(result.answers)]
+            sentences, outcomes = [fact.sentence for fact in given], tuple(fact.outcome for fact in given)
+    elif question and check.game:  # an outcome reads the same here as in every other view
         sentences = [
             sentence if history is None else outcome_sentence(check.game, history)
             for sentence, history in zip(sentences, outcomes, strict=True)
         ]
     rows = tuple(
-        (sentence.replace("`", ""), *(answer.get(variable, "") for variable in result.variables))
+        (with_quotes(sentence), *(answer.get(variable, "") for variable in result.variables))
         for sentence, answer in zip(sentences, result.answers, strict=True)
     )
     return AnswerRows(goal, result, questions.summary(check, result, question), rows, outcomes)

@@ -10,7 +10,7 @@ from ludolog.errors import InputError, LudologError
 from ludolog.gui import theme
 from ludolog.gui.documents.document import Document
 from ludolog.gui.jobs import Job
-from ludolog.gui.pages.edit.answers import AnswerRows, AnswerTable, worded
+from ludolog.gui.pages.edit.answers import AnswerRows, AnswerTable, answer_rows
 from ludolog.gui.pages.edit.checker import Checker
 from ludolog.gui.pages.edit.panes import text_list
 from ludolog.gui.pages.edit.query_form import QueryForm
@@ -92,7 +92,7 @@ class QueryPanel(QWidget):
         self.history.setLineEdit(self.goal)
         self.history.setCompleter(None)  # type: ignore[arg-type]  # the stubs lack the documented None
         self.history.setInsertPolicy(DropDown.InsertPolicy.NoInsert)
-        self.goal.setPlaceholderText("A Prolog goal, such as: legal(Move, s0)")
+        self.goal.setPlaceholderText("A Prolog goal, such as legal(Move, s0) or nash(E, Payoffs)")
         self.save_button.setToolTip("Keep this query in the project. It is rerun after each edit.")
         self.saved_list.setFixedWidth(260)
         self.saved_list.setWordWrap(False)
@@ -164,9 +164,7 @@ class QueryPanel(QWidget):
         if not self.summary.text():
             self._say("Asking…", "muted")
         self._job.start(
-            lambda cancel, _: worded(
-                check, asked.goal, asked.question, solver.query(check.program, asked.goal, cancel=cancel)
-            ),
+            lambda cancel, _: answer_rows(check, asked.goal, asked.question, solver, cancel),
             on_done=lambda answers: self._show(check, answers),
             on_error=self._fail,
         )

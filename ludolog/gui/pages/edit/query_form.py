@@ -13,8 +13,10 @@ from ludolog.gui.widgets.basic import label
 from ludolog.gui.widgets.controls import DropDown
 from ludolog.solver import ProgramCheck
 from ludolog.solver.questions import (
+    ANALYSIS_QUESTIONS,
     COMPARISONS,
     QUESTION_TITLES,
+    AnalysisQuestion,
     Comparison,
     FactsQuestion,
     LegalMovesQuestion,
@@ -24,6 +26,7 @@ from ludolog.solver.questions import (
     options,
 )
 
+_KINDS: list[type[Question] | str] = [*QUESTION_TITLES, *ANALYSIS_QUESTIONS]
 _MAX_MOVES = 9
 _NAME_LENGTH = 24
 
@@ -35,7 +38,9 @@ class QueryForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._check: ProgramCheck | None = None
-        self.kind = _box("Question", list(QUESTION_TITLES.values()))
+        self.kind = _box(
+            "Question", [*QUESTION_TITLES.values(), *(w.title for w in ANALYSIS_QUESTIONS.values())]
+        )
         self.player, self.comparison = _box("Player", []), _box("Comparison", list(COMPARISONS))
         self.amount = QLineEdit("0")
         self.amount.setMaximumWidth(70)
@@ -64,7 +69,9 @@ class QueryForm(QWidget):
         """None without a playable game. Raises `InputError` if the amount is not a number."""
         if self._check is None:
             return None
-        kind = list(QUESTION_TITLES)[self.kind.currentIndex()]
+        kind = _KINDS[self.kind.currentIndex()]
+        if isinstance(kind, str):
+            return AnalysisQuestion(kind, None if self.player.isHidden() else self.player.currentIndex())
         for about_moves in (OutcomeQuestion, LegalMovesQuestion, FactsQuestion):
             if kind is about_moves:
                 return about_moves(self._history())
@@ -83,10 +90,11 @@ class QueryForm(QWidget):
 
     def _arrange(self) -> None:
         """Each move that is chosen brings up a drop-down for the next."""
-        about_payoffs = self.kind.currentIndex() == 0
-        for part in (self.player, self._gets, self.comparison, self.amount):
-            part.setVisible(about_payoffs)
-        history: History | None = None if about_payoffs else ()
+        kind = _KINDS[self.kind.currentIndex()]
+        self.player.setVisible(kind in (PayoffQuestion, "best_response"))
+        for part in (self._gets, self.comparison, self.amount):
+            part.setVisible(kind is PayoffQuestion)
+        history: History | None = None if kind is PayoffQuestion or isinstance(kind, str) else ()
         for box in self.moves:
             moves = options(self._check, history) if self._check and history is not None else ()
             box.setVisible(bool(moves))

@@ -11,6 +11,7 @@ from ludolog.gui.documents.document import Document
 from ludolog.gui.jobs import Job
 from ludolog.gui.pages.edit.checker import Checker
 from ludolog.gui.state.context import AppContext
+from ludolog.services.query import run_queries
 from ludolog.solver import ProgramCheck, QueryResult
 from ludolog.solver.renaming import renamed, renamings
 from ludolog.solver.saved import AnswerComparison, compare_answers
@@ -68,7 +69,7 @@ class SavedQueries(QObject):
         if self._job.running or check is None:  # either ends in another call of this
             self.changed.emit()
             return
-        self._asked = program, queries = self._wanted()
+        self._asked = _, queries = self._wanted()
         self._results = []
         if queries and check.loads:
             solver, goals = self._context.solver, [query.goal for query in queries]
@@ -76,7 +77,7 @@ class SavedQueries(QObject):
                 lambda cancel, _: [
                     (query, compare_answers(query.expected, result))
                     for query, result in zip(
-                        queries, solver.query_many(program, goals, cancel=cancel), strict=True
+                        queries, run_queries(check, goals, solver, cancel=cancel), strict=True
                     )
                 ],
                 on_done=self._accept,
