@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
-from itertools import product
+from itertools import count, product
 from pathlib import Path
 
 import psutil
@@ -55,8 +55,12 @@ def warm_check(solver: Solver) -> None:
         with Solver(engine="swipl") as fresh:
             played(fresh, program)
 
-    warm = seconds(lambda: played(solver, program), 200)
-    print(f"Warm check of a 2x2 game: {warm * 1000:.1f} ms")
+    edits = count()
+    warm = seconds(lambda: played(solver, program.replace("1, 1).", f"{next(edits)}, 1).")), 200)
+    anew = seconds(lambda: played(solver, f"{program}\nextra :- {next(edits)} > 0."), 200)
+    print(
+        f"Warm check of a 2x2 game: {warm * 1000:.1f} ms after an edit of a fact, {anew * 1000:.1f} ms of a rule"
+    )
     for name, baseline in (
         ("starting swipl for the same check", seconds(cold, 7)),
         (
@@ -93,7 +97,7 @@ def classroom_games() -> None:
 
 
 def matrix_game(rows: int, columns: int) -> Game:
-    actions = tuple(tuple(f"a{index}" for index in range(count)) for count in (rows, columns))
+    actions = tuple(tuple(f"a{index}" for index in range(size)) for size in (rows, columns))
     payoffs = {cell: tuple(map(Fraction, cell)) for cell in product(*(range(len(own)) for own in actions))}
     return Matrix(("ann", "bo"), actions, payoffs).to_game()
 

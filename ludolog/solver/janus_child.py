@@ -26,8 +26,8 @@ def _janus() -> Any:
 
 def _handle(request: Json, emit: Callable[[Json], None], cancel: CancelToken) -> Json:
     result: Json = {}
-    for answer in _janus().query("reply(In, Out)", {"In": json.dumps(request, ensure_ascii=False)}):
-        reply = json.loads(answer["Out"], strict=False)
+    for line in _janus().apply("ludolog_server", "reply", json.dumps(request, ensure_ascii=False)):
+        reply = json.loads(line, strict=False)
         if "event" in reply:
             emit(reply["event"])
         else:

@@ -54,7 +54,7 @@ load(Text, Limits, Required, Module, Program) :-
     Program = program{module: Module, clauses: Table, defined: Defined, issues: Issues, runs: Runs,
                       limits: Limits},
     declare(Module, Defined),
-    install(Module, Clauses, Found, Issues, Runs).
+    install(Module, Defined, Clauses, Found, Issues, Runs).
 
 %!  with_module(-Module, :Goal) is semidet.
 %   Module is empty, and sees the allowed libraries.
@@ -141,17 +141,14 @@ mentions_holds(Term) :-
     ;   Term == holds
     ).
 
-install(Module, Clauses, Found, Issues, Runs) :-
+install(Module, Defined, Clauses, Found, Issues, Runs) :-
     (   member(Issue, Found),
         \+ memberchk(Issue.kind, [singleton, lambda, solver_repeated, solver_redefined])
     ->  Issues = Found,
         Runs = false
     ;   forall(solver_clause(Clause), assertz(Module:Clause)),
         foldl(add_clause(Module), Clauses, 1, _),
-        findall(Name/Arity, rule_for(Clauses, Name, Arity), Rules),
-        sort(Rules, Indicators),
-        foldl(either, Indicators, true, Everything),
-        sandbox_issues(Module, Everything, Refused),
+        second_opinion(Module, Defined, Clauses, Refused),
         append([Found, Refused], Issues),
         ( Refused == [] -> Runs = true ; Runs = false )
     ).
@@ -161,10 +158,19 @@ add_clause(Module, clause(Head, Body, _, _), Number, Next) :-
     assertz(clause_number(Reference, Number)),
     Next is Number + 1.
 
-rule_for(Clauses, Name, Arity) :-
-    member(clause(Head, Body, _, _), Clauses),
-    Body \== true,
-    functor(Head, Name, Arity).
+%   Most edits change a fact, and the sandbox has then passed these very rules already.
+second_opinion(Module, Defined, Clauses, Refused) :-
+    findall((Head :- Body), ( member(clause(Head, Body, _, _), Clauses), Body \== true ), Rules),
+    assoc_to_keys(Defined, Own),
+    variant_sha1(Own-Rules, Hash),
+    (   get_flag(ludolog_passed_rules, Hash)
+    ->  Refused = []
+    ;   findall(Name/Arity, ( member((Head :- _), Rules), functor(Head, Name, Arity) ), Found),
+        sort(Found, Indicators),
+        foldl(either, Indicators, true, Everything),
+        sandbox_issues(Module, Everything, Refused),
+        ( Refused == [] -> set_flag(ludolog_passed_rules, Hash) ; true )
+    ).
 
 either(Name/Arity, Others, (Head ; Others)) :-
     functor(Head, Name, Arity).
