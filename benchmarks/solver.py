@@ -58,9 +58,7 @@ def warm_check(solver: Solver) -> None:
     edits = count()
     warm = seconds(lambda: played(solver, program.replace("1, 1).", f"{next(edits)}, 1).")), 200)
     anew = seconds(lambda: played(solver, f"{program}\nextra :- {next(edits)} > 0."), 200)
-    print(
-        f"Warm check of a 2x2 game: {warm * 1000:.1f} ms after an edit of a fact, {anew * 1000:.1f} ms of a rule"
-    )
+    print(f"Warm check of a 2x2 game: {warm * 1000:.1f} ms; {anew * 1000:.1f} ms if a rule has changed")
     for name, baseline in (
         ("starting swipl for the same check", seconds(cold, 7)),
         (

@@ -26,14 +26,14 @@ are tried from the main line only, or their number would multiply with every sta
 %!  explore(+Program, +Start, -Nodes, -Terms) is det.
 %   Terms are the moves and views that Nodes refer to by index. `Program.ranking` orders a stage's movers.
 explore(Program0, Start, Nodes, Terms) :-
-    trie_new(Seen),
     trie_new(Numbers),
     Program = Program0.put(_{seen: Seen, numbers: Numbers, counts: counts(0, 0, 0, 0)}),
-    phrase(visit(Program, main, Start, _), Nodes),
+    setup_call_cleanup(trie_new(Seen),
+                       once(phrase(visit(Program, main, Start, _), Nodes)),
+                       trie_destroy(Seen)),
     findall(Number-Term, trie_gen(Numbers, Term, Number), Pairs),
     keysort(Pairs, Sorted),
-    pairs_values(Sorted, Terms),
-    trie_destroy(Seen).
+    pairs_values(Sorted, Terms).
 
 next_number(Program, Counter, Number) :-
     get_dict(counts, Program, Counts),
