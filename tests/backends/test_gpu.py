@@ -83,7 +83,7 @@ def test_a_gpu_that_refuses_the_memory_hands_over_to_the_cpu(gpu, on_cpu, tiny_g
 
 def test_a_crash_on_the_gpu_hands_over_to_the_cpu(gpu, on_cpu, tiny_gguf):
     def crash(event):
-        if isinstance(event, Progress) and model.pid == on_gpu:
+        if isinstance(event, Text) and model.pid == on_gpu:
             psutil.Process(on_gpu).kill()
 
     with closing(LlamaBackend("tiny", tiny_gguf)) as model:
