@@ -6,18 +6,21 @@ Every span indexes the story as it was given.
 from ludolog.english.amounts import Amount, amounts
 from ludolog.english.doubts import NumberDoubt, number_doubts
 from ludolog.english.payoff_cells import CellNumber
-from ludolog.english.payoff_tables import PayoffTable, payoff_tables
+from ludolog.english.payoff_tables import StoryTable, payoff_tables
 from ludolog.english.plain_text import readable
 from ludolog.english.sentences import sentences
 from ludolog.english.signs import less_is_better
 from ludolog.english.tables import TextTable, tables, with_bars
 from ludolog.english.words import Word, plain, related, stem, words
 
+PayoffTable = StoryTable
+
 __all__ = [
     "Amount",
     "CellNumber",
     "NumberDoubt",
     "PayoffTable",
+    "StoryTable",
     "TextTable",
     "Word",
     "amounts",

@@ -43,8 +43,8 @@ _AFTER_A_VALUE = word_set(
     "and each apiece for to while whereas but from if when in with against respectively by"
 )
 _IDIOM_FOR_ZERO = re.compile(
-    r"break(s|ing)? even|(go|goes|going|walks?|set) free|no (points|payoff|profit|fine|penalty|cost|loss"
-    r"|delay)"
+    r"break(s|ing)? even|(go|goes|going|walks?|set) free|is released"
+    r"|no (points|payoff|profit|fine|penalty|cost|loss|delay)"
     r"|(nobody|neither) scores"
 )
 _BEFORE_A_YEAR = _MONTHS | word_set("in since from a the of by until dated founded built")
@@ -302,7 +302,7 @@ def _sets_the_scene(story: str, sentence: Span, found: Sequence[Amount]) -> bool
 def amounts(story: str) -> list[Amount]:
     """Every number in the story, in digits or in words, in order. "Nothing" counts as zero."""
     plain = plain_text(story)
-    found = _plain_amounts(plain.text)
+    found = amounts_in_plain_text(plain.text)
     if plain.text == story:
         return found
     spans = [plain.origin(amount.span) for amount in found]
@@ -314,7 +314,8 @@ def amounts(story: str) -> list[Amount]:
     ]
 
 
-def _plain_amounts(story: str) -> list[Amount]:
+def amounts_in_plain_text(story: str) -> list[Amount]:
+    """For a text that is `readable` already."""
     style = less_is_better(story), time_is_unwanted(story), has_slashed_pairs(story)
     found = [amount for sentence in sentences(story) for amount in _amounts_in(story, sentence, *style)]
     outermost = {amount.sentence for amount in (*found[:1], *found[-1:])}

@@ -16,7 +16,7 @@ _NAME_WORDS = 6
 
 
 @dataclass(frozen=True)
-class PayoffTable:
+class StoryTable:
     """A matrix, or a list of outcomes if `actions` is set. Every cell has as many numbers as the others."""
 
     span: Span
@@ -38,14 +38,14 @@ class PayoffTable:
     action_headings: tuple[str, ...] = ()
 
 
-def payoff_tables(story: str) -> list[PayoffTable]:
+def payoff_tables(story: str) -> list[StoryTable]:
     """Every table of numbers with two rows or more, in order. Spans index `story`."""
     plain = plain_text(story)
     text = plain.text
     found = [*_drawn(text)]
     for span, rows in nested_lists(text):
         if (cells := _cells(text, rows)) and not any(t.span.start <= span.start < t.span.end for t in found):
-            found.append(PayoffTable(span, cells, title=_title(text, span.start)))
+            found.append(StoryTable(span, cells, title=_title(text, span.start)))
     return [
         replace(
             table,
@@ -88,7 +88,7 @@ def _tail(text: str, line: TableLine) -> int:
     return sizes.index(0) if 0 in sizes else len(sizes)
 
 
-def _drawn(text: str) -> Iterator[PayoffTable]:
+def _drawn(text: str) -> Iterator[StoryTable]:
     lines = table_lines(text)
     tails = [_tail(text, line) if len(line.cells) > 1 else 0 for line in lines]
     start = floor = 0
@@ -129,7 +129,7 @@ def _has_numbers_as_headings(text: str, first: TableLine, rest: Sequence[TableLi
     return labelled and (unlabelled or (not headed and bool(re.search(r"[\\/]", first.cells[0].of(text)))))
 
 
-def _table(text: str, earlier: list[TableLine], body: list[TableLine], beside: str) -> PayoffTable | None:
+def _table(text: str, earlier: list[TableLine], body: list[TableLine], beside: str) -> StoryTable | None:
     headed = bool(earlier) and len(earlier[-1].cells) > 1 and not _name(text, earlier[-1])
     if _has_numbers_as_headings(text, body[0], body[1:], headed):
         earlier, body, numbered = [*earlier, body[0]], body[1:], _tail(text, body[0])
@@ -156,7 +156,7 @@ def _table(text: str, earlier: list[TableLine], body: list[TableLine], beside: s
     used = earlier[-2:] if above else used
     span = Span((used or body)[0].span.start, body[-1].span.end)
     corner = " ".join(filter(None, header[:-width]))
-    table = PayoffTable(
+    table = StoryTable(
         span, cells, (), tuple(header[-width:]), above, beside, corner, _title(text, span.start)
     )
     table = _labelled(table, labels, header[:-width])
@@ -172,7 +172,7 @@ def _lists_numbers_played(text: str, body: Sequence[TableLine]) -> bool:
     return not odd and half > 1 and min(counts) > 1 and len(set(played)) == len(played) == prod(counts)
 
 
-def _labelled(table: PayoffTable, labels: list[list[str]], headings: list[str]) -> PayoffTable:
+def _labelled(table: StoryTable, labels: list[list[str]], headings: list[str]) -> StoryTable:
     depth = max(map(len, labels))
     columns = [*zip(*([""] * (depth - len(row)) + row for row in labels), strict=True)]
     columns = [column for column in columns if any(column)]

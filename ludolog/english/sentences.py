@@ -8,6 +8,7 @@ from ludolog.english.words import plain
 _BULLET = re.compile(r"[ \t]*(?:[-*•·–—>]+|\(?\d{1,2}[.)]|\(?[a-h]\))[ \t]+")
 _END = re.compile(r"[.!?]+[\"')\]]*(?=\s)")
 _ABBREVIATION = re.compile(r"\b(?:mr|mrs|ms|dr|prof|st|vs|e\.g|i\.e|approx|fig|cf|[ap]\.m)$", re.IGNORECASE)
+_INITIAL = re.compile(r"\b[A-Z]\. (?:[A-Z]\.|[a-z])")
 _LABELLED = re.compile(r"[^.!?:=]{1,70}(?::|=|->|→)\s*\S")
 
 
@@ -48,7 +49,9 @@ def sentences(story: str) -> list[Span]:
     for block in _blocks(text):
         start = block.start
         for end in _END.finditer(text, block.start, block.end):
-            if not _ABBREVIATION.search(text, max(start, end.start() - 7), end.start()):
+            if not _ABBREVIATION.search(text, max(start, end.start() - 7), end.start()) and not (
+                _INITIAL.match(text, max(0, end.start() - 1))
+            ):
                 spans.append(trimmed(text, start, end.end()))
                 start = end.end()
         spans.append(trimmed(text, start, block.end))

@@ -8,7 +8,7 @@ from ludolog.english.words import DETERMINERS, PREPOSITIONS, Word, plain, text_a
 
 LOSS_NOUNS = word_set(
     "loss losses cost costs fine fines penalty penalties debt deficit damage damages bill bills fee fees "
-    "delay delays expense expenses toll fare prison jail sentence"
+    "delay delays expense expenses toll prison jail sentence"
 )
 LOSS_WORDS = LOSS_NOUNS | word_set(
     "lose loses losing lost costing fined penalised penalized owe owes owing spend spends spending serve "

@@ -22,8 +22,8 @@ class Claim:
 class Statement:
     """`claims` hold in one of `outcomes`, or in all of them if it is `sweeping`.
 
-    It is `placed` if the story's words chose the outcomes. `both` holds the words of an "if both ..."
-    whose action was not recognised, and `anonymous` marks an "if one ... and the other ...".
+    It is `placed` if the story's words chose the outcomes. `anonymous` marks an "if one ... and the
+    other ...", `tabled` a cell of a table, and `guessed` one whose place or owner is only the usual one.
     """
 
     span: Span
@@ -31,8 +31,9 @@ class Statement:
     outcomes: Outcomes
     placed: bool
     sweeping: bool = False
-    both: tuple[str, ...] = ()
     anonymous: bool = False
+    tabled: bool = False
+    guessed: bool = False
 
     @property
     def pinned(self) -> bool:

@@ -171,8 +171,7 @@ def _compared(
 def _moves(scene: Scene, text: Passage, zone: range, actions: Sequence[What]) -> Condition:
     clues, lasting, loose = [], [], []
     alone = bool(text.find(_ALONE, range(zone.start, zone.stop - 1)))
-    actors = _actors(text, zone, actions)
-    for what, actor in zip(actions, actors, strict=True):
+    for what, actor in zip(actions, actors(text, zone, actions), strict=True):
         if not scene.is_shared(what.names):
             lasting.append(scene.someone(what.names))
         elif actor is not None and alone and len(actions) == 1:
@@ -200,10 +199,10 @@ def _moves(scene: Scene, text: Passage, zone: range, actions: Sequence[What]) ->
     return Condition(tuple(reversed(clues)), tuple(reversed(lasting)), loose=single, alone=alone)
 
 
-def _actors(text: Passage, zone: range, actions: Sequence[What]) -> list[int | None]:
+def actors(text: Passage, zone: range, actions: Sequence[What]) -> list[int | None]:
     """Who takes each action: the player named just before it, or else just after it."""
     free = [w for w in text.players_in(zone) if not any(a.first <= w.first < a.end for a in actions)]
-    actors: list[int | None] = []
+    found: list[int | None] = []
     for number, what in enumerate(actions):
         floor = actions[number - 1].end if number else zone.start
         ceiling = actions[number + 1].first if number + 1 < len(actions) else zone.stop
@@ -219,10 +218,10 @@ def _actors(text: Passage, zone: range, actions: Sequence[What]) -> list[int | N
             in ([], ["by"], ["from"], ["by", "the"], ["from", "the"], ["for"])
         ]
         chosen = next(iter(before[-1:] + after), None)
-        actors.append(chosen.player if chosen else None)
+        found.append(chosen.player if chosen else None)
         if chosen:
             free.remove(chosen)
-    return actors
+    return found
 
 
 def _turns(scene: Scene, text: Passage, zone: range, actions: Sequence[What]) -> list[Outcomes]:

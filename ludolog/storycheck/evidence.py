@@ -24,15 +24,11 @@ class Breach:
 
 @dataclass(frozen=True)
 class Evidence:
-    """`confirmed` holds each (outcome, player) whose payoff the story gives in so many words.
-
-    `explained` is the share of all payoffs that a statement, or a number that was passed over, may give.
-    """
+    """`confirmed` holds each (outcome, player) whose payoff the story gives in so many words."""
 
     breaches: Sequence[Breach]
     confirmed: set[tuple[int, int]]
     sources: dict[int, Statement]
-    explained: float
 
 
 def weigh(statements: Sequence[Statement], matcher: Matcher) -> Evidence:
@@ -82,7 +78,7 @@ def weigh(statements: Sequence[Statement], matcher: Matcher) -> Evidence:
     for statement in narrowest_first:
         for outcome in statement.outcomes if statement.placed else ():
             sources.setdefault(outcome, statement)
-    return Evidence(breaches, confirmed, sources, share)
+    return Evidence(breaches, confirmed, sources)
 
 
 def _share_explained(

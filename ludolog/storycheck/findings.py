@@ -1,9 +1,11 @@
-"""Words each breach as a warning, with the fix that would mend it."""
+"""Words the warnings about payoffs, with the fix that would mend each."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
-from ludolog.analysis.phrases import counted, history_phrase, listed, payoff_phrase
+from ludolog.analysis.phrases import counted, history_phrase, listed, payoff_phrase, player_name
+from ludolog.diagnostics import Span
 from ludolog.game import Payoffs, show
 from ludolog.storycheck.claims import Statement
 from ludolog.storycheck.evidence import Breach
@@ -106,3 +108,31 @@ def _likeliest(breach: Breach, matcher: Matcher) -> tuple[int, ...]:
     sizes = {abs(matcher.value(claim.amount)) for claim in breach.statement.claims}
     alike = [o for o in breach.outcomes if set(map(abs, matcher.scene.payoffs[o])) == sizes]
     return tuple(alike) if len(alike) == 1 else ()
+
+
+def constant_sum_findings(scene: Scene, said: Span) -> list[Finding]:
+    """For a story that says that one's gain is the other's loss."""
+    totals = [sum(payoffs, Fraction(0)) for payoffs in scene.payoffs]
+    usual = Counter(totals).most_common(1)[0][0]
+    odd = [outcome for outcome, total in enumerate(totals) if total != usual]
+    if not odd:
+        return []
+    message = (
+        f"The story seems to say that the payoffs always have the same sum, but they add up to "
+        f"{show(totals[odd[0]])} {where(scene, odd[:1])}, and to {show(usual)} elsewhere."
+    )
+    return [Finding("story-unlike-outcomes", message, said, tuple(scene.histories[o] for o in odd))]
+
+
+def unstated_findings(matcher: Matcher, sizes: Iterable[Fraction]) -> list[Finding]:
+    scene, findings = matcher.scene, []
+    for size in sorted(sizes):
+        outcomes = [outcome for outcome, paid in enumerate(scene.payoffs) if size in map(abs, paid)]
+        player = [*map(abs, scene.payoffs[outcomes[0]])].index(size)
+        message = (
+            f"The story never seems to give {show(scene.payoffs[outcomes[0]][player])}, which the game pays "
+            f"{player_name(scene.game.players[player])} {where(scene, outcomes)}."
+        )
+        histories = tuple(scene.histories[outcome] for outcome in outcomes)
+        findings.append(Finding("story-unstated-payoff", message, outcomes=histories))
+    return findings

@@ -1,6 +1,6 @@
 """Whether a statement holds at an outcome, and what it would take to make it hold."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from fractions import Fraction
 from itertools import product
@@ -15,7 +15,7 @@ Assignment = dict[int, Claim]
 """The claim that each player's payoff is held to."""
 
 _FACTORS = tuple(
-    map(Fraction, ("1", "1/1000", "1/1000000", "1/1000000000", "1/100", "100", "1000", "1000000"))
+    map(Fraction, ("1", "1/1000", "1/1000000", "1/1000000000", "1/100", "100", "1000", "1000000", "12", "60"))
 )
 
 
@@ -32,6 +32,18 @@ class Matcher:
         self._factor = max((None, *_FACTORS), key=paid)
         # A game that pays nothing but losses has read the story's numbers as costs, whatever the verbs.
         self._all_costs = all(value <= 0 for payoffs in scene.payoffs for value in payoffs)
+        self._strict = False
+
+    def strictly(self) -> "Matcher":
+        """With no benefit of the doubt about signs: doubt holds back a warning, but earns no tick."""
+        other = copy(self)
+        other._strict = True
+        return other
+
+    def unstated(self, sums: Iterable[int]) -> set[Fraction]:
+        """The sizes of payoff that the story lacks. Zero and the rest of a sum go without saying."""
+        stated = {abs(self.value(amount)) for amount in self.amounts} | {Fraction(0)}
+        return self.scene.magnitudes - stated - {total - value for total in sums for value in stated}
 
     def after(self, change: Mapping[int, Payoffs]) -> "Matcher":
         """The same, for the game with these outcomes paid otherwise."""
@@ -46,11 +58,13 @@ class Matcher:
     def fits(self, claim: Claim, paid: Fraction) -> bool:
         value = self.value(claim.amount)
         unsure = not claim.amount.signed and (not claim.signed or (self._all_costs and not claim.amount.loss))
-        return paid == value or (unsure and paid == -value)
+        return paid == value or (unsure and not self._strict and paid == -value)
 
     def assignments(self, statement: Statement, outcome: int) -> Iterator[Assignment]:
         """Each way of giving the claims to players that the story allows."""
         claims = statement.claims
+        if not claims:
+            return
         if len(claims) == 1 and claims[0].owner.everyone:
             yield dict.fromkeys(self._candidates(claims[0], outcome), claims[0])
             return

@@ -13,7 +13,6 @@ _NEGATING_NAMES = word_set("not no non dont don doesnt never without")
 _NEGATING = word_set("not n't no non never neither nor without nobody none")
 _DECLINING = word_set("refuses refuse refusing fails fail failing declines decline declining")
 _PARTICLES = word_set("out up down back off over more away go do take make get play choose stay keep use")
-_KINDS = word_set("lover fan enthusiast expert specialist person")
 _SEPARATORS = word_set("and or but while against versus vs v meets meeting with then , ; : / ( ) |")
 _PLURAL_LEADS = word_set("both two three all")
 _ANY_OF_THEM = _PLURAL_LEADS | word_set("one each either neither every")
@@ -22,10 +21,9 @@ _PLURAL_PRONOUNS = word_set("we us you they them")
 
 @dataclass(frozen=True)
 class Cast:
-    """Words that stand for players and actions besides the names that the program gives them."""
+    """Words that stand for players besides the names that the program gives them."""
 
     players: Mapping[str, int] = field(default_factory=dict)
-    actions: Mapping[str, str] = field(default_factory=dict)
     order: tuple[int, ...] = ()
     """Whose payoffs a bare list such as (3, 4) gives, in turn."""
 
@@ -75,9 +73,7 @@ class _Name:
             if not others
             or any(_is_negative(other) != self.negated or not _among(word, other) for other in others)
         ]
-        strong = [
-            word for word in telling if len(word) > 1 and word not in FUNCTION_WORDS | _PARTICLES | _KINDS
-        ]
+        strong = [word for word in telling if len(word) > 1 and word not in FUNCTION_WORDS | _PARTICLES]
         self.telling = strong or telling
         # "coop" for "cooperate": only a word that the story never uses is taken for an abbreviation.
         self.short = [w for w in self.telling if len(w) > 2 and w.isalpha() and not _among(w, vocabulary)]
@@ -124,11 +120,9 @@ class Lexicon:
             shared = [w for other in self._players if other is not name for w in other.words]
             name.telling = [word for word in name.telling if not _among(word, shared)]
             name.short = [word for word in name.short if word in name.telling]
-        self._actions: list[tuple[str, _Name]] = []
-        for menu in scene.menus:
-            known = [(action, cast.actions.get(action, action)) for action in menu]
-            self._actions += [(a, _Name(said, [s for _, s in known], vocabulary)) for a, said in known]
-            self._actions += [(a, _Name(a, menu, vocabulary)) for a in menu if a in cast.actions]
+        self._actions = [
+            (a, _Name(a, menu, vocabulary)) for menu in (*scene.menus, *scene.draws) for a in menu
+        ]
 
     def players(self, tokens: Sequence[Word]) -> list[Who]:
         found: list[Who] = []

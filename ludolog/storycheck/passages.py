@@ -75,10 +75,7 @@ class Passage:
         return range(len(self.tokens))
 
 
-def passage(
-    story: str, span: Span, lexicon: Lexicon, amounts: Sequence[Amount], tenor: Tenor, *, label: bool = False
-) -> Passage:
-    """`label` marks the heading of a row or a column, where a number can only be an action."""
+def passage(story: str, span: Span, lexicon: Lexicon, amounts: Sequence[Amount], tenor: Tenor) -> Passage:
     tokens = words(story, span)
     actions = lexicon.actions(tokens)
     numbers = []
@@ -99,7 +96,7 @@ def passage(
             or (lexicon.scene.repeats and names_a_turn(tokens, number.first))
         ):
             continue
-        if named and (label or _is_chosen(tokens, number) or amount.value not in lexicon.scene.magnitudes):
+        if named and (_is_chosen(tokens, number) or amount.value not in lexicon.scene.magnitudes):
             actions = [
                 what
                 for what in actions

@@ -1,34 +1,36 @@
 """One pass over the whole story, with one guess at who its words stand for."""
 
-import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ludolog.analysis.budget import StepBudget
 from ludolog.diagnostics import Span
-from ludolog.english import Amount, amounts, sentences, tables, words
+from ludolog.english import Amount, payoff_tables, sentences, words
+from ludolog.english.amounts import amounts_in_plain_text
 from ludolog.english.words import word_set
 from ludolog.storycheck.claims import Statement
 from ludolog.storycheck.conditions import read_condition
+from ludolog.storycheck.matching import Matcher
 from ludolog.storycheck.names import Cast, Lexicon
 from ludolog.storycheck.passages import Passage, Tenor, passage
+from ludolog.storycheck.placing import in_order_of_play
+from ludolog.storycheck.results import Finding
 from ludolog.storycheck.scene import Outcomes, Scene
 from ludolog.storycheck.statements import read_statements
-from ludolog.storycheck.tabular import table_statements
+from ludolog.storycheck.tables import TableContext, missing_actions, table_readings
 
 _NUMBER_NOUNS = word_set(
     "payoff payoffs number numbers figure figures entry entries profit profits cell cells pair pairs score "
     "scores amount amounts value values cost costs listed written given shown list lists"
 )
-_COMPARING = re.compile(
-    r"\b(?:twice|double|splits? (?:it|them)|half (?:of )?(?:that|what)"
-    r"|as (?:much|many)|the same (?:as|amount)|likewise|(?:more|less) than)\b",
-    re.IGNORECASE,
-)
 _ORDERING = word_set("first second last before after left right order reversed precedes follows then")
 _LARGEST_COUNT = 6
+_SMALLER_UNITS = {
+    "month": (12, {"year"}),
+    "minute": (60, {"hour"}),
+    "cent": (100, {"$", "dollar", "€", "euro"}),
+}
 _MOVING = word_set("move moves go goes choose chooses act acts decide decides pick picks play plays")
 
 
@@ -37,15 +39,16 @@ class ParsedStory:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.amounts = _without_counts(amounts(text))
-        self.compares = bool(_COMPARING.search(text))
-        """Some payoff may be given by way of another."""
-        self.tables = tables(text)
-        self.sentences = [
-            span
-            for span in sentences(text)
-            if not any(t.span.start < span.end and span.start < t.span.end for t in self.tables)
-        ]
+        self.tables = payoff_tables(text)
+        cells = [n for table in self.tables for row in table.cells for cell in row for n in cell]
+        prose = text
+        for table in self.tables:
+            prose = prose[: table.span.start] + "\n" * len(table.span.of(text)) + prose[table.span.end :]
+        self.sentences = sentences(prose)
+        found = _in_one_unit(_without_counts(amounts_in_plain_text(prose)))
+        self.amounts = sorted(
+            [*found, *(Amount(n.span, n.span, n.value) for n in cells)], key=lambda a: a.span
+        )
         self.words = words(text)
         self.vocabulary = frozenset(word.text for word in self.words if word.text[0].isalnum())
 
@@ -58,6 +61,13 @@ def _tenor(found: Sequence[Amount], scene: Scene) -> Tenor:
     if losses > 2 and 4 * losses >= 3 * len(likely) and min(signs[True], signs[False]) < 2:
         return "costs"
     return "signed" if not losses and any(amount.value < 0 for amount in likely) else "plain"
+
+
+def _in_one_unit(found: list[Amount]) -> list[Amount]:
+    """Months beside years count as twelfths, and so on."""
+    units = {amount.unit.removesuffix("s") for amount in found if not amount.incidental}
+    parts = {unit: count for unit, (count, larger) in _SMALLER_UNITS.items() if units & larger}
+    return [replace(a, value=a.value / parts.get(a.unit.removesuffix("s"), 1)) for a in found]
 
 
 def _without_counts(found: list[Amount]) -> list[Amount]:
@@ -76,45 +86,59 @@ class Reading:
     statements: Sequence[Statement]
     order_is_unclear: bool = False
     """The story seems to say whose number comes first, in words that were not understood."""
+    findings: Sequence[Finding] = ()
 
     def named_players(self) -> list[int]:
         """In the order in which the story first names them."""
         return list({who.player: None for text in self.prose for who in text.players})
 
 
-def read_story(story: ParsedStory, scene: Scene, cast: Cast, budget: StepBudget) -> Reading:
+def read_statements_of(story: ParsedStory, matcher: Matcher, cast: Cast) -> Reading:
+    scene, budget = matcher.scene, matcher.budget
     lexicon = Lexicon(scene, story.vocabulary, cast)
     starts = [amount.span.start for amount in story.amounts]
     tenor = _tenor(story.amounts, scene)
     cost = sum(map(len, scene.menus)) + scene.size
 
-    def read(span: Span, label: bool = False) -> Passage:
+    def read(span: Span) -> Passage:
         budget.spend(cost * (1 + (span.end - span.start) // 20))
         inside = story.amounts[bisect_left(starts, span.start) : bisect_left(starts, span.end)]
-        return passage(story.text, span, lexicon, inside, tenor, label=label)
+        return passage(story.text, span, lexicon, inside, tenor)
 
     prose = [read(span) for span in story.sentences]
     declared = _declared_order(scene, prose)
     named = Reading(cast, prose, ()).named_players()
-    order = declared or (named if len(named) == scene.size else cast.order)
+    everyone = [*named, *(player for player in range(scene.size) if player not in named)]
+    order = declared or (everyone if len(named) + 1 >= scene.size else cast.order)
     statements: list[Statement] = []
     heading: Sequence[Outcomes] = ()
     for text in prose:
         budget.spend(len(text.numbers) * (len(scene.histories) + len(text.tokens)) // 10)
-        statements += read_statements(scene, text, order, heading, statements[-2:], bool(declared))
+        statements += read_statements(scene, text, order, heading, statements[-2:])
         if text.text(len(text.tokens) - 1) == ":" and not text.numbers:  # "If Ann holds:" over a list
             heading = (
                 read_condition(scene, text, text.whole, clause=True).lasting if len(text.actions) == 1 else ()
             )
         elif "\n" not in story.text[text.span.end : text.span.end + 2]:
             heading = ()
+    statements = in_order_of_play(scene, statements)
+    context = TableContext(story.text, scene, lexicon, prose, story.tables, declared, named)
+    findings = []
     for table in story.tables:
-        statements += table_statements(scene, table, read, prose, order, bool(declared))
+        budget.spend(cost * len(table.cells) * len(table.cells[0]))
+        statements += max(table_readings(context, table), key=lambda one: _holding(one, matcher), default=[])
+        for label in missing_actions(context, table):
+            message = f"The story's table has “{label}”, but the game seems to have no such action."
+            findings.append(Finding("story-missing-action", message, table.span))
     speaks_of_order = any(
         text.find(_NUMBER_NOUNS, text.whole) and text.find(_ORDERING, text.whole) and not text.numbers
         for text in prose
     )
-    return Reading(cast, prose, statements, speaks_of_order and not declared)
+    return Reading(cast, prose, statements, speaks_of_order and not declared, findings)
+
+
+def _holding(statements: Sequence[Statement], matcher: Matcher) -> int:
+    return sum(any(matcher.holds(statement, o) for o in statement.outcomes) for statement in statements)
 
 
 def _declared_order(scene: Scene, prose: Sequence[Passage]) -> list[int]:

@@ -15,12 +15,15 @@ Code = Literal[
     "story-unlike-outcomes",
     "story-wrong-player",
     "story-wrong-outcome",
-    "story-broken-pattern",
+    "story-missing-action",
+    "story-timing",
+    "story-probability",
+    "story-unclear-number",
 ]
 
 Verdict = Literal["agrees", "partly", "disagrees", "assumed", "unchecked"]
-"""`agrees`: every outcome was compared and nothing was found. `partly`: nothing was found, but only
-some of the game could be compared. `assumed`: the story gives no payoffs. None of them is a proof."""
+"""`agrees`: every payoff was found in the story, and every sentence is accounted for. `partly`: no conflict
+was found, but something is left over. `assumed`: the story gives no payoffs. None of them is a proof."""
 
 
 @dataclass(frozen=True)
@@ -54,3 +57,11 @@ class StoryCheck:
     """The story gives no numbers, so the payoffs are the program's own."""
     unaccounted: tuple[Span, ...] = ()
     """The sentences about moves, timing, knowledge or payoffs that could not be tied to the game."""
+    only_rules_left: bool = False
+    """Nothing is against the game, and all that is unaccounted for may be payoffs that code cannot follow."""
+    quotations: tuple[str, ...] = ()
+    """The words of each of `unaccounted`, on one line and without markup."""
+
+    def earns_tick(self, confirmed: bool = False) -> bool:
+        """`confirmed` says that a second, independent reading of the story gave the same game."""
+        return self.verdict == "agrees" or (confirmed and self.only_rules_left)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from ludolog.english import amounts
-from ludolog.game import Decision, Game, as_matrix
+from ludolog.game import Chance, Decision, Game, as_matrix
 
 Outcomes = frozenset[int]
 Names = frozenset[str]
@@ -13,6 +13,7 @@ Names = frozenset[str]
 
 _PIECE = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?")
 _MAX_SIZES = 40
+_MAX_RESULTS = 4
 
 
 def _sizes(menu: Sequence[str]) -> dict[str, Fraction]:
@@ -32,19 +33,22 @@ class Scene:
         self.everything: Outcomes = frozenset(range(len(self.histories)))
         self.magnitudes: set[Fraction] = {abs(paid) for payoffs in self.payoffs for paid in payoffs}
         self.menus = list({n.actions: None for n in reversed(game.nodes) if isinstance(n, Decision)})
+        draws = {node.actions: None for node in reversed(game.nodes) if isinstance(node, Chance)}
+        self.draws = [results for results in draws if len(results) <= _MAX_RESULTS]
         self.sizes = {action: size for menu in self.menus for action, size in _sizes(menu).items()}
         """The number that an action stands for, as "bid_20" does."""
-        self._taking: dict[tuple[int, str], set[int]] = {}
+        self._taking: dict[tuple[int | None, str], set[int]] = {}
         for index, moves in enumerate(self.moves):
             for move in moves:
-                if move.player is not None:
-                    self._taking.setdefault((move.player, move.action), set()).add(index)
+                self._taking.setdefault((move.player, move.action), set()).add(index)
         self._profiles = [
             tuple(move.action for move in sorted(moves, key=lambda move: move.player or 0))
             for moves in self.moves
         ]
         self._outcome_of = {profile: outcome for outcome, profile in enumerate(self._profiles)}
-        self.repeats = not self.simultaneous and len(self.menus) < max(map(len, self.moves))
+        self.repeats = not self.simultaneous and len(self.menus) < max(
+            sum(move.player is not None for move in moves) for moves in self.moves
+        )
         """The same choice comes up turn after turn."""
         self.has_chance = any(move.player is None for moves in self.moves for move in moves)
 
@@ -56,13 +60,18 @@ class Scene:
         return len(self.movers(names)) > 1
 
     def alternatives(self, names: Names) -> Names:
-        return frozenset(name for menu in self.menus if names.intersection(menu) for name in menu) - names
+        return (
+            frozenset(
+                name for menu in (*self.menus, *self.draws) if names.intersection(menu) for name in menu
+            )
+            - names
+        )
 
-    def playing(self, player: int, names: Names) -> Outcomes:
+    def playing(self, player: int | None, names: Names) -> Outcomes:
         return frozenset().union(*(self._taking.get((player, name), ()) for name in names))
 
     def someone(self, names: Names) -> Outcomes:
-        return frozenset().union(*(self.playing(player, names) for player in range(self.size)))
+        return frozenset().union(*(self.playing(player, names) for player in (*range(self.size), None)))
 
     def everyone(self, names: Names) -> Outcomes:
         return self.everything.intersection(*(self.playing(player, names) for player in self.movers(names)))
@@ -83,16 +92,12 @@ class Scene:
         return frozenset(
             index
             for index, moves in enumerate(self.moves)
-            if len(moves) > 1 and len({move.action for move in moves}) == 1
+            if len(moves) > 1
+            and len({move.action for move in moves[0 if self.repeats else -self.size :]}) == 1
         )
 
     def of_length(self, length: int) -> Outcomes:
         return frozenset(index for index, moves in enumerate(self.moves) if len(moves) == length)
-
-    def common_moves(self, outcomes: Outcomes) -> set[tuple[int | None, str]]:
-        """The (player, action) pairs that are part of all of `outcomes`."""
-        each = [{(move.player, move.action) for move in self.moves[outcome]} for outcome in outcomes]
-        return set.intersection(*each) if each else set()
 
     def mirror(self, outcome: int, first: int, second: int) -> int | None:
         """Where each player moves once: the outcome in which these two exchange their actions."""

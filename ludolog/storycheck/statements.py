@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from ludolog.english import related
 from ludolog.english.words import NEGATIONS, word_set
-from ludolog.storycheck.back_references import denied_condition, in_parallel, is_reversal, reversal
 from ludolog.storycheck.claims import Claim, Statement
 from ludolog.storycheck.conditions import Condition, best_fit, is_sweeping, read_condition
 from ludolog.storycheck.groups import Group, groups_in, is_full
 from ludolog.storycheck.names import is_negated
 from ludolog.storycheck.owners import Owner
 from ludolog.storycheck.passages import CONDITIONALS, Passage
+from ludolog.storycheck.placing import by_mentions
 from ludolog.storycheck.scene import Names, Outcomes, Scene
 
 _GOING_ON = word_set(", and but or the a at only just")
@@ -25,9 +25,8 @@ def read_statements(
     order: Sequence[int],
     context: Sequence[Outcomes],
     earlier: Sequence[Statement],
-    declared: bool,
 ) -> list[Statement]:
-    """`order` says whose payoffs a bare list gives, if only as a guess where it is not `declared`.
+    """`order` says whose payoffs a bare list gives.
 
     `context` holds the clues of a heading above, and `earlier` the last statements before this sentence.
     """
@@ -36,7 +35,7 @@ def read_statements(
     previous: tuple[Group, Condition] | None = None
     for group in groups_in(scene, text):
         condition, hints, lasting = _condition(scene, text, group)
-        denial = denied_condition(scene, text, group, [*earlier, *statements][-1:])
+        denial = _denied_condition(scene, text, group, [*earlier, *statements][-1:])
         if denial is not None and not condition.clues:
             condition = denial
         elif previous and not condition.clues and not hints and not is_full(scene, previous[0]):
@@ -49,15 +48,24 @@ def read_statements(
         found = _statements(
             scene, text, group, condition, claims, [] if condition.closed else hints + inherited
         )
-        before = [*earlier, *statements][-2:]
-        if len(found) == 1 and not found[0].placed and before and is_reversal(text, group.lead):
-            found = [reversal(scene, found[0], before[-1])]
-        elif len(found) == 1 and group.bare and not declared and len(text.players_in(group.lead)) < 2:
-            found = in_parallel(scene, found[0], before, same_sentence=bool(statements)) or found
+        zone = range(group.lead.start, max(group.lead.stop, group.trailing.stop))
+        found = found if condition.closed else [by_mentions(scene, one, text, zone) for one in found]
         statements += found
         inherited = [*lasting, *inherited]
         previous = group, condition
     return statements
+
+
+def _denied_condition(
+    scene: Scene, text: Passage, group: Group, last: Sequence[Statement]
+) -> Condition | None:
+    """ "If they don't", after "if they match". After any other condition, it says nothing that we can use."""
+    zone = group.clause or group.trailing
+    if not zone or "not" not in (text.text(zone[-1]).replace("n't", "not"), text.text(zone[0])):
+        return None
+    if last and last[0].sweeping and last[0].outcomes == scene.matching():
+        return Condition((scene.everything - scene.matching(),), sweeping=True, closed=True)
+    return Condition()
 
 
 def _own_action(scene: Scene, text: Passage, group: Group, claims: Sequence[Claim]) -> list[Outcomes]:
@@ -119,14 +127,9 @@ def _statements(
     for_anyone = (
         len(claims) == 1 and bool(roles) and roles[0].everyone and not (group.trailing or group.clause)
     )
-    both: Sequence[str] = ()
-    if len(condition.halves) == 1:
-        both = text.texts(condition.halves[0])
-    elif not placed and len(claims) == 1 and claims[0].owner.everyone:
-        both = text.texts(group.lead)
     sweeping = placed and (sweeping or mirrored or for_anyone)
     anonymous = len(condition.halves) == 2 or mirrored
-    return [Statement(text.span, tuple(claims), outcomes, placed, sweeping, tuple(both), anonymous)]
+    return [Statement(text.span, tuple(claims), outcomes, placed, sweeping, anonymous)]
 
 
 def _condition(scene: Scene, text: Passage, group: Group) -> tuple[Condition, list[Outcomes], list[Outcomes]]:

@@ -14,7 +14,8 @@ from ludolog.storycheck.reading import Reading
 from ludolog.storycheck.results import Finding
 from ludolog.storycheck.scene import Scene
 
-_SINGLING = word_set("i me you he him she her first second row column former latter")
+_PLACES = word_set("i me first second third row column former latter respectively")
+_SINGLING = _PLACES - {"third", "respectively"} | word_set("you he him she her")
 _UNEQUAL = word_set(
     "prefers prefer likes loves favors favours wants larger smaller bigger stronger weaker older younger "
     "richer poorer large small big"
@@ -53,6 +54,8 @@ def _ranks(payoffs: Sequence[Payoffs]) -> list[Payoffs]:
 
 def _interchangeable(scene: Scene, reading: Reading) -> list[int]:
     """The players whom the story never singles out."""
+    if (scene.sizes or scene.size > 2) and not any(s.tabled for s in reading.statements):
+        return [] if any(_tells_apart(scene, text) for text in reading.prose) else list(range(scene.size))
     anonymous = [s for s in reading.statements if s.anonymous]
     paying = [s for s in reading.statements if s.claims]
     mutual = [s for s in paying if s.claims[0].owner.everyone and s.outcomes <= scene.matching()]
@@ -95,30 +98,26 @@ def _interchangeable(scene: Scene, reading: Reading) -> list[int]:
     return [player for player in range(scene.size) if player not in singled]
 
 
+def _tells_apart(scene: Scene, text: Passage) -> bool:
+    """Whether a sentence of a rule may give one player something that another lacks, if only by a name."""
+    named = {index for who in text.players for index in range(who.first, who.end)}
+    has_other_names = any(
+        word.capital and len(word.text) > 1 and at not in named for at, word in enumerate(text.tokens) if at
+    )
+    one_and_other = text.find(word_set("one"), text.whole) and text.find(
+        word_set("other another"), text.whole
+    )
+    return bool(
+        _singled_out(scene, text)
+        or has_other_names
+        or text.find(_PLACES, text.whole)
+        or (one_and_other and not text.find(CONDITIONALS, text.whole) and len(text.numbers) > 1)
+    )
+
+
 def _singled_out(scene: Scene, text: Passage) -> set[int]:
     """Everyone named in the sentence, unless it merely lists all the players."""
     named = {who.player for who in text.players}
     gaps = [text.texts(range(a.end, b.first)) for a, b in zip(text.players, text.players[1:], strict=False)]
     is_roll_call = len(named) == len(text.players) == scene.size and all(map(_JOINING.issuperset, gaps))
     return set() if is_roll_call and "respectively" not in text.texts(text.whole) else named
-
-
-def unmarked_players(scene: Scene, reading: Reading) -> set[int]:
-    """The players who have no number of their own, and whose names never stand apart from the others'."""
-    has_names = any(word.capital for text in reading.prose for word in text.tokens[1:] if word.text != "i")
-    if has_names and len(reading.named_players()) < scene.size:  # the program calls them otherwise
-        return set()
-    marked = {claim.owner.player for s in reading.statements for claim in s.claims if claim.amount.value}
-    for text in reading.prose:
-        named = {who.player for who in text.players if text.text(who.first) not in reading.cast.players}
-        if len(named) < scene.size and len(named) == len({who.player for who in text.players}):
-            marked.update(named)
-    return set(range(scene.size)) - marked
-
-
-def has_a_say(scene: Scene, reading: Reading) -> bool:
-    """Whether a sentence gives one player a part of their own in the rules, such as a veto."""
-    paying = {s.span for s in reading.statements if any(c.owner.player is not None for c in s.claims)}
-    return any(
-        _singled_out(scene, text) for text in reading.prose if text.span not in paying and not text.numbers
-    )

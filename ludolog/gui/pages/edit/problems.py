@@ -1,6 +1,8 @@
 """Gathers what the solver, the story check, the model, the reference and the saved queries have to say."""
 
+import textwrap
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from ludolog.diagnostics import Span, line_and_column
@@ -10,9 +12,13 @@ from ludolog.gui.pages.edit.formalizer import Formalizer
 from ludolog.gui.pages.edit.problem_list import MAX_PROBLEMS_SHOWN, ProblemRow
 from ludolog.gui.pages.edit.reference import Reference
 from ludolog.gui.pages.edit.saved_queries import SavedQueries
+from ludolog.gui.pages.edit.verdict import CONFIRMED
+from ludolog.services.check import applicable_fix
 from ludolog.solver import ProgramCheck
+from ludolog.solver.edits import TextEdit
 
 _GRAVEST_FIRST = ("error", "warning", "note")
+_QUOTED = 120
 
 
 def gather(
@@ -30,8 +36,9 @@ def gather(
     if check is None or not check.program.strip():
         return []
     found = [
-        *_from_solver(check, mender),
+        *_from_solver(check, mender, checker.going_on),
         *_from_story(check, checker, mender),
+        *_unaccounted(checker, formalizer),
         *_from_reference(check, reference),
     ]
     found += [ProblemRow("warning", "unsure", doubt, "model") for doubt in formalizer.doubts]
@@ -50,30 +57,34 @@ def when_there_are_none(checker: Checker, formalizer: Formalizer) -> tuple[str, 
         return "Checking…", ""
     if not checker.check.program.strip():
         return "No program yet", "Its errors, and where it disagrees with the story, will be listed here."
-    if checker.story:
-        return "No problems found", checker.story.summary
+    if story := checker.story:
+        if story.earns_tick(getattr(formalizer, "confirmed", False)):
+            return "No problems found", story.summary if story.earns_tick() else CONFIRMED
+        return "Story partly compared" if story.verdict == "partly" else "Story not compared", story.summary
     if not checker.settled:
         return "Reading the story…", ""
-    return (
-        "No problems found",
-        checker.story_failure or "Write a story, and the game is compared with it too.",
-    )
+    if checker.story_failure:
+        return "Story not compared", checker.story_failure
+    return "The program has no errors", "Write a story, and the game is compared with it too."
 
 
-def _from_solver(check: ProgramCheck, mender: Mender) -> Iterator[ProblemRow]:
+def _from_solver(check: ProgramCheck, mender: Mender, going_on: bool) -> Iterator[ProblemRow]:
     gaps = {missing.diagnostic: missing for missing in check.missing_payoffs}
     for found in check.diagnostics:
         whole = found.span == Span(0, 0)
-        missing = gaps.get(found)
-        yield ProblemRow(
-            found.severity,
+        row = ProblemRow(
+            "note" if going_on and found.code == "too-large" else found.severity,
             found.code,
             f"{found.message} {found.hint}".strip(),
             "program" if whole else f"line {line_and_column(check.program, found.span.start)[0]}",
             found.span,
-            fix_name="Add the fact" if missing else "",
-            fix=partial(mender.add_missing_fact, check, missing) if missing else None,
         )
+        if missing := gaps.get(found):
+            row = replace(row, fix_name="Add the fact", fix=partial(mender.add_missing_fact, check, missing))
+        elif fix := check.fixes.get(found):
+            changes = [TextEdit(*edit) for edit in fix.edits]
+            row = replace(row, fix_name=fix.label, fix=partial(mender.apply, check.program, changes))
+        yield row
 
 
 def _from_story(check: ProgramCheck, checker: Checker, mender: Mender) -> Iterator[ProblemRow]:
@@ -81,9 +92,7 @@ def _from_story(check: ProgramCheck, checker: Checker, mender: Mender) -> Iterat
     if story is None:
         return
     for finding in story.findings:
-        fix = finding.fix
-        if fix and not all(source.number for history in fix.payoffs for source in check.sources(history)):
-            fix = None  # computed payoffs cannot be rewritten
+        fix = applicable_fix(check, finding)
         yield ProblemRow(
             "warning",
             finding.code,
@@ -97,6 +106,18 @@ def _from_story(check: ProgramCheck, checker: Checker, mender: Mender) -> Iterat
         )
     if story.assumed:
         yield ProblemRow("note", "assumed-payoffs", story.summary, "story")
+
+
+def _unaccounted(checker: Checker, formalizer: Formalizer) -> Iterator[ProblemRow]:
+    story = checker.story
+    if story is None or story.earns_tick(getattr(formalizer, "confirmed", False)):
+        return
+    warned = {finding.span for finding in story.findings}
+    for span, words in zip(story.unaccounted, story.quotations, strict=True):
+        if span not in warned:
+            sentence = textwrap.shorten(words, _QUOTED, placeholder="…")
+            message = f"Not accounted for: “{sentence}”"
+            yield ProblemRow("note", "story-unaccounted", message, "story", story_span=span)
 
 
 def _from_reference(check: ProgramCheck, reference: Reference) -> Iterator[ProblemRow]:

@@ -17,6 +17,9 @@ from ludolog.gui.widgets.icons import severity_icon
 from ludolog.solver import ProgramCheck
 
 LEVELS = ("extracted", "loads", "playable", "story", "reference")
+CONFIRMED = (
+    "A second reading of the story gave the same game, and a heuristic check found nothing against it."
+)
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,9 @@ def verdict(
     check = checker.check
     if check is None:
         return {"loads": VerdictLevel("unknown", "Checking…", "The program is being read and played out.")}
+    if checker.going_on:
+        why = "It is large, so this goes on in the background."
+        return {"loads": _loads(check), "playable": VerdictLevel("unknown", "Playing the game out…", why)}
     if not check.program.strip():
         return {"loads": VerdictLevel("unknown", "No program yet", "Formalize a story, or write a program.")}
     levels = {}
@@ -47,7 +53,7 @@ def verdict(
         levels["extracted"] = VerdictLevel("success", "Extracted", f"{provenance.model} gave a program.")
     levels |= {"loads": _loads(check), "playable": _playable(check)}
     if check.game:
-        levels |= {"story": _story(checker), "reference": _reference(reference)}
+        levels |= {"story": _story(checker, formalizer), "reference": _reference(reference)}
     return levels
 
 
@@ -71,7 +77,7 @@ def _playable(check: ProgramCheck) -> VerdictLevel:
     )
 
 
-def _story(checker: Checker) -> VerdictLevel:
+def _story(checker: Checker, formalizer: Formalizer) -> VerdictLevel:
     story = checker.story
     if story is None:
         if checker.story_failure:
@@ -81,8 +87,13 @@ def _story(checker: Checker) -> VerdictLevel:
         return VerdictLevel("unknown", "Reading the story…", "The game is being compared with the story.")
     if story.findings:
         return VerdictLevel("warning", f"Story: {counted(len(story.findings), 'warning')}", story.summary)
-    if story.verdict == "agrees":
-        return VerdictLevel("success", "Seems to agree with the story", story.summary)
+    if formalizer.doubts:
+        return VerdictLevel(
+            "warning", f"Unsure: {counted(len(formalizer.doubts), 'point')}", formalizer.doubts[0]
+        )
+    if story.earns_tick(getattr(formalizer, "confirmed", False)):
+        why = story.summary if story.earns_tick() else CONFIRMED
+        return VerdictLevel("success", "Seems to agree with the story", why)
     texts = {"partly": "Story partly compared", "assumed": "Payoffs assumed"}
     state: Literal["note", "unknown"] = "note" if story.verdict in texts else "unknown"
     return VerdictLevel(state, texts.get(story.verdict, "Story not compared"), story.summary)
