@@ -63,7 +63,7 @@ def _bench(count: int, url: str, solver: Solver, concurrency: int, on_event: Lis
         started = _clocks()
         bench = run_bench(
             StorySet("copies", "copies", stories),
-            BenchPlan([Contender(MODEL)]),
+            BenchPlan([Contender(MODEL, "repair")]),
             Path(folder),
             lambda name: open_backend(name, api_base=url),
             solver,

@@ -134,6 +134,11 @@ def samples(question: Question, count: int) -> list[Question]:
     return [replace(question, repeat=n, seed=(question.seed or 0) + n, sampled=True) for n in range(count)]
 
 
+def is_without_model(method: str, *, asked_model: bool) -> bool:
+    """In the `rules` method code reads the story, whatever small questions it may ask."""
+    return method == "rules" or not asked_model
+
+
 def first_problem(answer: FormalizeResult) -> str:
     return next((found.message for found in answer.diagnostics if found.severity == "error"), "")
 
@@ -167,6 +172,6 @@ def _kept(answer: FormalizeResult, backend: _ObservedBackend) -> dict[str, Any]:
         "attempts": len(answer.attempts) or 1,
         "unsure": answer.draft.unsure if answer.draft else None,
         "doubts": list(answer.draft.doubts) if answer.draft else [],
-        "asked_model": backend.last_reply is not None,
+        "without_model": is_without_model(answer.method, asked_model=backend.last_reply is not None),
         "applied": backend.applied.values,
     }

@@ -99,7 +99,7 @@ def _cautions(columns: _Columns, labelled: bool) -> Iterator[str]:
     """Whatever makes a column's rate say less about its model than it seems to."""
     for title, marks in columns.items():
         if by_code := _without_model(marks):
-            yield f"{title}: for {by_code} of {len(marks)} answers no model was asked."
+            yield f"{title}: code, and not the model, made {by_code} of the {len(marks)} answers."
         if lost := sum(not mark.answered for mark in marks):
             judged = [mark for mark in marks if mark.story.labelled or not labelled]
             least = sum(bool(_success(mark, labelled)) for mark in judged) / max(len(judged), 1)
@@ -114,7 +114,7 @@ def _methods(columns: _Columns) -> Table:
     rows: list[list[Cell]] = [
         [f"By {method}", *(counts[method] for counts in used)] for method in sum(used, Counter[str]())
     ]
-    rows.append(["No model was asked", *map(_without_model, columns.values())])
+    rows.append(["Without a model", *map(_without_model, columns.values())])
     return Table("Methods that ran", ["Answers", *columns], rows)
 
 

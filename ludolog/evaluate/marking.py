@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ludolog.analysis.compare.games import compare_games
 from ludolog.backends.protocol import Usage
-from ludolog.evaluate.answers import Verdict
+from ludolog.evaluate.answers import Verdict, is_without_model
 from ludolog.evaluate.contenders import Contender
 from ludolog.evaluate.scoring import Score, score
 from ludolog.files.story_sets.sets import Story
@@ -31,7 +31,7 @@ class Mark:
     method: str | None = None
     """The method that made the answer."""
     without_model: bool = False
-    """Code answered alone."""
+    """The answer is code's, and says nothing of the model."""
     failed: bool = False
     cut_off: bool = False
     """A limit on the reply's length ended it. As with a failed call, that is no answer."""
@@ -95,7 +95,8 @@ def _mark(story: Story, result: TrialResult, verdict: Verdict | None, cancel: Ca
         return Marked(replace(mark, failed=True, error=CALL_FAILED), explanation=result.error)
     data, game = result.data, verdict.game if verdict else None
     refused = data["refusal"] is not None
-    mark = replace(mark, attempts=data["attempts"], method=data["method"], without_model=not result.calls)
+    by_code = is_without_model(data["method"], asked_model=bool(result.calls))
+    mark = replace(mark, attempts=data["attempts"], method=data["method"], without_model=by_code)
     if data["cut_off"] and not (verdict or refused or data.get("looping")):
         return Marked(
             replace(mark, cut_off=True, error=CUT_OFF), data["program"], explanation=data["problem"]

@@ -25,7 +25,7 @@ def answer_title(question: Question, result: Answered | Failed | None = None) ->
     parts += [f"sample {question.repeat + 1}"] * question.sampled
     if answered and method != question.contender.method:
         parts.append(f"after {question.contender.method}")
-    return ", ".join(parts) + (" (without a model)" if answered and not answered.kept["asked_model"] else "")
+    return ", ".join(parts) + (" (without a model)" if answered and answered.kept["without_model"] else "")
 
 
 def verdict_of(result: Answered | Failed | None) -> str:
@@ -47,9 +47,9 @@ def comparison_remarks(comparison: SideBySide) -> list[str]:
     methods: dict[str, set[str]] = {}
     for column, result in sorted(answers.items()):
         methods.setdefault(comparison.columns[column].contender.model, set()).add(result.answer.method)
-    by_code = sum(not result.kept["asked_model"] for result in answers.values())
+    by_code = sum(result.kept["without_model"] for result in answers.values())
     unasked = (
-        f"For {by_code} of the {len(comparison.columns)} answers no model was asked." if by_code else None
+        f"Code, and no model, made {by_code} of the {len(comparison.columns)} answers." if by_code else None
     )
     return list(filter(None, [methods_remark(methods), unasked]))
 
@@ -92,7 +92,7 @@ def _answer(comparison: SideBySide, column: int, letter: str | None) -> dict[str
     if isinstance(result, Answered):
         applied.add(result.kept["applied"])
         facts |= {name: result.kept[name] for name in ("method", "attempts", "program")}
-        facts |= {"answered_without_model": not result.kept["asked_model"], **vars(result.answer.usage)}
+        facts |= {"answered_without_model": result.kept["without_model"], **vars(result.answer.usage)}
     conditions = model_conditions(comparison.backends.get(contender.model, {}), applied)
     return {**facts, "game": letter, "verdict": verdict_of(result), "conditions": conditions}
 

@@ -87,6 +87,11 @@ def test_every_export_names_the_method_that_ran_and_the_answers_without_a_model(
     )
 
 
+def test_an_answer_by_the_rules_is_never_the_models():
+    assert answers.is_without_model("rules", asked_model=True)
+    assert not answers.is_without_model("guided", asked_model=True)
+
+
 def test_a_limit_is_not_the_models_error_but_a_loop_is(tmp_path, solver):
     texts = {
         "long": "```prolog\ninitial(s0).\nlegal(",

@@ -211,8 +211,8 @@ def _equilibria(section: Section) -> str:
 
 
 def _effort(event: Answered) -> str:
-    if not event.kept["asked_model"]:
-        return "No model was asked"
+    if event.kept["without_model"]:
+        return "Made by code"
     usage = event.answer.usage
     cost = "" if usage.cost is None else f", ${usage.cost:.4f}"
     tokens = counted(usage.prompt_tokens + usage.completion_tokens, "token")
