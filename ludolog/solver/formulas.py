@@ -71,6 +71,24 @@ def read_formula(text: str, parameters: Mapping[str, Fraction]) -> Payoff:
     return Payoff(value, _spaced(written) if named else "")
 
 
+def split_formulas(text: str) -> list[str]:
+    """The parts of `3, max(0, 5 - fine)`, which may stand in brackets."""
+    text = text.strip()
+    parts, depth = [""], 0
+    for character in text:
+        depth += (character in "([") - (character in ")]")
+        if character in ",;" and depth == 0:
+            parts.append("")
+        else:
+            parts[-1] += character
+    inner = (
+        split_formulas(text[1:-1])
+        if len(parts) == 1 and text[:1] + text[-1:] in ("()", "[]") and len(text) <= _LONGEST
+        else []
+    )
+    return inner if len(inner) > 1 else parts
+
+
 def formula_goals(payoffs: Sequence[Fraction]) -> tuple[list[str], list[str]]:
     """The arguments that stand for `payoffs` in the head of a clause, and the goals of its body."""
     variables: dict[str, str] = {}

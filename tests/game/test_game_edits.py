@@ -53,6 +53,7 @@ def test_timing_keeps_what_each_pair_of_actions_pays():
     second_first = edits.move_first(GAME, 1)
     assert paid(second_first)["right up"] == (3, 4) and sees(second_first, 0, 1)
     assert same_game(edits.at_same_time(second_first), GAME)
+    assert same_game(edits.move_last(GAME, 0), second_first)
     assert same_game(edits.in_turn(GAME), edits.move_first(GAME, 0))
     assert as_matrix(edits.at_same_time(ENTRY)).payoffs[0, 0] == (0, 2)
     assert paid(edits.move_first(ENTRY, 1))["share enter"] == (1, 1)

@@ -80,11 +80,6 @@ def test_a_number_that_pays_twice_is_changed_only_after_asking(user):
     assert user.settle().payoffs[3] == ("2", "2")
 
 
-def test_computed_payoffs_are_read_only(user):
-    user.retype(LAST_FACT, "payoff(defect, defect, U, U) :- U is 3 - 2.")
-    assert user.settle().page.game_pane.matrix.marks.editable == {(0, 0), (0, 1), (1, 0)}
-
-
 def test_swapped_payoffs_are_flagged_and_fixed_with_one_click(user):
     user.retype("cooperate, defect, 0, 5", "cooperate, defect, 5, 0")
     assert user.settle().codes == ["story-wrong-player"]

@@ -49,7 +49,9 @@ class User:
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE_MS)
 
     def settle(self):
-        self.wait(lambda: self.page.checker.settled and not self.page.formalizer.running)
+        self.wait(
+            lambda: self.page.checker.settled and not (self.page.formalizer.running or self.page.mender.busy)
+        )
         return self
 
     def load(self, project):

@@ -12,7 +12,7 @@ from ludolog.files.blank import blank_tree
 from ludolog.game import Outcome, as_matrix, edits
 from ludolog.game.edits import moves_of
 from ludolog.game.edits.values import as_typed
-from ludolog.solver import standalone, write_program
+from ludolog.solver import standalone, write_program, writer
 from ludolog.solver.edits import apply_edits, edits_between
 from ludolog.solver.formulas import UnknownParameterError, read_formula
 from ludolog.solver.parameters import with_parameters
@@ -200,6 +200,14 @@ def test_a_rewrite_names_what_it_drops_and_keeps_the_rest(one_solver, tmp_path):
         path, "aggregate_all(count, (game(s0, F), finally(goal(cy, 0), F)), N), print(N)"
     )
     assert (run.stdout, run.stderr) == ("48", "")
+
+
+def test_a_large_tree_keeps_its_notes_when_its_points_are_numbered_anew(one_solver, monkeypatch):
+    monkeypatch.setattr(writer, "_MAX_SPELLED_OUT", 0)
+    game = one_solver.check(blank_tree().program).game
+    program = write_program(game, comments={history: f"note {history}" for history, _ in game.outcomes()})
+    patch = patched(one_solver, program, lambda game: edits.add_action(game, [(0,)], "b3"))
+    assert "% note (1, 1)\npayoff(7, 0, 0)." in patch.program and patch.program.count("% note") == 4
 
 
 def test_a_formula_is_written_read_back_and_moved(one_solver):

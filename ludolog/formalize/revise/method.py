@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from ludolog.analysis import read_back
 from ludolog.analysis.phrases import action_name
 from ludolog.backends.protocol import Backend, Grammar, Message, Request, Usage
 from ludolog.english.sentences import sentences
@@ -12,7 +13,7 @@ from ludolog.formalize.revise import arguments
 from ludolog.formalize.revise.calls import Call, read_calls
 from ludolog.formalize.revise.grammar import CANNOT, MOST_ACTIONS_NAMED, SET_PARAMETER, grammar_for
 from ludolog.formalize.revise.operations import OPERATIONS, apply_call
-from ludolog.game import Game, show
+from ludolog.game import Decision, Game, as_matrix, show
 from ludolog.prompts import render
 from ludolog.solver import ProgramCheck, Solver
 from ludolog.solver.parameters import parameters
@@ -23,6 +24,7 @@ from ludolog.wording import listed
 _LONGEST_REQUEST = 1_000
 _LONGEST_STORY = 4_000
 _LONGEST_QUOTE = 300
+_OUTCOMES_TOLD = 64
 _LOCAL_TOKENS, _HOSTED_TOKENS = 160, 4_096
 CALL_NAMES = (*OPERATIONS, SET_PARAMETER, CANNOT)
 _WHAT_CAN_BE_ASKED = (
@@ -40,6 +42,7 @@ class RevisedProgram:
     """Why there is no `patch`."""
     reply: str
     usage: Usage
+    calls: tuple[Call, ...] = ()
 
 
 def validate_request(request: str) -> None:
@@ -87,7 +90,7 @@ def revise(
             asking = replace(asking, messages=(*asking.messages, *again))
             continue
         if patch.program != check.program:
-            return RevisedProgram(patch, steps, "", reply.text, usage)
+            return RevisedProgram(patch, steps, "", reply.text, usage, tuple(calls))
         refusal = f"The model read that as follows, which changes nothing: {' '.join(steps)}"
         break
     return RevisedProgram(None, (), f"{refusal} {_WHAT_CAN_BE_ASKED}", reply.text, usage)
@@ -132,6 +135,10 @@ def _request(check: ProgramCheck, game: Game, request: str, story: str, local: b
         f"{listed([action_name(action) for action in actions[:MOST_ACTIONS_NAMED]], 'or') or 'only watch'}."
         for mover, actions in arguments.offers(game).items()
     ]
+    if not local:
+        lines += [line.text for line in read_back(game, _OUTCOMES_TOLD)]
+    elif isinstance(game.root, Decision) and as_matrix(game) is None:
+        lines.append(f"{arguments.mover_name(game, game.root.player)} moves first.")
     if values:
         lines.append(
             f"Parameters: {', '.join(f'{name} is {show(value)}' for name, value in values.items())}."
@@ -149,7 +156,7 @@ def _request(check: ProgramCheck, game: Game, request: str, story: str, local: b
         (Message("user", instructions),),
         max_tokens=_LOCAL_TOKENS,
         stop=("\n",),
-        constraint=Grammar(grammar_for(game, values)),
+        constraint=Grammar(grammar_for(game, values, request)),
         prefill=question,
         fixed_messages=1,
     )

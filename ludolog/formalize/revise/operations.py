@@ -37,6 +37,11 @@ def _moves_first(game: Game, who: Value) -> Done:
     return edits.move_first(game, player), f"Let {read.mover_name(game, player)} move first"
 
 
+def _moves_last(game: Game, who: Value) -> Done:
+    player = read.player(game, who)
+    return edits.move_last(game, player), f"Let {read.mover_name(game, player)} move last"
+
+
 def _sight(visible: bool) -> Callable[[Game, Value, Value], Done]:
     def apply(game: Game, who: Value, whom: Value) -> Done:
         observer, mover = read.player(game, who), read.mover(game, whom)
@@ -223,6 +228,7 @@ def _add_move(game: Game, when: Value, who: Value, actions: Value) -> Done:
 
 OPERATIONS: Mapping[str, Operation] = {
     "moves_first": Operation(_moves_first, "player"),
+    "moves_last": Operation(_moves_last, "player"),
     "at_same_time": Operation(
         lambda game: (edits.at_same_time(game), "Let the players move at the same time"), ""
     ),

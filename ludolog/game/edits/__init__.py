@@ -23,7 +23,7 @@ from ludolog.game.edits.payoffs import (
     with_matrix,
 )
 from ludolog.game.edits.players import add_player, move_player, remove_player, rename_player
-from ludolog.game.edits.timing import at_same_time, in_turn, move_first
+from ludolog.game.edits.timing import at_same_time, in_turn, move_first, move_last
 from ludolog.game.edits.values import Payoff
 
 __all__ = [
@@ -44,6 +44,7 @@ __all__ = [
     "make_zero_sum",
     "move_action",
     "move_first",
+    "move_last",
     "move_player",
     "mover_of",
     "moves_like",

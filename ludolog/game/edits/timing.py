@@ -5,7 +5,7 @@ from itertools import permutations
 
 from ludolog.errors import InputError
 from ludolog.game.edits import nodes
-from ludolog.game.edits.grid import grid_of
+from ludolog.game.edits.grid import Grid, grid_of
 from ludolog.game.edits.information import set_sight
 from ludolog.game.edits.nodes import Mover
 from ludolog.game.tree import Game
@@ -29,16 +29,29 @@ def in_turn(game: Game) -> Game:
 
 def move_first(game: Game, player: int) -> Game:
     """`player` moves before the other players, and they see that move."""
+    grid = _grid_with(game, player)
+    start: list[Mover] = [None] if grid.order[0] is None or (player, None) in grid.sight else []
+    later = [mover for mover in grid.order if mover != player and mover not in start]
+    sight = grid.sight | {(mover, player) for mover in later}
+    return replace(grid, order=(*start, player, *later), sight=sight).to_game()
+
+
+def move_last(game: Game, player: int) -> Game:
+    """`player` moves after the other players, and sees their moves."""
+    grid = _grid_with(game, player)
+    earlier = [mover for mover in grid.order if mover != player]
+    sight = grid.sight | {(player, mover) for mover in earlier if mover is not None}
+    return replace(grid, order=(*earlier, player), sight=sight).to_game()
+
+
+def _grid_with(game: Game, player: int) -> Grid:
     grid = grid_of(game)
     if grid is None or player not in grid.order:
         raise InputError(
             "The order can be changed in one step only where each player has one move, with the same "
             "actions wherever it comes. In the tree, change who moves at each point."
         )
-    start: list[Mover] = [None] if grid.order[0] is None or (player, None) in grid.sight else []
-    later = [mover for mover in grid.order if mover != player and mover not in start]
-    sight = grid.sight | {(mover, player) for mover in later}
-    return replace(grid, order=(*start, player, *later), sight=sight).to_game()
+    return grid
 
 
 def _with_sight(game: Game, visible: bool) -> Game:

@@ -41,6 +41,7 @@ class GameTab(QObject):
         self.autosaver = Autosaver(self.document, self.storage.path)
         self.exporter = Exporter(self.page, context, self.document, self.storage)
         self.exporter.view = self.page.game_pane.picture_on_show
+        self.exporter.equilibrium = self.page.game_pane.equilibrium_on_show
         self.autosaver.failed.connect(self._say_error)
         for signal in (self.document.changed, self.page.formalizer.changed, self.banner.changed):
             signal.connect(self.changed)

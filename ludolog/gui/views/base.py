@@ -3,19 +3,27 @@
 from __future__ import annotations
 
 import html
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QLabel, QStackedLayout, QVBoxLayout, QWidget
 
 from ludolog.analysis.phrases import player_name
 from ludolog.errors import InputError
-from ludolog.game import Game, History, Outcome
+from ludolog.game import Game, History, Outcome, Payoffs
 from ludolog.game.layout import shortened
 from ludolog.gui import theme
-from ludolog.gui.views.marks import BADGE_MEANINGS, BADGES, READ_ONLY, Marks, Note, parse_payoffs
+from ludolog.gui.views.marks import (
+    BADGE_MEANINGS,
+    BADGES,
+    READ_ONLY,
+    Marks,
+    Note,
+    parse_payoffs,
+    payoffs_as_typed,
+)
 from ludolog.gui.views.painting import badge_color
 from ludolog.gui.widgets.basic import EmptyState, label
 
@@ -55,7 +63,10 @@ class OutcomeView(QWidget):
         self.marks.notes = dict(notes)
         self._marks_changed()
 
-    def set_editable(self, histories: Iterable[History]) -> None:
+    def set_editable(
+        self, histories: Iterable[History], written: Callable[[History], Payoffs] | None = None
+    ) -> None:
+        self.marks.written = written
         self.marks.editable, self.marks.takes_edits = frozenset(histories), True
         self._marks_changed()
 
@@ -87,6 +98,12 @@ class OutcomeView(QWidget):
 
 class DrawnView(OutcomeView):
     """A picture above a legend, or a few words in their place."""
+
+    formulas_typed = Signal(object, str)
+    """The user typed this for this `History`, and it is not plain numbers in the place of plain numbers."""
+    menu_wanted = Signal(QPoint)
+    key_wanted = Signal(str)
+    """The window's Copy or Paste has come here, as "Ctrl+C" or "Ctrl+V"."""
 
     def __init__(self, parent: QWidget | None) -> None:
         super().__init__(parent)
@@ -157,18 +174,22 @@ class DrawnView(OutcomeView):
         try:
             payoffs = parse_payoffs(text, self.game.players)
         except InputError as error:
-            self._refuse(f"Not changed. {error}")
-            return
+            if self.marks.written is None:
+                self.refuse(f"Not changed. {error}")
+                return
+            payoffs = None
         self.problem.hide()
-        if payoffs != node.payoffs:
+        if payoffs is None or self.marks.to_edit(history, node.payoffs) != payoffs_as_typed(node.payoffs):
+            self.formulas_typed.emit(history, text)
+        elif payoffs != node.payoffs:
             self.payoffs_edited.emit(history, payoffs)
 
     def _refuse_read_only(self) -> None:
         """A page that takes no edits at all has nothing to explain."""
         if self.marks.takes_edits:
-            self._refuse(READ_ONLY)
+            self.refuse(READ_ONLY)
 
-    def _refuse(self, reason: str) -> None:
+    def refuse(self, reason: str) -> None:
         self.problem.setText(reason)
         self.problem.show()
         self.edit_refused.emit(reason)

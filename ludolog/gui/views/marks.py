@@ -1,20 +1,21 @@
 """What a page says about a game's outcomes, and the words for it."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from ludolog.analysis.phrases import action_name, payoff_phrase, player_name, sentence
 from ludolog.errors import InputError
 from ludolog.game import Game, History, Payoffs, exact, show
+from ludolog.game.edits.values import as_typed
 
 NoteKind = Literal["info", "assumed", "unsure", "warning"]
 
 BADGES: dict[NoteKind, str] = {"warning": "!", "unsure": "?", "assumed": "≈"}
 """The sign for each kind that has one, most pressing first."""
 BADGE_MEANINGS: dict[NoteKind, str] = {"warning": "look at this", "unsure": "unsure", "assumed": "assumed"}
-READ_ONLY = "These payoffs are not written as plain numbers of their own. Change them in the program."
+READ_ONLY = "This game is too large to edit here. Change its payoffs in the program."
 _MOVES_SHOWN = 12
 
 
@@ -32,6 +33,13 @@ class Marks:
     editable: frozenset[History] = frozenset()
     takes_edits: bool = False
     notes: Mapping[History, Sequence[Note]] = field(default_factory=dict)
+    written: Callable[[History], Payoffs] | None = None
+    """Gives an outcome's payoffs with their formulas. With it, a view also takes formulas."""
+
+    def to_edit(self, history: History | None, payoffs: Payoffs) -> str:
+        return ", ".join(
+            map(as_typed, self.written(history) if self.written and history is not None else payoffs)
+        )
 
     def badge(self, history: History | None) -> NoteKind | None:
         kinds = {note.kind for note in self.notes_on(history)}

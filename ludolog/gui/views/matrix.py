@@ -1,10 +1,11 @@
 """The game as a payoff matrix. A tree shows as its reduced strategic form."""
 
 from collections.abc import Iterable
+from functools import partial
 
-from PySide6.QtCore import QEvent, QModelIndex, QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QHeaderView, QVBoxLayout, QWidget
 
 from ludolog.analysis.phrases import action_name, player_name
 from ludolog.errors import Cancelled, LudologError
@@ -28,6 +29,9 @@ _MARGIN = 8
 
 
 class MatrixView(DrawnView):
+    rename_wanted = Signal(int, bool)
+    """A double click on this player's name, or (with True) on the heading of their selected action."""
+
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.model = MatrixModel(self)
@@ -41,6 +45,8 @@ class MatrixView(DrawnView):
         self.table.selectionModel().selectionChanged.connect(self._cell_picked)
         self.table.picked_again.connect(self._cell_picked)
         self.table.edit_wanted.connect(self._edit)
+        self.table.key_wanted.connect(self.key_wanted)
+        self._connect_headings()
         self.setFocusProxy(self.table)
         self.setAccessibleName("Matrix view")
 
@@ -66,6 +72,30 @@ class MatrixView(DrawnView):
             widget.setParent(self._stage)
         self._column.insertLayout(0, top)
         self._column.insertWidget(1, self._stage, 1)
+
+    def _connect_headings(self) -> None:
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._want_menu)
+        for player, header in enumerate((self.table.verticalHeader(), self.table.horizontalHeader())):
+            header.sectionPressed.disconnect()  # the table would try to select the whole line
+            header.sectionPressed.connect(partial(self._pick_line, player))
+            header.sectionDoubleClicked.connect(
+                lambda _, player=player: self.rename_wanted.emit(player, True)
+            )
+            header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            header.customContextMenuRequested.connect(partial(self._want_menu_of_line, player, header))
+            self._names[player].double_clicked.connect(partial(self.rename_wanted.emit, player, False))
+
+    @property
+    def up_to_date(self) -> bool:
+        """False while the table is still that of the last game."""
+        return not self._stale
+
+    def selected_cell(self) -> Profile | None:
+        return next(map(self.model.profile, self.table.selectedIndexes()), None)
+
+    def edit_selected(self) -> None:
+        self._edit(self.table.currentIndex())
 
     def set_highlighted(self, histories: Iterable[History]) -> None:
         super().set_highlighted(histories)
@@ -234,6 +264,21 @@ class MatrixView(DrawnView):
             self.table.setCurrentIndex(self.model.index(profile[0], profile[1] if len(profile) > 1 else 0))
         self._following = False
 
+    def _pick_line(self, player: int, section: int) -> None:
+        row, column, *_ = (*(self.selected_cell() or ()), 0, 0)
+        self.table.setCurrentIndex(
+            self.model.index(row, section) if player else self.model.index(section, column)
+        )
+        self.table.setFocus()
+
+    def _want_menu(self, point: QPoint) -> None:
+        self.menu_wanted.emit(self.mapToGlobal(point))
+
+    def _want_menu_of_line(self, player: int, header: QHeaderView, point: QPoint) -> None:
+        if (section := header.logicalIndexAt(point)) >= 0:
+            self._pick_line(player, section)
+        self.menu_wanted.emit(header.mapToGlobal(point))
+
     def _slice_picked(self) -> None:
         chosen = [(index.row(), index.column()) for index in self.table.selectedIndexes()]
         self._turn_to(tuple(box.currentIndex() for box in self.slice_boxes))
@@ -255,7 +300,7 @@ class MatrixView(DrawnView):
         if history in self.marks.editable:
             self.table.edit(index)
         elif history is None and self.marks.takes_edits:
-            self._refuse("This cell is an average over several outcomes. Edit those in the tree.")
+            self.refuse("This cell is an average over several outcomes. Edit those in the tree.")
         else:
             self._refuse_read_only()
 

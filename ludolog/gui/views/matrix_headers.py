@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QFont, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from ludolog.game.layout import FONT_SIZE, shortened
@@ -21,6 +21,8 @@ _WORD = re.compile(r"[^ /]*[ /]|[^ /]+")
 class PlayerName(QWidget):
     """A player's name over a rule that spans their actions: above the columns, or turned beside the rows."""
 
+    double_clicked = Signal()
+
     def __init__(self, player: int) -> None:
         super().__init__()
         self._player, self._name, self._indent = player, "", 0
@@ -29,6 +31,9 @@ class PlayerName(QWidget):
         self._name, self._indent = shortened(name, _LONGEST_NAME), indent
         self.setAccessibleName(f"{'Columns' if self._player else 'Rows'}: {name}")
         self.update()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.double_clicked.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -55,6 +60,7 @@ class ActionHeader(QHeaderView):
         self.text_size = FONT_SIZE
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.setHighlightSections(True)
+        self.setSectionsClickable(True)
 
     def widest(self, names: Sequence[str]) -> int:
         return widest(self._font(), names)

@@ -59,7 +59,9 @@ class MatrixModel(QAbstractTableModel):
     def data(self, index: Index, role: int = _Role.DisplayRole) -> object:
         if self.table is None or not index.isValid():
             return None
-        if role in (_Role.DisplayRole, _Role.EditRole):
+        if role == _Role.EditRole:
+            return self.marks.to_edit(self.history(index), self.table.matrix.payoffs[self.profile(index)])
+        if role == _Role.DisplayRole:
             return payoffs_as_typed(self.table.matrix.payoffs[self.profile(index)])
         if role in (_Role.ToolTipRole, _Role.AccessibleTextRole):
             words = "\n".join(self._description(self.table, index))

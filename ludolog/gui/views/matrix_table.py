@@ -132,6 +132,7 @@ class MatrixTable(QTableView):
     edit_wanted = Signal(QModelIndex)
     picked_again = Signal()
     """A click on the cell that was selected already."""
+    key_wanted = Signal(str)
 
     def __init__(self, model: MatrixModel) -> None:
         super().__init__()
@@ -156,6 +157,12 @@ class MatrixTable(QTableView):
         )
         self.setAccessibleName("Payoff matrix")
         self.doubleClicked.connect(self.edit_wanted)
+
+    def copy(self) -> None:
+        self.key_wanted.emit("Ctrl+C")
+
+    def paste(self) -> None:
+        self.key_wanted.emit("Ctrl+V")
 
     def fit(self, table: PayoffTable, room: QSize) -> QSize:
         """Size the cells to suit `room`, and return the size that the whole table then wants."""

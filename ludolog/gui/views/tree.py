@@ -54,6 +54,9 @@ class TreeView(DrawnView):
         self.input.open_all_wanted.connect(self.open_below)
         self.input.edit_wanted.connect(self._edit)
         self.input.typed.connect(self._typed, Qt.ConnectionType.QueuedConnection)
+        self.input.next_wanted.connect(self._edit_next)
+        self.input.menu_wanted.connect(self.menu_wanted)
+        self.canvas.key_wanted.connect(self.key_wanted)
         self.setFocusProxy(self.canvas)
         self.setAccessibleName("Tree view")
 
@@ -102,6 +105,10 @@ class TreeView(DrawnView):
             below = Game(self.game.players, self.game.node_at(history))
             self.opened |= {history + way for way in first_levels(below, _OPEN_AT_ONCE)}
             self._redraw_around(history)
+
+    def edit_selected(self) -> None:
+        if self.selected is not None:
+            self._edit(self.selected)
 
     def describe(self, placed: Placed) -> str:
         if self.game is None:
@@ -164,12 +171,12 @@ class TreeView(DrawnView):
             entries.append(f"{colored('┅', colors.text)}&nbsp;cannot&nbsp;tell&nbsp;apart")
         return entries
 
-    def _equilibrium(self) -> NashEquilibrium | None:
+    def equilibrium(self) -> NashEquilibrium | None:
         return self._equilibria[max(self.equilibrium_box.currentIndex(), 0)] if self._equilibria else None
 
     def _redraw(self) -> None:
         if self.game:
-            found = self._equilibrium()
+            found = self.equilibrium()
             self.canvas.show_tree(self.game, self.opened, play_of(found) if found else None)
             self._update_legend()
 
@@ -199,6 +206,12 @@ class TreeView(DrawnView):
         if placed := self.canvas.placed(history):
             self.input.announce(self.describe(placed))
         self._picked(history)
+
+    def _edit_next(self, history: History, step: int) -> None:
+        outcomes = sorted(self.marks.editable)
+        if history in outcomes and 0 <= (index := outcomes.index(history) + step) < len(outcomes):
+            self._pick(outcomes[index])
+            self._edit(outcomes[index])
 
     def _edit(self, history: History) -> None:
         if history in self.marks.editable:

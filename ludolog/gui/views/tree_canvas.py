@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from functools import cache
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QPen, QResizeEvent
 
 from ludolog.analysis.phrases import action_name, player_name
@@ -21,6 +21,8 @@ _SHORT_NAME = 4
 
 
 class TreeCanvas(Camera):
+    key_wanted = Signal(str)
+
     def __init__(self) -> None:
         super().__init__()
         self.tree: TreeLayout | None = None
@@ -33,6 +35,12 @@ class TreeCanvas(Camera):
         self.marks = Marks()
         self._above_warnings: set[History] = set()
         self.selected: History | None = None
+
+    def copy(self) -> None:
+        self.key_wanted.emit("Ctrl+C")
+
+    def paste(self) -> None:
+        self.key_wanted.emit("Ctrl+V")
 
     def set_marks(self, marks: Marks) -> None:
         self.marks = marks

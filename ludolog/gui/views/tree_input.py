@@ -2,14 +2,20 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QHelpEvent, QKeyEvent, QMouseEvent
+from PySide6.QtCore import QEvent, QObject, QPoint, QPointF, Qt, Signal
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QContextMenuEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+)
 from PySide6.QtWidgets import QLineEdit, QToolTip
 
 from ludolog.game import History, Outcome
 from ludolog.game.layout import Placed
 from ludolog.gui.views.camera import ZOOM_STEP
-from ludolog.gui.views.marks import payoffs_as_typed
 from ludolog.gui.views.tree_canvas import TreeCanvas, box_of
 from ludolog.gui.widgets.basic import tooltip
 
@@ -26,6 +32,9 @@ class TreeInput(QObject):
     open_all_wanted = Signal(object)
     edit_wanted = Signal(object)
     typed = Signal(object, str)
+    next_wanted = Signal(object, int)
+    """Tab was pressed in the editor: go this many outcomes on from that one."""
+    menu_wanted = Signal(QPoint)
 
     def __init__(self, canvas: TreeCanvas, describe: Callable[[Placed], str]) -> None:
         super().__init__(canvas)
@@ -44,7 +53,7 @@ class TreeInput(QObject):
         placed = self._canvas.placed(history)
         if placed and isinstance(placed.node, Outcome):
             self._editing = history
-            self.editor.setText(payoffs_as_typed(placed.node.payoffs))
+            self.editor.setText(self._canvas.marks.to_edit(history, placed.node.payoffs))
             self.editor.selectAll()
             self._place_editor()
             self.editor.show()
@@ -77,6 +86,9 @@ class TreeInput(QObject):
                 event.globalPos(), tooltip(self._describe(placed)) if placed else "", self._canvas
             )
             return True
+        if isinstance(event, QContextMenuEvent) and watched is not self.editor:
+            self._want_menu(event)
+            return True
         if isinstance(event, QMouseEvent) and kind == QEvent.Type.MouseButtonDblClick:
             return watched is self._canvas.viewport() and self._double_click(event)
         if kind in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
@@ -84,6 +96,11 @@ class TreeInput(QObject):
         return False
 
     def _editor_key(self, event: QKeyEvent) -> bool:
+        step = {_Key.Key_Tab: 1, _Key.Key_Backtab: -1}.get(_Key(event.key()))
+        if step and event.type() == QEvent.Type.KeyPress and (history := self._editing) is not None:
+            self._finish_editing()
+            self.next_wanted.emit(history, step)
+            return True
         if event.key() not in (_Key.Key_Escape, _Key.Key_Return, _Key.Key_Enter):
             return False
         event.accept()  # as a ShortcutOverride, this keeps the window's own Escape from taking the key
@@ -96,7 +113,11 @@ class TreeInput(QObject):
         current = None if canvas.selected is None else canvas.shown_for(canvas.selected)
         if self._editing is not None or canvas.tree is None:
             return False
-        if key in _ZOOM_KEYS:
+        starts_number = len(event.text()) == 1 and event.text() in "0123456789-(."
+        if current and starts_number and current.history in canvas.marks.editable:
+            self.start_editing(current.history)
+            self.editor.setText(event.text())
+        elif key in _ZOOM_KEYS:
             canvas.zoom_by(_ZOOM_KEYS[key])
         elif key == _Key.Key_0:
             canvas.fit()
@@ -143,6 +164,16 @@ class TreeInput(QObject):
         self.picked.emit(placed.history)
         if placed.folded and point.x() > placed.x + placed.width:
             self.fold_wanted.emit(placed.history, True)
+
+    def _want_menu(self, event: QContextMenuEvent) -> None:
+        canvas, port = self._canvas, self._canvas.viewport()
+        point, selected = event.globalPos(), canvas.placed(canvas.selected)
+        if event.reason() == QContextMenuEvent.Reason.Mouse:
+            if placed := canvas.node_at(canvas.to_picture(QPointF(port.mapFromGlobal(point)))):
+                self.picked.emit(placed.history)
+        elif selected:
+            point = port.mapToGlobal(canvas.transform().map(box_of(selected).center()).toPoint())
+        self.menu_wanted.emit(point)
 
     def _double_click(self, event: QMouseEvent) -> bool:
         """Does nothing if the first click scrolled another node under the pointer."""

@@ -165,13 +165,13 @@ class _Search:
 
     def _forms(self) -> Forms:
         """The writer's programs before and after, in each form. The one most like the program is first."""
-        rows, notes = self.read.rows, {}
+        notes: dict[History, str] = {}
         told: set[History] = set()
-        for history, payoffs in self.after.outcomes() if rows else ():
+        for history, payoffs in self.after.outcomes():
             origin = next(filter(None, map(origin_of, payoffs)), None)
-            if rows and origin and origin[0] not in told:
+            if origin and origin[0] not in told:
                 told.add(origin[0])
-                notes[history] = rows.comments(origin[0])
+                notes[history] = self.read.comments(origin[0])
         grids = _as_grid(self.before, {}), _as_grid(self.after, notes)
         trees = write_tree(self.before, {}), write_tree(self.after, notes)
         forms = [(read_listing(old), read_listing(new)) for old, new in (grids, trees) if old]

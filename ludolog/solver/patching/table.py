@@ -72,10 +72,6 @@ class PayoffRows:
         assert amount is not None
         return amount
 
-    def comments(self, history: History) -> str:
-        rows = dict.fromkeys(self.places[history, player].entry for player in range(len(self.players)))
-        return "\n".join(filter(None, (entry.comments for entry in rows)))
-
     def patched(self, listing: list[Entry], game: Game) -> list[Entry] | None:
         """None if these columns cannot hold `game`."""
         columns = self.columns

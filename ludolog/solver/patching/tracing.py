@@ -1,5 +1,6 @@
 """A program's game with payoffs that know their formula and their place, ready for an edit."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ludolog.errors import InputError
 from ludolog.game import Game, History, Node, Outcome, Payoffs
-from ludolog.game.edits.nodes import rebuilt, require_editable
+from ludolog.game.edits.nodes import node_at, rebuilt, require_editable
 from ludolog.game.edits.values import Origin, Payoff, formula_of
 from ludolog.solver.parameters import parameters, with_parameters
 from ludolog.solver.patching.listing import Entry, read_listing
@@ -40,6 +41,27 @@ class ReadProgram:
     def rows(self) -> PayoffRows | None:
         return find_rows(self.check, self.listing, self.values)
 
+    def comments(self, history: History) -> str:
+        """Those of the clauses that pay this outcome and no other."""
+        if self.rows:
+            entries = [self.rows.places[history, player].entry for player in range(len(self.played.players))]
+        else:
+            starts = (source.clause.start for source in self.check.sources(history))
+            entries = [self._own_clauses[start] for start in starts if start in self._own_clauses]
+        return "\n".join(filter(None, (entry.comments for entry in dict.fromkeys(entries))))
+
+    @cached_property
+    def _own_clauses(self) -> dict[int | None, Entry]:
+        paying = (
+            {source.clause.start for source in self.check.sources(at)} for at, _ in self.played.outcomes()
+        )
+        uses = Counter[int | None](start for starts in paying for start in starts)
+        return {
+            entry.start: entry
+            for entry in self.listing
+            if uses[entry.start] == 1 and entry.name != "parameter"
+        }
+
     def traced(self, formulas: Mapping[Origin, str]) -> Game:
         """`formulas` stand in where the program has no table."""
 
@@ -69,8 +91,9 @@ def read_program(check: ProgramCheck) -> ReadProgram:
 def written_payoffs(check: ProgramCheck, history: History) -> Payoffs:
     """An outcome's payoffs, with the formulas that its own clause gives them."""
     read = read_program(check)
-    outcome = read.played.node_at(history)
-    assert isinstance(outcome, Outcome)
+    outcome = node_at(read.played, history)
+    if not isinstance(outcome, Outcome):
+        raise InputError("Only an outcome has payoffs. Select one.")
     rows = read.rows if read.values else None
     return tuple(rows.written(history, p) for p in range(len(outcome.payoffs))) if rows else outcome.payoffs
 

@@ -33,11 +33,12 @@ class Assistance(QObject):
         document: Document,
         checker: Checker,
         mender: Mender,
+        rename_selected: Callable[[], bool],
     ) -> None:
         super().__init__(page)
         self._page, self._context, self._document = page, context, document
         self._checker, self._mender, self._editor = checker, mender, document.program
-        self._job = Job(self)
+        self._job, self._rename_selected = Job(self), rename_selected
         self.completion = CompletionPopup(self._editor, self._suggest)
         self._editor.help_at = self._help_at
         self._editor.definition_requested.connect(self.go_to_definition)
@@ -72,6 +73,8 @@ class Assistance(QObject):
         )
 
     def rename(self) -> None:
+        if self._rename_selected():
+            return
         symbol = language.symbol_at(*_nearby(self._editor.text(), self._editor.caret()))
         here = [symbol.name] if symbol and not symbol.arity and not symbol.is_variable else []
         names = list(dict.fromkeys([*here, *_names(self._checker.game)]))

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QFrame, QTabWidget, QVBoxLayout, QWidget
 
-from ludolog.game import Game, History
+from ludolog.game import Game, History, Payoffs
 from ludolog.gui.jobs import Job
+from ludolog.gui.pages.edit.origins import marked_outcomes
 from ludolog.gui.pages.edit.panes import Card, Veil
 from ludolog.gui.state.context import AppContext
 from ludolog.gui.views import MatrixView, Note, TreeView
@@ -19,7 +20,7 @@ from ludolog.solver import ProgramCheck
 from ludolog.tasks import CancelToken
 
 if TYPE_CHECKING:
-    from ludolog.analysis import GameSolution
+    from ludolog.analysis import GameSolution, NashEquilibrium
     from ludolog.gui.pages.edit.stepping import StepView
     from ludolog.gui.pages.edit.words import WordsView
     from ludolog.gui.views.equilibria import EquilibriaView
@@ -41,6 +42,8 @@ class GamePane(Card):
         self._check: ProgramCheck | None = None
         self._solving, self._solved = Job(self), False
         self._simultaneous: bool | None = None
+        self._editable: frozenset[History] = frozenset()
+        self._drawn_check: ProgramCheck | None = None
         self.matrix, self.tree = MatrixView(), TreeView()
         self.equilibria = Lazy(self._build_equilibria)
         self.words, self.play = Lazy(self._build_words), Lazy(self._build_play)
@@ -53,7 +56,7 @@ class GamePane(Card):
         self.remarks = [ElidedLabel(role="muted") for _ in range(_REMARK_LINES)]
         self._footing = QFrame()
         self._footing.setProperty("role", "pane-footing")
-        lines = QVBoxLayout(self._footing)
+        lines = self._lines = QVBoxLayout(self._footing)
         lines.setContentsMargins(9, 5, 9, 4)
         lines.setSpacing(1)
         for remark in self.remarks:
@@ -89,15 +92,40 @@ class GamePane(Card):
         """An unplayable program leaves the last game drawn, for the caller to veil."""
         self._check = check
         if check.game or not check.program.strip():
+            self._drawn_check = check
             self._draw(check.game)
         if self.play.built:
             self.play.widget().set_check(check)
 
-    def set_marks(self, notes: Mapping[History, Sequence[Note]], editable: Iterable[History]) -> None:
-        histories = frozenset(editable)
+    def add_to_footing(self, widget: QWidget) -> None:
+        self._lines.insertWidget(0, widget)
+
+    def refuse(self, reason: str) -> None:
+        """Say below the picture why an edit was not made."""
+        if not self._footing.isVisible() or self.tabs.currentWidget() is self.words:
+            self.show_picture()
+        (self.tree if self.tabs.currentWidget() is self.tree else self.matrix).refuse(reason)
+
+    def show_picture(self) -> None:
+        self.tabs.setCurrentWidget(self.matrix if self._simultaneous else self.tree)
+
+    def view_has_keyboard(self) -> bool:
+        return self.window().focusWidget() in (self.matrix.table, self.tree.canvas)
+
+    def typing(self) -> bool:
+        """Whether an outcome is being edited."""
+        return (
+            self.tree.input.editor.isVisible()
+            or self.matrix.table.state() == QAbstractItemView.State.EditingState
+        )
+
+    def equilibrium_on_show(self) -> NashEquilibrium | None:
+        return self.tree.equilibrium() if self.tabs.currentWidget() is self.tree else None
+
+    def set_marks(self, notes: Mapping[History, Sequence[Note]]) -> None:
         for view in (self.matrix, self.tree):
             view.set_notes(notes)
-            view.set_editable(histories)
+            view.set_editable(self._editable, self._written)
 
     def set_highlighted(self, histories: Sequence[History]) -> None:
         self.matrix.set_highlighted(histories)
@@ -132,6 +160,7 @@ class GamePane(Card):
 
     def _draw(self, game: Game | None) -> None:
         self.game, self._solved = game, False
+        self._editable = frozenset(history for history, _ in marked_outcomes(game)) if game else frozenset()
         self._solving.abandon()
         self.matrix.set_game(game)
         self.tree.set_game(game)
@@ -141,10 +170,19 @@ class GamePane(Card):
                 page.widget().set_game(game)
         # A game of another shape gets the view that suits it; otherwise the user's choice stands.
         if game and (simultaneous := looks_simultaneous(game)) != self._simultaneous:
-            self._simultaneous = simultaneous
-            if self.tabs.currentWidget() in (self.matrix, self.tree):
-                self.tabs.setCurrentWidget(self.matrix if simultaneous else self.tree)
+            at_work = self._simultaneous is not None and self.view_has_keyboard()
+            self._simultaneous, shown = simultaneous, self.tabs.currentWidget()
+            if shown is self.matrix or (shown is self.tree and not at_work):
+                self.show_picture()
+                if at_work:
+                    self.focus_target().setFocus()
         self._follow_tab()
+
+    def _written(self, history: History) -> Payoffs:
+        from ludolog.solver.patching import written_payoffs
+
+        assert self._drawn_check is not None
+        return written_payoffs(self._drawn_check, history)
 
     def _follow_tab(self) -> None:
         page, game = self.tabs.currentWidget(), self.game

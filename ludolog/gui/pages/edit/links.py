@@ -46,7 +46,8 @@ class Links(QObject):
 
     def refresh(self, *, scroll: bool = False) -> None:
         """Highlight what the selected outcome comes from. Only a new selection moves the carets."""
-        check, history = self._checker.check, self._pane.selected
+        check = self._checker.check
+        history = self._pane.selected if self._checker.game is self._pane.game else None
         story, program = self._document.story, self._document.program
         clauses: list[Span] = []
         sentences: list[Span] = []
@@ -55,7 +56,9 @@ class Links(QObject):
         if check and not self._pane.veil:
             remarks = [
                 _INVITATION,
-                "In Matrix or Tree, press Enter on it to change it." if origins.editable(check) else "",
+                "Type over it to change it. A right click offers more."
+                if self._pane.tree.marks.editable
+                else "",
             ]
         if check and check.game and history is not None and isinstance(check.game.node_at(history), Outcome):
             read = self._read_for(check.game, history)

@@ -27,6 +27,7 @@ from ludolog.gui.pages.edit.problem_list import ProblemList
 from ludolog.gui.pages.edit.program_pane import ProgramPane
 from ludolog.gui.pages.edit.reference import Reference
 from ludolog.gui.pages.edit.saved_queries import SavedQueries
+from ludolog.gui.pages.edit.structure import ChangeBar
 from ludolog.gui.pages.edit.toolbar import FormalizeBar
 from ludolog.gui.pages.edit.verdict import VerdictBar, verdict
 from ludolog.gui.state.actions import Actions
@@ -71,7 +72,10 @@ class EditPage(QWidget):
         self.mender = Mender(self, context, document, self.checker)
         self.saved_queries = SavedQueries(context, document, self.checker)
         self.reference = Reference(self, context, document, self.checker)
-        self.assistance = Assistance(self, context, actions, document, self.checker, self.mender)
+        self.changes = ChangeBar(context, actions, document, self.checker, self.mender, self.game_pane)
+        self.assistance = Assistance(
+            self, context, actions, document, self.checker, self.mender, self.changes.rename_selected
+        )
         self.commands = Commands(actions, document, self.story_finder, self.program_pane, preferences)
         self.problems = ProblemList()
         self.query, self.attempts = Lazy(self._build_query), Lazy(self._build_attempts)
@@ -112,7 +116,14 @@ class EditPage(QWidget):
     def shut_down(self) -> None:
         self._grace.stop()
         self.formalizer.stop()
-        working = self.checker, self.formalizer, self.saved_queries, self.mender, self.assistance
+        working = (
+            self.checker,
+            self.formalizer,
+            self.saved_queries,
+            self.mender,
+            self.assistance,
+            self.changes,
+        )
         for part in (*working, self.reference, self.game_pane, self.query, self.ask):
             part.shut_down()
 
@@ -223,7 +234,7 @@ class EditPage(QWidget):
             pane.set_placeholder("", "Playing the program out…")
         if check and check.game:
             notes = origins.notes_for(check.game, self._document.provenance.sources, self.checker.story)
-            pane.set_marks(notes, origins.editable(check))
+            pane.set_marks(notes)
         self.links.refresh()
 
     def _why_out_of_date(self) -> str:
