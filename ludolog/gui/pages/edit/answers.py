@@ -20,7 +20,7 @@ from ludolog.tasks import CancelToken
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
-_MAX_COLUMN_WIDTH = 520
+_MIN_COLUMN_WIDTH, _MAX_COLUMN_WIDTH = 70, 520
 
 
 @dataclass(frozen=True)
@@ -104,8 +104,12 @@ class AnswerTable(QTableView):
         self._model.rows = answers.rows if answers else ()
         self._model.headings = ("In words", *answers.result.variables) if answers and answers.rows else ()
         self._model.endResetModel()
-        for column in range(len(self._model.headings)):
-            self.setColumnWidth(column, min(self.sizeHintForColumn(column) + 24, _MAX_COLUMN_WIDTH))
+        wanted = [self.sizeHintForColumn(column) + 24 for column in range(len(self._model.headings))]
+        widths = [min(max(width, _MIN_COLUMN_WIDTH), _MAX_COLUMN_WIDTH) for width in wanted]
+        if widths:  # the words may take whatever the terms leave
+            widths[0] = max(widths[0], min(wanted[0], self.viewport().width() - sum(widths[1:])))
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
