@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Literal
 
 from ludolog.analysis.compare.plays import same_plays
-from ludolog.analysis.compare.search import Alignment, Meeting, Mismatch, Part, Search, Values
+from ludolog.analysis.compare.search import Alignment, AlignmentSearch, Meeting, Mismatch, Part, Values
 from ludolog.analysis.compare.stages import CHANCE, Mover, Staged, staged
 from ludolog.analysis.phrases import history_phrase, listed, player_name
 from ludolog.game import Chance, Decision, Game, History, Outcome, Payoffs, show
@@ -92,7 +92,7 @@ def _compare_stages(first: Game, second: Game, use_names: bool, cancel: CancelTo
         relations: tuple[Relation, ...] = ("same", "same_order")
         for relation in relations:
             values = _amounts(games) if relation == "same" else (_ranks(games[0]), _ranks(games[1]))
-            search = Search(
+            search = AlignmentSearch(
                 games, values, exact=True, use_names=use_names, spare_steps=_STEPS_TO_DECIDE, cancel=cancel
             )
             if found := next(search.alignments(), None):
@@ -149,7 +149,7 @@ def payoffs_in_words(payoffs: Payoffs) -> str:
 def _overlays(first: Game, second: Game, use_names: bool, cancel: CancelToken) -> Iterator[Overlay]:
     if len(first.players) == len(second.players):
         games = staged(first), staged(second)
-        search = Search(
+        search = AlignmentSearch(
             games,
             _amounts(games),
             exact=False,

@@ -34,7 +34,7 @@ class NameLinks:
 
 
 @dataclass(frozen=True)
-class _Name:
+class _ParsedName:
     pieces: tuple[str, ...]
     words: frozenset[str]
     negated: bool
@@ -95,7 +95,7 @@ def _equal_keys(first: Sequence[str], second: Sequence[str]) -> dict[int, int]:
     return {i: j for key, i in unique(first).items() if i is not None and (j := theirs.get(key)) is not None}
 
 
-def _read(name: str, vocabulary: set[str]) -> _Name:
+def _read(name: str, vocabulary: set[str]) -> _ParsedName:
     pieces = _pieces(name)
     words, negated = set(), False
     for position, piece in enumerate(pieces):
@@ -107,7 +107,7 @@ def _read(name: str, vocabulary: set[str]) -> _Name:
             words.add(prefixed[1])
         elif piece not in _FILLERS or (len(piece) == 1 and position == len(pieces) - 1):
             words.add(piece)
-    return _Name(pieces, frozenset(words), negated)
+    return _ParsedName(pieces, frozenset(words), negated)
 
 
 def _same_word(one: str, other: str) -> bool:
@@ -117,17 +117,17 @@ def _same_word(one: str, other: str) -> bool:
     )
 
 
-def _shared(name: _Name, other: _Name) -> set[str]:
+def _shared(name: _ParsedName, other: _ParsedName) -> set[str]:
     return {word for word in name.words if any(_same_word(word, theirs) for theirs in other.words)}
 
 
-def _common_words(names: Sequence[_Name]) -> frozenset[str]:
+def _common_words(names: Sequence[_ParsedName]) -> frozenset[str]:
     """Words that all of a player's actions have, and that so tell nothing."""
     alike = len(names) > 1 and len({name.negated for name in names}) == 1
     return frozenset.intersection(*(name.words for name in names)) if alike else frozenset()
 
 
-def _likeness(one: _Name, other: _Name, common: frozenset[str], players: bool) -> float:
+def _likeness(one: _ParsedName, other: _ParsedName, common: frozenset[str], players: bool) -> float:
     ours, theirs = _shared(one, other), _shared(other, one)
     if one.negated != other.negated or not ours:
         return 0
@@ -157,12 +157,12 @@ def _mutual_best(scores: Mapping[tuple[int, int], float]) -> dict[int, int]:
     }
 
 
-def _are_opposite(one: _Name, other: _Name) -> bool:
+def _are_opposite(one: _ParsedName, other: _ParsedName) -> bool:
     same_words = _shared(one, other) == one.words and _shared(other, one) == other.words
     return one.negated != other.negated and bool(one.words) and same_words
 
 
-def _by_initials(short: Sequence[_Name], full: Sequence[_Name]) -> dict[int, int]:
+def _by_initials(short: Sequence[_ParsedName], full: Sequence[_ParsedName]) -> dict[int, int]:
     """One letter may fit by chance, so initials count only if every name fits exactly one other."""
     meanings = _STOCK_LETTERS.get("".join(sorted("".join(name.pieces) for name in short)))
     if meanings is not None and not any(
@@ -174,7 +174,7 @@ def _by_initials(short: Sequence[_Name], full: Sequence[_Name]) -> dict[int, int
     return links if len(set(links.values())) == len(short) == len(full) else {}
 
 
-def _abbreviates(brief: _Name, name: _Name) -> bool:
+def _abbreviates(brief: _ParsedName, name: _ParsedName) -> bool:
     if brief.negated:
         return name.negated and all(any(word.startswith(part) for word in name.words) for part in brief.words)
     letters = "".join(brief.pieces)

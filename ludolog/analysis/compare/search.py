@@ -52,7 +52,7 @@ class _Spent(Exception):
     """The search has taken all the steps that it may."""
 
 
-class Search:
+class AlignmentSearch:
     """An `exact` search finds only the alignments under which the games are equal in `values`.
 
     Any other finds them all, starting with those under which `values` look most alike.
