@@ -67,7 +67,7 @@ def install_tools(on_event: Listener) -> None:
 
 def compile_python(on_event: Listener) -> None:
     on_event(Progress("Preparing the Python packages"))
-    folders = [ROOT / "ludolog", sysconfig.get_path("purelib")]
+    folders = [str(ROOT / "ludolog"), sysconfig.get_path("purelib")]
     subprocess.run(
         [sys.executable, "-m", "compileall", "-qq", "-j0", *folders], capture_output=True, check=False
     )
