@@ -29,6 +29,7 @@ class Result:
     ticked: bool
     warned: bool
     ticked_by_baseline: bool
+    ticked_if_confirmed: bool
 
 
 def reply_cases(path: Path, rows: Sequence[Row]) -> Iterator[Case]:
@@ -54,7 +55,9 @@ def checked(kind: str, case: Case) -> Result:
         0
     }
     baseline = all(abs(paid) in stated for _, payoffs in case.game.outcomes() for paid in payoffs)
-    return Result(kind, case.fault, check.verdict == "agrees", bool(check.findings), baseline)
+    return Result(
+        kind, case.fault, check.verdict == "agrees", bool(check.findings), baseline, check.earns_tick(True)
+    )
 
 
 def _rate(hits: Sequence[bool]) -> str:
@@ -68,6 +71,7 @@ def _row(name: str, results: Sequence[Result]) -> tuple[str, ...]:
         *(_rate([r.ticked for r in part]) for part in (right, wrong)),
         *(_rate([r.warned for r in part]) for part in (right, wrong)),
         *(_rate([r.ticked_by_baseline for r in part]) for part in (right, wrong)),
+        _rate([r.ticked_if_confirmed for r in right]),
     )
 
 
@@ -95,7 +99,7 @@ def main(sets: tuple[Path, ...], replies: Path | None) -> None:
         for marked in ("ticked", "warned", "ticked by baseline")
         for games in ("Right", "Wrong")
     ]
-    print_table(("Stories", *headings), [_row(*part) for part in parts.items()])
+    print_table(("Stories", *headings, "Right ticked if read twice"), [_row(*part) for part in parts.items()])
     print_table(("Kind", *headings[:4]), [_row(*kind)[:5] for kind in kinds.items()])
     print_table(
         ("Fault", "Ticked", "Warned"), [_row(*fault)[:5:2] for fault in sorted(faults.items()) if fault[0]]

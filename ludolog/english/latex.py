@@ -125,6 +125,9 @@ def without_latex(text: Rewritten) -> Rewritten:
     text = text.sub(r"\\begin\{(comment|tikzpicture)\}[\s\S]*?\\end\{\1\}|\\iffalse\b[\s\S]*?\\fi\b", "")
     text = text.sub(rf"~?\\(?:{_UNREAD})(?<!href)\*?(?:{_OPTION})?(?:{_GROUP})+", "")
     text = text.sub(r"\\left\s*[(\[]\s*(?=\\begin)|(?<=\})\s*\\right\s*[)\]](?<=array\}\\right.)", "")
+    text = text.sub(
+        rf"\\k?bordermatrix({_GROUP})", lambda found: f"\\begin{{matrix}}{found[1][1:-1]}\\end{{matrix}}"
+    )
     text = _with_items(text.sub(_GRID, _grid))
     text = text.sub(r"\$\$([\s\S]{1,5000}?)\$\$", lambda found: _formula(found[1].replace("$", "")))
     text = text.sub(r"\\\[([\s\S]{1,5000}?)\\\]", lambda found: _formula(found[1].replace("$", "")))

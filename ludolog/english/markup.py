@@ -12,7 +12,8 @@ _INLINE = (
     "summary|header|label|math|mi|mn|mo|mrow|o:p"
 )
 _UNREAD = (
-    r"(?i)<!--[\s\S]*?-->|<!doctype[^>]*>|<(script|style|head|nav|footer|del|s)(?:\s[^<>]*)?>[\s\S]*?</\1>"
+    r"(?i)<!--(?:(?!<!--)[\s\S])*?-->|<!doctype[^>]*>"
+    r"|<(script|style|head|nav|footer|del|s)(?:\s[^<>]*)?>[\s\S]*?</\1>"
 )
 _WIDEST = 50
 
@@ -75,13 +76,15 @@ def without_markdown(text: Rewritten) -> Rewritten:
     text = text.sub(r"^[ \t]*(?:(?:```|~~~|:::).*|\.\. [\w-]+::[ \t]*|\[[^\]\n]+\]: +http\S+)$\n?", "")
     text = text.sub(r"!\[[^\]\n]*\]\([^)\n]*\)|\[\^\w+\]|[ \t]*\[\w+\]_|~~[^~\n]+~~", "")
     text = text.sub(
-        r"\[([^\[\]]{0,300})\]\((?![-\d$]+[,)])(?:[^()\s]|\([^()\s]*\))+(?: \"[^\"]*\")?\)", r"\1"
+        r"\[([^\[\]]{0,300})\]\((?![-\d$.]+[,)])(?=[^\s)]*[/.#:])(?:[^()\s]|\([^()\s]*\))+(?: \"[^\"]*\")?\)",
+        r"\1",
     )
     text = text.sub(r"`([^`<]{1,300}?)\s*<[^<>`]+>`_+", r"\1").sub(r"<?https?://[^\s>]*[^\s>.,)]>?", "")
     for _ in range(2):  # the classes of remark slides, as in .red[Firm 1]
         text = text.sub(r"(?<![\w.])\.[a-z][\w-]*\[([^\[\]]*)\]", r"\1")
     text = text.sub(r"(?<![\w.])\.[a-z][\w-]*\[|^\][ \t]*$", _unless_closing_a_list)
     text = text.sub(r"(?::\w+:|\{\w+\})?(`+)([^`\n]+)\1", r"\2")
+    text = text.sub(r"(?<=\d) ?\\\| ?(?=-?\d)", ", ")  # a bar between the payoffs of a cell
     text = text.sub(r"^#{1,6} +(.*?)[ #]*$", r"\1\n").sub(r"^(?:> ?)+", "")
     for mark in (r"\*\*\*", r"\*\*", r"\*", "__", "_"):
         text = text.sub(

@@ -13,6 +13,7 @@ from ludolog.english.table_lines import TableLine, nested_lists, table_lines
 Cell = tuple[CellNumber, ...]
 
 _NAME_WORDS = 6
+_FORMULA = re.compile(r"\d ?,|, ?-?\d|[+*/^]|\b\w ?- ?\w\b|^-?\d*[a-z]$(?<=[-\d][a-z])")
 
 
 @dataclass(frozen=True)
@@ -103,10 +104,23 @@ def _drawn(text: str) -> Iterator[StoryTable]:
             else:
                 break
             end += 1
-        if len(body) > 1 and (table := _table(text, lines[floor:start], body, beside)):
+        table = _table(text, lines[floor:start], body, beside) if len(body) > 1 else None
+        if table and not any(
+            _is_another_row(text, line, body[-1], table) for line in lines[max(start - 1, 0) : end + 1]
+        ):
             yield table
             floor = end
         start = end + 1
+
+
+def _is_another_row(text: str, line: TableLine, row: TableLine, table: StoryTable) -> bool:
+    """A row with a formula in it. Part of a table would pass for the whole of a smaller game."""
+    is_outside = not table.span.start <= line.span.start < table.span.end
+    return (
+        is_outside
+        and len(line.cells) == len(row.cells)
+        and bool(_size(text, line.cells[-1]) or _size(text, line.cells[-2]))
+    )
 
 
 def _name(text: str, line: TableLine) -> str:
@@ -120,6 +134,8 @@ def _has_numbers_as_headings(text: str, first: TableLine, rest: Sequence[TableLi
     if len(rest) < 2:
         return False
     width, last = _tail(text, first), rest[-1]
+    if first.underlined and not (headed or rest[0].underlined):
+        return True
     if width < min(_tail(text, line) for line in rest) and width == len(first.cells) - 1:
         return True
     if all(_size(text, cell) == 1 for cell in first.cells[-width:]) and _size(text, last.cells[-1]) > 1:
@@ -160,8 +176,13 @@ def _table(text: str, earlier: list[TableLine], body: list[TableLine], beside: s
         span, cells, (), tuple(header[-width:]), above, beside, corner, _title(text, span.start)
     )
     table = _labelled(table, labels, header[:-width])
-    is_prose = not header and not body[0].ruled and any(len(" ".join(row).split()) > 4 for row in labels)
-    return table if cells and (width > 1 or table.actions) and not is_prose else None
+    is_prose = not (header or body[0].ruled) and any(
+        len(" ".join(row).split()) > 4 or len(row) > 1 for row in labels
+    )
+    inner = [label for row in labels for label in row[1:] if row[0]]
+    is_mixed = len({label.lstrip("-").isdecimal() for label in inner}) > 1
+    has_formulas = is_mixed or any(map(_FORMULA.search, inner))
+    return table if cells and (width > 1 or table.actions) and not (is_prose or has_formulas) else None
 
 
 def _lists_numbers_played(text: str, body: Sequence[TableLine]) -> bool:
@@ -179,6 +200,11 @@ def _labelled(table: StoryTable, labels: list[list[str]], headings: list[str]) -
     names = set(columns[0]) - {""} if len(columns) > 1 else set()
     if len(names) == 1 or (names and not all(columns[0]) and len(set(columns[-1])) == len(labels)):
         table = replace(table, beside=" ".join(dict.fromkeys(filter(None, columns.pop(0)))))
+    elif table.above and len(columns) == 1:  # "Player 1 Up", with one space between the two
+        name = re.escape(table.above.split()[0]) + r" \w+ "
+        if len(found := [m[0] for label in columns[0] if (m := re.match(name, label))]) == 1:
+            table = replace(table, beside=found[0].strip())
+            columns = [tuple(label.removeprefix(found[0]) for label in columns[0])]
     if not columns or not table.cells:
         return table
     played = [*zip(*map(_filled_down, columns), strict=True)]

@@ -18,6 +18,7 @@ _THIN_GROUPS = r"(?<![\d.,])\d{1,3}(?:[\xa0\u202f\u2009]\d{3})+(?!\d)"
 def plain_text(story: str) -> Rewritten:
     """`readable`, with the way back to the story's own offsets."""
     text = Rewritten.of(story).sub(r"\r\n?|[\x0b\x0c\x85\u2028\u2029]", "\n")
+    text = text.sub(r"(\s{200})\s+", r"\1")
     text = without_html(text).sub(_INVISIBLE, "")
     text = text.sub(r"\w[\u0300-\u036f]+|[ﬀ-ﬆ]", lambda found: unicodedata.normalize("NFKC", found[0]))
     text = text.sub(_THIN_GROUPS, lambda found: re.sub(r"\D", "", found[0]))

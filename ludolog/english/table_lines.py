@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from ludolog.diagnostics import Span
 from ludolog.english.number_forms import CURRENCY
@@ -25,6 +26,7 @@ class TableLine:
     cells: tuple[Span, ...]
     ruled: bool = False
     """Cut at bars or tabs, which prose does not have."""
+    underlined: bool = False
 
     def headings(self, text: str, width: int) -> list[str]:
         """The line as the header of `width` columns, after any corner. Nothing if it cannot be one."""
@@ -43,20 +45,27 @@ class TableLine:
 def table_lines(text: str) -> list[TableLine]:
     """Every line but those that only rule a table. A line of prose is one cell, and a blank one has none."""
     lines = [Span(*line.span()) for line in re.finditer(r"^.*$", text, re.MULTILINE)]
+    underlined = {line for line, below in pairwise(lines) if _RULE.fullmatch(below.of(text))}
     lines = [line for line in lines if not _RULE.fullmatch(line.of(text))]
     separated = [_separated(text, line) for line in lines]
     found = []
     for index, line in enumerate(lines):
         whole, cells = trimmed(text, line.start, line.end), _ruled(text, line)
         if cells:
-            found.append(TableLine(whole, cells, ruled=True))
+            found.append(TableLine(whole, cells, ruled=True, underlined=line in underlined))
             continue
         width = len(separated[index])
         runs = (separated[max(0, first) : first + 3] for first in range(index - 2, index + 1))
         in_csv = width > 2 and any([len(row) for row in run] == [width] * 3 for run in runs)
         spaced = _spaced(text, whole)
         found.append(TableLine(whole, separated[index] if in_csv and len(spaced) < 2 else spaced))
-    return found
+    return [line for at, line in enumerate(found) if not _is_double_spacing(found, at)]
+
+
+def _is_double_spacing(lines: list[TableLine], at: int) -> bool:
+    """A blank line between two rows that each stand alone, as a PDF or a paste may leave them."""
+    sizes = [len(lines[i].cells) if 0 <= i < len(lines) else 0 for i in range(at - 2, at + 3)]
+    return sizes[2] == sizes[4] == 0 and sizes[0] < 2 and min(sizes[1], sizes[3]) > 1
 
 
 def _ruled(text: str, line: Span) -> tuple[Span, ...]:
@@ -118,8 +127,8 @@ def nested_lists(text: str) -> Iterator[tuple[Span, list[list[Span]]]]:
         ]
         if found[1] or found[0][1:].lstrip()[0] != "(":  # [(1, 2), (3, 4)] is a list of pairs
             yield Span(*found.span()), cells
-    row = rf"{_VALUE}(?:(?:, ?| +){_VALUE})+"
-    for found in re.finditer(rf"\[ ?{row}(?: ?;\s*{row})+ ?\]", text):
+    row, spaced = rf"{_VALUE}(?:(?:, ?| +){_VALUE})+", rf"{_VALUE}(?: +{_VALUE})+"
+    for found in re.finditer(rf"\[ ?{row}(?: ?;\s*{row})+ ?\]|\[(?:\s*\[ *{spaced} *\]){{2,}}\]", text):
         rows = re.compile(row).finditer(text, *found.span())
         yield (
             Span(*found.span()),

@@ -17,6 +17,9 @@ def values(table):
         "| | Left | Right |\n|---|:-:|---|\n| **Up** | 3, 3 | 0, 5 |\n| **Down** | 5, 0 | −1, −1 |",
         "\tLeft\tRight\nUp\t\\((3, 3)\\)\t\\((0, 5)\\)\nDown\t\\((5, 0)\\)\t\\((-1, -1)\\)",
         "       Left    Right\nUp     3, 3    0, 5\nDown   5, 0   -1, -1",
+        "\tLeft\tRight\n\nUp\t3,3\t0,5\n\nDown\t5,0\t-1,-1",
+        "| | Left | Right |\n| Up | 3 \\| 3 | 0 \\| 5 |\n| Down | 5 \\| 0 | -1 \\| -1 |",
+        "$$\\bordermatrix{ & Left & Right \\cr Up & 3,3 & 0,5 \\cr Down & 5,0 & -1,-1}$$",
         "Left Right\nUp 3,3 0,5\nDown 5,0 -1,-1",
         "Left Right\nUp (3, 3) (0, 5)\nDown (5, 0) (-1, -1)",
         ',Left,Right\nUp,"3,3","0,5"\nDown,"5,0","-1,-1"',
@@ -72,6 +75,7 @@ def test_the_game_environment_names_its_players_in_the_corner():
         "$A = \\begin{pmatrix}3&0\\\\ \\frac{1}{2}&-1\\end{pmatrix} \\qquad "
         "B = \\begin{bmatrix}3&5\\\\0&1\\\\\\end{bmatrix}$",
         "Let A = [[3, 0], [0.5, -1]] and B = np.array([[3, 5],\n   [0, 1]]).",
+        "A = [[3 0]\n [0.5 -1]]\n\nB = [[3 5]\n [0 1]]",
         "A = [3 0; 1/2 -1], B = [3 5; 0 1]",
     ],
 )
@@ -85,6 +89,7 @@ def test_a_matrix_for_each_player(story):
     ("story", "expected"),
     [
         ("| | 1 | 2 |\n| 1 | 3 | 4 |\n| 2 | 5 | 6 |", [[[3], [4]], [[5], [6]]]),
+        ("| Ann | 1 | 2 |\n|-|-|-|\n| 1 | 3 | 4 |\n| 2 | 5 | 6 |", [[[3], [4]], [[5], [6]]]),
         ("     1    2\n1    3    4\n2    5    6", [[[3], [4]], [[5], [6]]]),
         (
             "| A\\B | 1 | 2 |\n| 1 | 100,100 | 0,200 |\n| 2 | 200,0 | 5,5 |",
@@ -119,6 +124,9 @@ def test_outcomes_listed_one_a_row(low, high):
     [
         "If both wait they get 3, 3\nIf both go they get 1, 1\nOtherwise 0, 0",
         "| | L | R |\n| U | b-c, 2c | 1, 1 |\n| D | 0, 0 | x, 2 |",
+        "| | Hawk | Dove |\n| Hawk | (V-C)/2 | 4 |\n| Dove | 0 | 2 |",
+        "| | L | C | R |\n| U | x, 1 | 2, 2 | 3, 3 |\n| D | 1, 1 | 2, 2 | 3, 3 |",
+        "| | L | R |\n| U | 1, 1 | 2, 2 |\n| M | 1, 1 | 2, 2 |\n| D | 1, 1 | x + y |",
         "N = 2\nc = 5\nr = 8",
     ],
 )
