@@ -27,17 +27,17 @@ _UNITS = word_set(
 _MEASURES = word_set("km kilometres kilometers miles metres meters feet years minutes hours")
 _MONTHS = word_set("january february march april june july august september october november december")
 _LABELS = word_set(
-    "night asking question exercise problem lecture chapter section page figure table memo round stage step "
+    "question exercise problem lecture chapter section page figure table round stage step "
     "turn week day "
-    "player firm team country company agent option action choice strategy plan route room plot plots number "
-    "no # gate platform version level part example case item unit prisoner suspect driver bidder year grade "
+    "player firm team country company agent option action choice strategy plan route room number "
+    "no # version level part example case item unit prisoner suspect driver bidder year grade "
     "note claim"
 )
 _VALUE_LEADS = GAIN_WORDS | LOSS_WORDS | word_set("pay pays paying worth minus plus only just")
 _PAYOFF_CUES = _VALUE_LEADS | word_set(
     "each apiece both if when otherwise else or = -> → => | : ( take takes leave leaves mean means rates "
     "get between "
-    "split share divide dug handed sum pot prize"
+    "split share divide sum pot prize"
 )
 _AFTER_A_VALUE = word_set(
     "and each apiece for to while whereas but from if when in with against respectively by"
@@ -107,7 +107,7 @@ def _digits(tokens: Sequence[Word], index: int, pairs: bool) -> tuple[Fraction, 
 
 def _spelled(tokens: Sequence[Word], index: int) -> tuple[Fraction, int] | None:
     text = tokens[index].text
-    if text in ("nothing", "none", "anything", "unaffected", "untouched", "unscathed", "nil"):
+    if text in ("nothing", "none", "anything", "nil"):
         return Fraction(0), index + 1
     if _IDIOM_FOR_ZERO.fullmatch(f"{text} {text_at(tokens, index + 1)}"):
         return Fraction(0), index + 2

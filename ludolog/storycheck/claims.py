@@ -23,7 +23,7 @@ class Statement:
     """`claims` hold in one of `outcomes`, or in all of them if it is `sweeping`.
 
     It is `placed` if the story's words chose the outcomes. `anonymous` marks an "if one ... and the
-    other ...", `tabled` a cell of a table, and `guessed` one whose place or owner is only the usual one.
+    other ...", `tabled` a cell of a table, and `guessed` one whose place is only the usual one.
     """
 
     span: Span

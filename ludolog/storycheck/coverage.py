@@ -84,6 +84,10 @@ def is_the_games_fault(
     scene = matcher.scene
     if any(breach.statement.tabled and not breach.statement.guessed for breach in breaches):
         return True
+    if all(
+        b.statement.guessed and any(matcher.holds(b.statement, o) for o in scene.everything) for b in breaches
+    ):
+        return False
     if implied.sums and all(len(breach.statement.claims) == 1 and not breach.certain for breach in breaches):
         return False
     suspects = {outcome for breach in breaches for outcome in breach.outcomes}

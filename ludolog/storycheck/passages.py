@@ -19,10 +19,8 @@ GETTING = (
     GAIN_WORDS
     | PAYING
     | word_set(
-        "worth leave leaves leaving left mean means enrich enriches take takes taking end ends ending award "
-        "awards awarded secure secures securing reap reaps achieve achieves achieving result results "
-        "resulting hand hands handing return returns returning obtain obtains obtaining attain attains "
-        "attaining enjoy enjoys enjoying rate rates land lands landing bank banks fetch fetches grant grants"
+        "worth leave leaves leaving left mean means take takes taking end ends ending award awards awarded "
+        "hand hands handing return returns returning obtain obtains obtaining rate rates land lands landing"
     )
 )
 _OPTION_LINK = re.compile(r"(?:\s*(?:%|[a-z]+))?(?:,\s*|,?\s+or\s+)")

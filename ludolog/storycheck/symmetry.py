@@ -17,7 +17,7 @@ from ludolog.storycheck.scene import Scene
 _PLACES = word_set("i me first second third row column former latter respectively")
 _SINGLING = _PLACES - {"third", "respectively"} | word_set("you he him she her")
 _UNEQUAL = word_set(
-    "prefers prefer likes loves favors favours wants larger smaller bigger stronger weaker older younger "
+    "prefers prefer likes loves favors favours wants larger smaller bigger older younger "
     "richer poorer large small big"
 )
 _JOINING = word_set(", and & the a an")

@@ -168,7 +168,7 @@ def _matrix(context: TableContext, table: StoryTable, side: int, top: int) -> li
             claims = _claims(
                 context, cell, [n.before if context.players(n.before) else n.after for n in cell], order, span
             )
-            guessed = rows_guessed or columns_guessed or (len(cell) == 1 and not context.order)
+            guessed = rows_guessed or columns_guessed
             statements.append(
                 Statement(
                     span, claims, outcomes or scene.everything, bool(outcomes), tabled=True, guessed=guessed
