@@ -163,6 +163,14 @@ def test_rows_and_columns_by_keyboard_each_one_undo_step(user, hands):
         assert user.program.text() == text
 
 
+def test_tab_goes_on_through_the_matrix(user, hands):
+    hands.click_cell(0, 0)
+    for payoffs in ("1, 2", "3, 4", "5, 6"):
+        hands.type(payoffs, TAB)
+    hands.type("7, 8")
+    user.wait(lambda: user.settle().payoffs == [("1", "2"), ("3", "4"), ("5", "6"), ("7", "8")])
+
+
 def test_a_form_says_what_is_wrong_and_stays_open(user, hands):
     before = user.program.text()
     hands.choose("Actions of Bo", "Add")
@@ -255,19 +263,19 @@ def test_one_of_the_payoffs_that_share_a_number(user, hands):
 def test_to_a_spreadsheet_and_back(user, hands):
     game, clipboard = hands.game, QApplication.clipboard()
     hands.click_cell(0, 0)
-    hands.focused().copy()
+    user.do("copy")
     assert clipboard.text() == "\tcooperate\tdefect\ncooperate\t(3, 3)\t(0, 5)\ndefect\t(5, 0)\t(1, 1)\n"
     user.load(blank_matrix((3, 2)))
     hands.click_cell(2, 1)
-    hands.focused().paste()
+    user.do("paste")
     assert same_game(hands.game, game)
     clipboard.setText("7, 8\t9, 10\r\n")
     hands.click_cell(1, 1)
-    hands.focused().paste()
+    user.do("paste")
     assert as_matrix(hands.game).actions[1] == ("cooperate", "defect", "b3")
     assert user.payoffs[3:] == [("5", "0"), ("7", "8"), ("9", "10")]
     clipboard.setText("no table")
-    hands.focused().paste()
+    user.do("paste")
     assert "no table of payoffs" in hands.pane.matrix.problem.text()
 
 
@@ -278,9 +286,9 @@ def test_a_tree_is_grown_joined_copied_and_pruned(user, hands):
     hands.fill("sue, settle", "Judge")
     assert hands.game.players[2] == "judge" and hands.game.node_at((0, 0)).player == 2
     hands.click_node(0, 0)
-    hands.focused().copy()
+    user.do("copy")
     hands.click_node(1, 1)
-    hands.focused().paste()
+    user.do("paste")
     hands.choose("Join into", "Ann: a1 → Bo: b1")
     assert information_set(hands.game, (0, 0)) == [(0, 0), (1, 1)]
     hands.key("S")

@@ -88,8 +88,8 @@ def type_payoffs(qtbot, view, text, finish=Key.Key_Return):
 def test_cells_say_in_words_what_their_marks_show(show):
     view = show(MatrixView, DILEMMA)
     words = {cell: view.model.index(*cell).data(Role.AccessibleTextRole) for cell in product((0, 1), (0, 1))}
-    assert "Nash equilibrium" in words[1, 1] and "best reply for Bo" in words[0, 1]
-    assert "best reply" not in words[0, 0] and "Nash" not in words[0, 0]
+    assert "Nash equilibrium" in words[1, 1] and "best response for Bo" in words[0, 1]
+    assert "best response" not in words[0, 0] and "Nash" not in words[0, 0]
 
 
 def test_clicks_and_arrows_select_but_the_owner_does_not_signal(qtbot, show):

@@ -16,7 +16,7 @@ from ludolog.solver import standalone, write_program, writer
 from ludolog.solver.edits import apply_edits, edits_between
 from ludolog.solver.formulas import UnknownParameterError, read_formula
 from ludolog.solver.parameters import with_parameters
-from ludolog.solver.patching import patch_program, written_payoffs
+from ludolog.solver.patching import patch_parameters, patch_program, written_payoffs
 from ludolog.solver.patching.listing import listing_text, read_listing
 from tests.games import matrices, trees
 from tests.solver.programs import DILEMMA, MOVES, run_in_stock_prolog, unfolded
@@ -43,7 +43,10 @@ finally(goal(p1, U), S) :- played(A, B, S), earns(A, B, U).
 finally(goal(p2, U), S) :- played(A, B, S), earns(B, A, U).
 """
 EXAMPLES = ("prisoner_dilemma", "sequential_dilemma", "escalation_game", "volunteers_dilemma", "kuhn_poker")
-BY_HAND = [NOTED, COMPUTED, *LAYOUTS, *(load_example(name).program for name in EXAMPLES)]
+WITH_FORMULA = "parameter(x, 3).\n" + NOTED.replace(
+    "hush, 3, 3).", "hush, U, 3) :- parameter(x, X), U is X/3+2."
+)
+BY_HAND = [NOTED, COMPUTED, WITH_FORMULA, *LAYOUTS, *(load_example(name).program for name in EXAMPLES)]
 NAMES = st.sampled_from(["wait", "Hold on", "it's", "defect", "payoff", "7"])
 
 
@@ -220,6 +223,18 @@ def test_a_formula_is_written_read_back_and_moved(one_solver):
     assert one_solver.check(with_parameters(patch.program, {"fine": 2})).game.node_at((1, 0)).payoffs == (
         6,
         -6,
+    )
+
+
+@pytest.mark.parametrize("program", [NOTED, LAYOUTS[2]])
+def test_a_formula_with_the_value_that_was_there_is_still_written(one_solver, program):
+    check = one_solver.check(program)
+    value = check.game.node_at((0, 0)).payoffs[0]
+    check = patch_parameters(one_solver, check, {"prize": value}).check
+    prize = read_formula("prize", {"prize": value})
+    patch = patch_program(one_solver, check, partial(edits.set_payoffs, payoffs={(0, 0): [prize, None]}))
+    assert (
+        patch_parameters(one_solver, patch.check, {"prize": F(9)}).check.game.node_at((0, 0)).payoffs[0] == 9
     )
 
 

@@ -19,12 +19,12 @@ _QUOTES = str.maketrans("“”−", '""-')
 
 
 @dataclass(frozen=True)
-class Call:
+class EditCall:
     name: str
     arguments: tuple[Value, ...]
 
 
-def read_calls(reply: str, names: Collection[str]) -> list[Call]:
+def read_calls(reply: str, names: Collection[str]) -> list[EditCall]:
     """Prose and code fences around them do no harm. If there is a fence, only the last one is read."""
     text = without_thoughts(reply).translate(_QUOTES)
     text = (re.findall(r"```[^\n`]*\n(.*?)```", text, re.DOTALL) or [text])[-1]
@@ -36,13 +36,13 @@ def read_calls(reply: str, names: Collection[str]) -> list[Call]:
     return calls
 
 
-def _calls_in(text: str, names: Collection[str]) -> Iterator[Call]:
+def _calls_in(text: str, names: Collection[str]) -> Iterator[EditCall]:
     opening, position = re.compile(rf"\b({'|'.join(names)})\("), 0
     while start := opening.search(text, position):
         for end in re.finditer(r"\)", text[start.end() : start.end() + _LONGEST_CALL]):
             position = start.end() + end.end()
             if node := _parsed(text[start.start() : position]):
-                yield Call(
+                yield EditCall(
                     start[1], tuple(map(_value, [*node.args, *(named.value for named in node.keywords)]))
                 )
                 break

@@ -10,7 +10,7 @@ from ludolog.english.sentences import sentences
 from ludolog.english.words import stem, words
 from ludolog.errors import InputError
 from ludolog.formalize.revise import arguments
-from ludolog.formalize.revise.calls import Call, read_calls
+from ludolog.formalize.revise.calls import EditCall, read_calls
 from ludolog.formalize.revise.grammar import CANNOT, MOST_ACTIONS_NAMED, SET_PARAMETER, grammar_for
 from ludolog.formalize.revise.operations import OPERATIONS, apply_call
 from ludolog.game import Decision, Game, as_matrix, show
@@ -42,7 +42,7 @@ class RevisedProgram:
     """Why there is no `patch`."""
     reply: str
     usage: Usage
-    calls: tuple[Call, ...] = ()
+    calls: tuple[EditCall, ...] = ()
 
 
 def validate_request(request: str) -> None:
@@ -97,7 +97,7 @@ def revise(
 
 
 def apply_calls(
-    check: ProgramCheck, calls: Sequence[Call], solver: Solver, cancel: CancelToken = NEVER
+    check: ProgramCheck, calls: Sequence[EditCall], solver: Solver, cancel: CancelToken = NEVER
 ) -> tuple[Patch, tuple[str, ...]]:
     steps: list[str] = []
     patch: Patch | None = None
@@ -108,7 +108,7 @@ def apply_calls(
     return patch or Patch(check), tuple(steps)
 
 
-def _apply(check: ProgramCheck, call: Call, solver: Solver, cancel: CancelToken) -> tuple[Patch, str]:
+def _apply(check: ProgramCheck, call: EditCall, solver: Solver, cancel: CancelToken) -> tuple[Patch, str]:
     if call.name == SET_PARAMETER:
         if len(call.arguments) != 2:
             raise InputError(f"{SET_PARAMETER} takes a name and a number.")

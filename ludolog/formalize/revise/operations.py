@@ -7,7 +7,7 @@ from fractions import Fraction
 from ludolog.analysis.phrases import action_name, player_name, whose
 from ludolog.errors import InputError
 from ludolog.formalize.revise import arguments as read
-from ludolog.formalize.revise.calls import Call, Value
+from ludolog.formalize.revise.calls import EditCall, Value
 from ludolog.game import Chance, Game, History, Move, edits, show
 from ludolog.game.edits.names import action_as_written, player_as_written
 from ludolog.game.edits.nodes import move_at, moves
@@ -25,7 +25,7 @@ class Operation:
     """In GBNF, over the rules that `grammar.py` makes for a game."""
 
 
-def apply_call(game: Game, call: Call) -> Done:
+def apply_call(game: Game, call: EditCall) -> Done:
     apply = OPERATIONS[call.name].apply
     if len(call.arguments) != (wanted := apply.__code__.co_argcount - 1):
         raise InputError(f"{call.name} takes {wanted} arguments, not {len(call.arguments)}.")

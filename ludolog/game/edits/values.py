@@ -39,6 +39,10 @@ def origin_of(value: Fraction) -> Origin | None:
     return value.origin if isinstance(value, Payoff) else None
 
 
+def is_unset(value: Fraction) -> bool:
+    return isinstance(value, Payoff) and value.unset
+
+
 def as_typed(value: Fraction) -> str:
     return formula_of(value) or show(value)
 

@@ -77,7 +77,7 @@ class OutcomeView(QWidget):
         self._selection_changed()
 
     def set_solution(self, solution: GameSolution | None) -> None:
-        """Gives a tree its subgame-perfect path. A matrix finds its best replies itself."""
+        """Gives a tree its subgame-perfect path. A matrix finds its best responses itself."""
 
     def set_placeholder(self, title: str, advice: str = "") -> None:
         """What to say while there is no game."""

@@ -225,7 +225,7 @@ class MatrixView(DrawnView):
         table, star = self.model.table, colored(STAR, theme.colors().success)
         found = table is not None and table.equilibria
         return [
-            "<b><u>3</u></b>&nbsp;best&nbsp;reply",
+            "<b><u>3</u></b>&nbsp;best&nbsp;response",
             f"{star}&nbsp;Nash&nbsp;equilibrium" if found else "no&nbsp;pure&nbsp;equilibrium",
         ]
 

@@ -85,5 +85,5 @@ class MatrixModel(QAbstractTableModel):
         if profile in table.equilibria:
             lines.append("A Nash equilibrium: nobody gains by changing alone.")
         elif content:
-            lines.append(f"A best reply for {' and '.join(content)}.")
+            lines.append(f"A best response for {' and '.join(content)}.")
         return [*lines, *self.marks.lines(self.history(index))]

@@ -38,7 +38,7 @@ _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
 class _Cells(QStyledItemDelegate):
-    """Best replies are underlined and equilibria starred, so that neither depends on colour."""
+    """Best responses are underlined and equilibria starred, so that neither depends on colour."""
 
     def __init__(self, view: "MatrixTable", model: MatrixModel) -> None:
         super().__init__(view)

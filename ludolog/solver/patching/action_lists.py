@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 
 from ludolog.game import Game
 from ludolog.game.edits.nodes import mover_of, moves
-from ludolog.solver.patching.listing import Entry, name_in, replace_entries, separated
+from ludolog.solver.patching.listing import ListingEntry, name_in, replace_entries, separated
 from ludolog.solver.terms import NATURE, name_term
 from ludolog.solver.tokens import Token, is_functor
 
@@ -17,8 +17,8 @@ _NOT_DECLARATIONS = frozenset({"finally", "probability"})
 
 
 def patch_actions(
-    listing: list[Entry], before: Game, after: Game, skip: Collection[str]
-) -> tuple[list[Entry], set[str]] | None:
+    listing: list[ListingEntry], before: Game, after: Game, skip: Collection[str]
+) -> tuple[list[ListingEntry], set[str]] | None:
     """The listing, and the names of the predicates that changed. None if there is nothing to change."""
     offers, wanted, changed = _offers(before), _offers(after), set()
     for mover, actions in list(offers.items()):
@@ -49,8 +49,8 @@ def _offers(game: Game) -> dict[str, tuple[str, ...]]:
 
 
 def _in_list(
-    entries: Sequence[Entry], mover: str, offers: Offers, actions: Sequence[str]
-) -> tuple[list[Entry], list[Entry]] | None:
+    entries: Sequence[ListingEntry], mover: str, offers: Offers, actions: Sequence[str]
+) -> tuple[list[ListingEntry], list[ListingEntry]] | None:
     for entry in entries:
         for opening, closing, items in _lists(entry.tokens):
             if tuple(map(name_in, items)) == offers[mover]:
@@ -75,22 +75,22 @@ def _lists(found: Sequence[Token]) -> Iterator[tuple[Token, Token, list[list[Tok
 
 
 def _in_clauses(
-    entries: Sequence[Entry], mover: str, offers: Offers, actions: Sequence[str]
-) -> tuple[list[Entry], list[Entry]] | None:
+    entries: Sequence[ListingEntry], mover: str, offers: Offers, actions: Sequence[str]
+) -> tuple[list[ListingEntry], list[ListingEntry]] | None:
     old = offers[mover]
     declared = [(entry, named[0]) for entry in entries if len(named := _mentions(entry, old)) == 1]
     if tuple(token.name for _, token in declared) != old:
         return None
 
-    def sharing(entry: Entry, action: str) -> list[str]:
+    def sharing(entry: ListingEntry, action: str) -> list[str]:
         return [] if mover in entry.names else [n for n in offers if n != mover and action in offers[n]]
 
-    def declare(action: str) -> Entry:
+    def declare(action: str) -> ListingEntry:
         entry, token = declared[old.index(action) if action in old else -1]
         text = entry.text[: token.start] + name_term(action) + entry.text[token.end :]
-        return Entry(_for(mover, Entry(text)) if sharing(entry, token.name) else text)
+        return ListingEntry(_for(mover, ListingEntry(text)) if sharing(entry, token.name) else text)
 
-    new: list[Entry] = []
+    new: list[ListingEntry] = []
     for verdict, first, last, start, stop in SequenceMatcher(None, old, actions, False).get_opcodes():
         for entry, token in declared[first:last]:
             new += (
@@ -102,17 +102,17 @@ def _in_clauses(
     return [entry for entry, _ in declared], new
 
 
-def _mentions(entry: Entry, actions: Collection[str]) -> list[Token]:
+def _mentions(entry: ListingEntry, actions: Collection[str]) -> list[Token]:
     return [t for i, t in enumerate(entry.tokens) if t.name in actions and not is_functor(entry.tokens, i)]
 
 
-def _each_alone(clauses: Sequence[tuple[str, Entry]]) -> list[Entry]:
+def _each_alone(clauses: Sequence[tuple[str, ListingEntry]]) -> list[ListingEntry]:
     """A clause that served several movers, once for each. The first keeps the comments."""
     texts = [_for(mover, entry) for mover, entry in clauses]
-    return [clauses[0][1].reading(texts[0]), *map(Entry, texts[1:])] if clauses else []
+    return [clauses[0][1].reading(texts[0]), *map(ListingEntry, texts[1:])] if clauses else []
 
 
-def _for(mover: str, entry: Entry) -> str:
+def _for(mover: str, entry: ListingEntry) -> str:
     """The clause with the mover in the place of its first variable, which is where a move names them."""
     variables, text = [token for token in entry.tokens if token.kind == "variable"], entry.text
     same = [t for t in variables if t.text == variables[0].text and (t.text != "_" or t is variables[0])]

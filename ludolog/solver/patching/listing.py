@@ -15,7 +15,7 @@ _CALLERS = frozenset({"call", "maplist", "foldl", "include", "exclude", "partiti
 
 
 @dataclass(frozen=True, eq=False)
-class Entry:
+class ListingEntry:
     """A clause with its own comments. With no `text`, a heading: the lines between two groups of clauses."""
 
     text: str
@@ -79,27 +79,27 @@ class Entry:
             t.text.lstrip("%").strip() if t.text[0] == "%" else t.text[2:-2].strip() for t in found
         )
 
-    def reading(self, text: str) -> "Entry":
+    def reading(self, text: str) -> "ListingEntry":
         """Another clause in this one's place, with its comments."""
         return self if text == self.text else replace(self, text=text)
 
 
-def read_listing(program: str) -> list[Entry]:
+def read_listing(program: str) -> list[ListingEntry]:
     spans = [(found[0].start, found[-1].end) for found in clauses(program.replace("\ufeff", " "))]
     entries, position = [], 0
     for (start, end), (following, _) in zip(spans, [*spans[1:], (len(program), 0)], strict=False):
         stop = _line_end(program, end, following)
-        entries.append(Entry(program[start:end], program[position:start], program[end:stop], start))
+        entries.append(ListingEntry(program[start:end], program[position:start], program[end:stop], start))
         position = stop
     listing = [entry for _, run in groupby(entries, lambda e: e.name) for entry in _with_headings(list(run))]
     return [*listing, heading(program[position:])] if program[position:] else listing
 
 
-def heading(lines: str) -> Entry:
-    return Entry("", lines, "")
+def heading(lines: str) -> ListingEntry:
+    return ListingEntry("", lines, "")
 
 
-def listing_text(listing: Sequence[Entry]) -> str:
+def listing_text(listing: Sequence[ListingEntry]) -> str:
     """Only a clause that was read so shares its line with the next, or lacks a line end."""
     pieces = []
     for entry, following in zip(listing, [*listing[1:], None], strict=False):
@@ -110,11 +110,13 @@ def listing_text(listing: Sequence[Entry]) -> str:
     return "".join(pieces)
 
 
-def replace_entries(listing: list[Entry], old: Sequence[Entry], new: Sequence[Entry]) -> list[Entry]:
+def replace_entries(
+    listing: list[ListingEntry], old: Sequence[ListingEntry], new: Sequence[ListingEntry]
+) -> list[ListingEntry]:
     """`new` takes the places of `old`, which is not empty. An entry that is in both moves only if it must."""
-    places: dict[Entry, list[Entry]] = {entry: [] for entry in old}
+    places: dict[ListingEntry, list[ListingEntry]] = {entry: [] for entry in old}
 
-    def identities(entries: Sequence[Entry]) -> list[object]:
+    def identities(entries: Sequence[ListingEntry]) -> list[object]:
         return [entry if entry.start is None else entry.start for entry in entries]
 
     for _, first, last, start, stop in SequenceMatcher(
@@ -125,7 +127,7 @@ def replace_entries(listing: list[Entry], old: Sequence[Entry], new: Sequence[En
     return [placed for entry in listing for placed in places.get(entry, [entry])]
 
 
-def reachable(listing: Iterable[Entry], roots: Iterable[Predicate]) -> set[Predicate]:
+def reachable(listing: Iterable[ListingEntry], roots: Iterable[Predicate]) -> set[Predicate]:
     """`roots` and the predicates that they call, however indirectly."""
     calls: dict[Predicate, set[tuple[str, int | None]]] = {}
     for entry in listing:
@@ -168,7 +170,7 @@ def _line_end(program: str, end: int, following: int) -> int:
     return following if newline < 0 else newline + 1
 
 
-def _with_headings(run: Sequence[Entry]) -> Iterator[Entry]:
+def _with_headings(run: Sequence[ListingEntry]) -> Iterator[ListingEntry]:
     """A comment directly above a clause is its own. The first clause of a run has one only if others do."""
     longest = max((_split(entry.above, None)[1].count("\n") for entry in run[1:]), default=0)
     for index, entry in enumerate(run):

@@ -6,7 +6,14 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import Literal
 
-from ludolog.solver.patching.listing import DIRECTIVE, Entry, Predicate, heading, reachable, replace_entries
+from ludolog.solver.patching.listing import (
+    DIRECTIVE,
+    ListingEntry,
+    Predicate,
+    heading,
+    reachable,
+    replace_entries,
+)
 
 Reach = Literal["clauses", "predicates", "everything"]
 """What gives way: only clauses that are in the base; a whole predicate that has to change; all the rules."""
@@ -26,12 +33,12 @@ _NEVER_REPLACED = frozenset({DIRECTIVE, "title", "parameter"})
 
 
 def merge(
-    ours: list[Entry],
-    base: Sequence[Entry],
-    theirs: Sequence[Entry],
+    ours: list[ListingEntry],
+    base: Sequence[ListingEntry],
+    theirs: Sequence[ListingEntry],
     reach: Reach,
     skip: Collection[str] = (),
-) -> list[Entry]:
+) -> list[ListingEntry]:
     """`base` and `theirs` are the writer's programs before and after an edit. `skip` names what stays."""
     own, old, new = _by_name(ours), _by_name(base), _by_name(theirs)
     listing = ours
@@ -52,7 +59,7 @@ def merge(
     return _with_headings(_without_unused(ours, _with_helpers(listing, ours, theirs)), base, theirs, skip)
 
 
-def _by_name(listing: Iterable[Entry]) -> defaultdict[str, list[Entry]]:
+def _by_name(listing: Iterable[ListingEntry]) -> defaultdict[str, list[ListingEntry]]:
     groups = defaultdict(list)
     for entry in listing:
         if entry.text:
@@ -60,11 +67,11 @@ def _by_name(listing: Iterable[Entry]) -> defaultdict[str, list[Entry]]:
     return groups
 
 
-def _keys(entries: Iterable[Entry]) -> list[tuple[object, ...]]:
+def _keys(entries: Iterable[ListingEntry]) -> list[tuple[object, ...]]:
     return [entry.key for entry in entries]
 
 
-def _reusing(mine: Sequence[Entry], wanted: Sequence[Entry]) -> list[Entry]:
+def _reusing(mine: Sequence[ListingEntry], wanted: Sequence[ListingEntry]) -> list[ListingEntry]:
     """`wanted`, as the program spells it. A changed clause gets the comments of the one it replaces."""
     spelled, staying = {entry.key: entry for entry in mine}, set(_keys(wanted))
     entries = []
@@ -81,8 +88,11 @@ def _reusing(mine: Sequence[Entry], wanted: Sequence[Entry]) -> list[Entry]:
 
 
 def _put(
-    listing: list[Entry], old: Sequence[Entry], new: Sequence[Entry], theirs: Sequence[Entry]
-) -> list[Entry]:
+    listing: list[ListingEntry],
+    old: Sequence[ListingEntry],
+    new: Sequence[ListingEntry],
+    theirs: Sequence[ListingEntry],
+) -> list[ListingEntry]:
     """In the place of `old`. With none, where the writer has them: after the predicate that comes before."""
     if old or not new:
         return replace_entries(listing, old, new) if old else listing
@@ -94,7 +104,9 @@ def _put(
     return [*listing[:at], *above, *new, *listing[at:]]
 
 
-def _with_helpers(listing: list[Entry], ours: Sequence[Entry], theirs: Sequence[Entry]) -> list[Entry]:
+def _with_helpers(
+    listing: list[ListingEntry], ours: Sequence[ListingEntry], theirs: Sequence[ListingEntry]
+) -> list[ListingEntry]:
     """Add the writer's predicates that a new rule calls."""
     helpers = {entry.predicate: entry.name for entry in theirs if entry.text}
     kept = set(ours)
@@ -106,7 +118,7 @@ def _with_helpers(listing: list[Entry], ours: Sequence[Entry], theirs: Sequence[
     return _with_helpers(listing, ours, theirs) if missing else listing
 
 
-def _without_unused(ours: Sequence[Entry], listing: list[Entry]) -> list[Entry]:
+def _without_unused(ours: Sequence[ListingEntry], listing: list[ListingEntry]) -> list[ListingEntry]:
     """Drop the helpers that only dropped rules called, and headings over nothing."""
     before = reachable(ours, RULES)
     extras = [entry.predicate for entry in ours if entry.predicate not in before]
@@ -123,8 +135,11 @@ def _without_unused(ours: Sequence[Entry], listing: list[Entry]) -> list[Entry]:
 
 
 def _with_headings(
-    listing: list[Entry], base: Sequence[Entry], theirs: Sequence[Entry], skip: Collection[str]
-) -> list[Entry]:
+    listing: list[ListingEntry],
+    base: Sequence[ListingEntry],
+    theirs: Sequence[ListingEntry],
+    skip: Collection[str],
+) -> list[ListingEntry]:
     """A heading that is the writer's own follows the edit. A person's stays."""
     old, new = _headings(base), _headings(theirs)
     changed = list(listing)
@@ -135,10 +150,10 @@ def _with_headings(
     return changed
 
 
-def _headings(listing: Sequence[Entry]) -> dict[str, str]:
+def _headings(listing: Sequence[ListingEntry]) -> dict[str, str]:
     return {name: listing[index].above.strip() for index, name in reversed(_headed(listing).items())}
 
 
-def _headed(listing: Sequence[Entry]) -> dict[int, str]:
+def _headed(listing: Sequence[ListingEntry]) -> dict[int, str]:
     """The place of each heading, and the name of the clause below it."""
     return {i: listing[i + 1].name for i in range(len(listing) - 1) if not listing[i].text}

@@ -11,7 +11,7 @@ from ludolog.game import Game, History, Payoffs
 from ludolog.game.edits.values import as_typed, origin_of
 from ludolog.solver.formulas import formula_goals, read_formula
 from ludolog.solver.lines import clause, term
-from ludolog.solver.patching.listing import Entry, Predicate, name_in, replace_entries, separated
+from ludolog.solver.patching.listing import ListingEntry, Predicate, name_in, replace_entries, separated
 from ludolog.solver.results import ProgramCheck
 from ludolog.solver.terms import NATURE, name_term
 from ludolog.solver.tokens import Token, arguments, is_functor
@@ -27,7 +27,7 @@ _ORDERS_TRIED = 24
 
 @dataclass(frozen=True)
 class _Row:
-    entry: Entry
+    entry: ListingEntry
     arguments: Sequence[Sequence[Token]]
     cells: tuple[Cell, ...]
     amounts: tuple[Fraction | None, ...]
@@ -72,7 +72,7 @@ class PayoffRows:
         assert amount is not None
         return amount
 
-    def patched(self, listing: list[Entry], game: Game) -> list[Entry] | None:
+    def patched(self, listing: list[ListingEntry], game: Game) -> list[ListingEntry] | None:
         """None if these columns cannot hold `game`."""
         columns = self.columns
         if columns.player is None and sorted(game.players) != sorted(columns.paid):
@@ -95,7 +95,7 @@ class PayoffRows:
                 row = self.places[origin]
                 unused.remove(row.entry)
             text = self._text(row, key, self._amounts(game, player, payoffs))
-            entries.append(row.entry.reading(text) if row else Entry(text))
+            entries.append(row.entry.reading(text) if row else ListingEntry(text))
         return replace_entries(listing, [row.entry for row in self.rows], _in_order(entries))
 
     def _amounts(self, game: Game, player: int, payoffs: Payoffs) -> dict[int, Fraction]:
@@ -129,12 +129,12 @@ class PayoffRows:
 
 
 def find_rows(
-    check: ProgramCheck, listing: Sequence[Entry], values: Mapping[str, Fraction]
+    check: ProgramCheck, listing: Sequence[ListingEntry], values: Mapping[str, Fraction]
 ) -> PayoffRows | None:
     """`values` are the parameters'."""
     game = check.game
     assert game is not None
-    tables: dict[Predicate, list[Entry]] = defaultdict(list)
+    tables: dict[Predicate, list[ListingEntry]] = defaultdict(list)
     for entry in listing:
         if entry.text:
             tables[entry.predicate].append(entry)
@@ -146,7 +146,7 @@ def find_rows(
     return None
 
 
-def _in_order(entries: Sequence[Entry]) -> list[Entry]:
+def _in_order(entries: Sequence[ListingEntry]) -> list[ListingEntry]:
     """Old rows keep their order, and a new one follows the row of the outcome before it."""
     place, placed = -1, []
     for entry in entries:
@@ -223,7 +223,7 @@ def _pays(check: ProgramCheck, row: _Row, at: int, history: History, player: int
     )
 
 
-def _row(entry: Entry, values: Mapping[str, Fraction]) -> _Row | None:
+def _row(entry: ListingEntry, values: Mapping[str, Fraction]) -> _Row | None:
     """A fact, or a rule that only fetches parameters and works payoffs out from them."""
     parts = arguments(entry.tokens, 0)
     if not parts or not all(parts):

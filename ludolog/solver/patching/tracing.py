@@ -12,7 +12,7 @@ from ludolog.game import Game, History, Node, Outcome, Payoffs
 from ludolog.game.edits.nodes import node_at, rebuilt, require_editable
 from ludolog.game.edits.values import Origin, Payoff, formula_of
 from ludolog.solver.parameters import parameters, with_parameters
-from ludolog.solver.patching.listing import Entry, read_listing
+from ludolog.solver.patching.listing import ListingEntry, read_listing
 from ludolog.solver.patching.table import PayoffRows, find_rows
 from ludolog.solver.results import ProgramCheck
 from ludolog.solver.terms import name_term, number_term
@@ -30,7 +30,7 @@ class ReadProgram:
     played: Game
 
     @cached_property
-    def listing(self) -> list[Entry]:
+    def listing(self) -> list[ListingEntry]:
         return read_listing(self.check.program)
 
     @cached_property
@@ -51,7 +51,7 @@ class ReadProgram:
         return "\n".join(filter(None, (entry.comments for entry in dict.fromkeys(entries))))
 
     @cached_property
-    def _own_clauses(self) -> dict[int | None, Entry]:
+    def _own_clauses(self) -> dict[int | None, ListingEntry]:
         paying = (
             {source.clause.start for source in self.check.sources(at)} for at, _ in self.played.outcomes()
         )
@@ -141,9 +141,7 @@ def _paid(game: Game) -> dict[Origin, Fraction]:
 
 def _linear(constant: Fraction, slopes: Mapping[str, Fraction]) -> str:
     terms = [number_term(constant)] if constant else []
-    for name, slope in sorted(slopes.items(), key=lambda pair: pair[1] < 0):
-        factor = {1: "", -1: "-"}.get(int(slope)) if slope.denominator == 1 else None
-        terms += [f"{f'{number_term(slope)} * ' if factor is None else factor}{name_term(name)}"] * bool(
-            slope
-        )
-    return " + ".join(terms).replace("+ -", "- ")
+    for name, slope in slopes.items():
+        factor = "" if slope == 1 else "-" if slope == -1 else f"{number_term(slope)} * "
+        terms += [factor + name_term(name)] if slope else []
+    return " + ".join(sorted(terms, key=lambda term: term.startswith("-"))).replace("+ -", "- ")

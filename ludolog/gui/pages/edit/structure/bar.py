@@ -86,7 +86,9 @@ class ChangeBar(QWidget):
         from ludolog.gui.pages.edit.structure import game_commands, matrix_commands, tree_commands
 
         pane, game = self._pane, self._pane.game
-        if game is None or game.outcome_count > MAX_EDITED_OUTCOMES:
+        if game is None or (pane.veil and self._checker.settled):
+            return [GameCommand("Only the game of a playable program can be changed.", str, enabled=False)]
+        if game.outcome_count > MAX_EDITED_OUTCOMES:
             return [GameCommand("This game is too large to change here. Edit its rules.", str, enabled=False)]
         page, table = pane.tabs.currentWidget(), pane.matrix.model.table
         own: list[Item] = []
@@ -108,10 +110,9 @@ class ChangeBar(QWidget):
 
     def _press(self, key: str) -> bool:
         command = next((one for one in commands_in(self._items()) if one.key == key and one.enabled), None)
-        if command and not (self._pane.veil and self._checker.settled):
+        if command:
             command.run()
-            return True
-        return False
+        return command is not None
 
     def _type_formulas(self, history: History, text: str) -> None:
         self.editor.type_formulas(history, text)
