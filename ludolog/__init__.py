@@ -11,6 +11,7 @@ __version__ = "0.1.0"
 __all__ = [
     "Answers",
     "BackendError",
+    "Belief",
     "Check",
     "Choice",
     "Comparison",
@@ -24,6 +25,7 @@ __all__ = [
     "Project",
     "SetupError",
     "Solution",
+    "Sweep",
     "TooLargeError",
     "check",
     "compare",
@@ -32,14 +34,16 @@ __all__ = [
     "load",
     "query",
     "solve",
+    "sweep",
 ]
 
 if TYPE_CHECKING:
     from ludolog.api.files import convert, example, load
-    from ludolog.api.games import check, compare, query, solve
+    from ludolog.api.games import check, compare, query, solve, sweep
     from ludolog.api.models import Model
     from ludolog.api.results import (
         Answers,
+        Belief,
         Check,
         Choice,
         Comparison,
@@ -49,6 +53,7 @@ if TYPE_CHECKING:
         Outcome,
         Project,
         Solution,
+        Sweep,
     )
     from ludolog.errors import BackendError, InputError, LudologError, SetupError, TooLargeError
 else:

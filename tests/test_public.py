@@ -24,7 +24,8 @@ HONEY = ludolog.example("prisoner_dilemma")
 SIGNATURES = {
     "check": "(program, *, story='', parameters=None)",
     "query": "(program, goal, *, limit=1000, parameters=None)",
-    "solve": "(program, *, parameters=None)",
+    "solve": "(program, *, parameters=None, repeated=False)",
+    "sweep": "(program, name, start, stop, *, parameters=None)",
     "compare": "(first, second)",
     "load": "(path)",
     "example": "(name)",
@@ -40,8 +41,11 @@ FIELDS = {
     "Diagnostic": "severity code line column message hint",
     "Outcome": "moves payoffs",
     "Answers": "answers complete note",
-    "Solution": "players nash subgame_perfect complete note family",
-    "Equilibrium": "payoffs pure choices",
+    "Solution": "players nash subgame_perfect complete note family sequential dominated weakly_dominated "
+    "maximin correlated_total correlated_region least_discount explanation plots",
+    "Sweep": "thresholds exact complete explanation plots",
+    "Belief": "player after probability",
+    "Equilibrium": "payoffs pure choices exact regret beliefs kind",
     "Choice": "player after play",
     "Comparison": "relation differences certain",
     "Formalization": "program check refusal unsure method attempts prompt_tokens completion_tokens cost",

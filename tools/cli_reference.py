@@ -39,6 +39,7 @@ _EXPLAINED_IN = {
     "check": "diagnostics.md",
     "query": "language.md#queries",
     "solve": "analysis.md",
+    "sweep": "parameters.md",
     "convert": "formats.md#converting",
     "bench": "comparing.md#running-a-benchmark",
     "models": "models.md#local-models",

@@ -1,8 +1,9 @@
-"""Exact analysis of a game. Each function returns its working as well as its answer.
+"""Analysis of a game in exact numbers. Each function returns its working as well as its answer.
 
-`solve(game)` does everything. The functions on a `Matrix` take `as_matrix(game)`, or
-`strategic_form(game).matrix` for a tree. `read_back` and `wording` put a game into English.
-`compare_games` compares it with another game, and `story.check_story` with the story that it came from.
+`solve(game)` finds the equilibria and dominance, `syllabus.work_out` adds the rest of a course, and
+`sweep.search` varies a parameter. The functions on a `Matrix` take `as_matrix(game)`, or
+`strategic_form(game).matrix` for a tree. `read_back` and `report` put a game and its solution into English.
+`compare_games` compares it with another game.
 """
 
 from ludolog.analysis.best_responses import (
@@ -24,6 +25,7 @@ from ludolog.analysis.equilibrium import Equilibria, NashEquilibrium, StrategyCh
 from ludolog.analysis.families import Family, family
 from ludolog.analysis.pareto import Pareto, pareto_optimal
 from ludolog.analysis.readback import ReadbackLine, outcome_sentence, read_back
+from ludolog.analysis.report import equilibrium_entry
 from ludolog.analysis.solution import GameSolution, solve
 from ludolog.analysis.strategic import StrategicForm, strategic_form
 from ludolog.analysis.subgames import InductionStep, SubgamePerfect, subgame_perfect
@@ -53,6 +55,7 @@ __all__ = [
     "best_replies",
     "best_reply",
     "compare_games",
+    "equilibrium_entry",
     "expected_payoffs",
     "family",
     "iterated_dominance",

@@ -1,6 +1,7 @@
 """Names, moves and payoffs as English phrases. All of it is plain text, never markup."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from fractions import Fraction
 
 from ludolog.english.words import word_set
 from ludolog.game import Game, History, Move, Outcome, Payoffs, show
@@ -90,9 +91,11 @@ def history_phrase(game: Game, history: History) -> str:
     return listed(move_phrases(game, history))
 
 
-def payoff_phrase(players: Sequence[str], payoffs: Payoffs) -> str:
+def payoff_phrase(players: Sequence[str], payoffs: Payoffs, number: Callable[[Fraction], str] = show) -> str:
     """ "Ann gets 1 and Bo gets -1"."""
-    return listed([f"{does(name, 'get')} {show(paid)}" for name, paid in zip(players, payoffs, strict=True)])
+    return listed(
+        [f"{does(name, 'get')} {number(paid)}" for name, paid in zip(players, payoffs, strict=True)]
+    )
 
 
 def sentence(text: str) -> str:

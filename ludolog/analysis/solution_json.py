@@ -1,12 +1,15 @@
 """A solution as the JSON that `ludolog solve` prints. Exact numbers are strings, such as "3/2"."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from decimal import ROUND_UP, Context
 from fractions import Fraction
 from typing import Any
 
+from ludolog.analysis.algebra.rationals import DECIMALS, PAYOFF_DECIMALS
+from ludolog.analysis.dominance import Dominance
 from ludolog.analysis.equilibrium import NashEquilibrium
 from ludolog.analysis.solution import GameSolution
-from ludolog.game import Game, History, Outcome
+from ludolog.game import Game, History, Matrix, Outcome, show
 
 
 def solution_json(solution: GameSolution) -> dict[str, Any]:
@@ -16,16 +19,17 @@ def solution_json(solution: GameSolution) -> dict[str, Any]:
         "players": list(game.players),
         "outcomes": game.outcome_count,
         "complete": solution.complete,
-        **{key: [_equilibrium(game, found) for found in part.equilibria] for key, part in parts.items()},
+        "rounded": game.rounded,
+        **{key: [equilibrium_json(game, found) for found in part.equilibria] for key, part in parts.items()},
         "threats": [
             {
                 "player": game.players[threat.player],
-                "after": _path(game, threat.history),
+                "after": path_json(game, threat.history),
                 "action": threat.action,
             }
             for threat in solution.threats
         ],
-        "dominated": _dominated(solution),
+        "dominated": dominated_json(solution.matrix, solution.dominance),
         "pareto": [_outcome(game, history) for history in solution.pareto.optimal],
         "family": solution.family.name if solution.family else None,
         "coverage": {
@@ -36,50 +40,58 @@ def solution_json(solution: GameSolution) -> dict[str, Any]:
     }
 
 
-def _numbers(values: Iterable[Fraction]) -> list[str]:
-    return [str(value) for value in values]
+def number_text(value: Fraction, exact: bool = True, places: int = DECIMALS) -> str:
+    """A fraction such as "3/2", or a decimal where the number stands for an irrational one."""
+    return str(value) if exact else show(round(value, places))
 
 
-def _path(game: Game, history: History) -> list[str]:
+def path_json(game: Game, history: History) -> list[str]:
     return [move.action for move in game.moves(history)]
 
 
-def _mix(actions: Sequence[str], shares: Sequence[Fraction]) -> dict[str, str]:
+def _mix(actions: Sequence[str], shares: Sequence[Fraction], exact: bool = True) -> dict[str, str]:
     totals: dict[str, Fraction] = {}
     for action, share in zip(actions, shares, strict=True):
         if share:  # a Gambit file may give two actions one name
             totals[action] = totals.get(action, Fraction(0)) + share
-    return {action: str(share) for action, share in totals.items()}
+    return {action: number_text(share, exact) for action, share in totals.items()}
 
 
-def _equilibrium(game: Game, equilibrium: NashEquilibrium) -> dict[str, Any]:
+def equilibrium_json(game: Game, equilibrium: NashEquilibrium) -> dict[str, Any]:
+    exact = equilibrium.exact
     choices = [
         {
             "player": game.players[choice.player],
-            "after": _path(game, choice.history),
-            "play": _mix(choice.actions, choice.probabilities),
+            "after": path_json(game, choice.history),
+            "play": _mix(choice.actions, choice.probabilities, exact),
         }
         for choice in equilibrium.choices
     ]
-    return {"payoffs": _numbers(equilibrium.payoffs), "pure": equilibrium.pure, "choices": choices}
+    regret = Context(prec=2, rounding=ROUND_UP).divide(*equilibrium.regret.as_integer_ratio())
+    return {
+        "payoffs": [number_text(paid, exact, PAYOFF_DECIMALS) for paid in equilibrium.payoffs],
+        "pure": equilibrium.pure,
+        "exact": exact,
+        **({} if exact else {"regret": f"{regret:f}"}),
+        "choices": choices,
+    }
 
 
 def _outcome(game: Game, history: History) -> dict[str, Any]:
     end = game.node_at(history)
     assert isinstance(end, Outcome)
-    return {"moves": _path(game, history), "payoffs": _numbers(end.payoffs)}
+    return {"moves": path_json(game, history), "payoffs": list(map(str, end.payoffs))}
 
 
-def _dominated(solution: GameSolution) -> list[dict[str, Any]]:
-    if not (solution.dominance and solution.matrix):
+def dominated_json(matrix: Matrix | None, dominance: Dominance | None) -> list[dict[str, Any]]:
+    if not (dominance and matrix):
         return []
-    actions = solution.matrix.actions
     return [
         {
             "round": step.round,
-            "player": solution.game.players[step.player],
-            "action": actions[step.player][step.action],
-            "by": _mix(actions[step.player], step.by),
+            "player": matrix.players[step.player],
+            "action": matrix.actions[step.player][step.action],
+            "by": _mix(matrix.actions[step.player], step.by),
         }
-        for step in solution.dominance.steps
+        for step in dominance.steps
     ]

@@ -146,7 +146,7 @@ class _Induction:
             self._slide(node, *sliding)
             movers = {found.node.player for found in tree.sets}
             self.mixing_matters = self.mixing_matters or bool(movers & self._sliding[node])
-        plans = []
+        plans: list[_Plan] = []
         for below in self._combinations([self.plans[play.end] for play in tree.plays]):
             payoffs = [plan.payoffs for plan in below]
             found = search(tree, payoffs, form_if_small(tree, payoffs, self._cancel), self._cancel)

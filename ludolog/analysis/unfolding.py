@@ -159,6 +159,11 @@ def average(weighted: Sequence[tuple[Fraction, Payoffs]]) -> Payoffs:
     )
 
 
+def has_hidden_moves(game: Game) -> bool:
+    """Whether some player may have to move without knowing all that has happened."""
+    return any(isinstance(node, Decision) and node.information_set is not None for node in game.nodes)
+
+
 def subgame_roots(game: Game, cancel: CancelToken) -> set[Node]:
     """The nodes that start a subgame: no information set has nodes both below and outside them.
 
@@ -166,7 +171,7 @@ def subgame_roots(game: Game, cancel: CancelToken) -> set[Node]:
     """
     ways: dict[Node, int] = dict.fromkeys(game.nodes, 0)
     ways[game.root] = 1
-    if all(not isinstance(node, Decision) or node.information_set is None for node in ways):
+    if not has_hidden_moves(game):
         return set(ways)
     sizes: dict[object, int] = {}
     for node in reversed(game.nodes):

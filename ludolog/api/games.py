@@ -1,10 +1,12 @@
 """The public functions on a program's text."""
 
-from ludolog.api.equilibria import public_solution
-from ludolog.api.results import Answers, Check, Comparison, Project, Solution
+from fractions import Fraction
+
+from ludolog.api.results import Answers, Check, Comparison, Project, Solution, Sweep
 from ludolog.api.solving import check_record, program_text, require_text, shared_solver
 from ludolog.errors import InputError
 from ludolog.files import ProjectFile
+from ludolog.game import exact
 from ludolog.services.check import check_project
 from ludolog.services.load import ParameterValues, play_out
 
@@ -38,11 +40,33 @@ def query(
     return Answers(answers=answers, complete=result.complete, note="" if result.complete else result.message)
 
 
-def solve(program: str, *, parameters: ParameterValues | None = None) -> Solution:
-    """The equilibria of a playable program. A game too large to list them all gives some, and says so."""
+def solve(program: str, *, parameters: ParameterValues | None = None, repeated: bool = False) -> Solution:
+    """The equilibria of a playable program. A game too large to list them all gives some, and says so.
+
+    With `repeated`, also the least discount factor at which grim trigger sustains each outcome.
+    """
+    from ludolog.api.equilibria import public_solution
     from ludolog.services.solve import solve_program
 
-    return public_solution(solve_program(program_text(program, parameters), shared_solver()))
+    return public_solution(
+        solve_program(program_text(program, parameters), shared_solver(), repeated=repeated)
+    )
+
+
+def sweep(
+    program: str,
+    name: str,
+    start: Fraction | int | float | str,
+    stop: Fraction | int | float | str,
+    *,
+    parameters: ParameterValues | None = None,
+) -> Sweep:
+    """The values of the parameter `name`, between `start` and `stop`, at which the equilibria change."""
+    from ludolog.api.equilibria import public_sweep
+    from ludolog.services.sweep import sweep_program
+
+    program = program_text(program, parameters)
+    return public_sweep(sweep_program(program, name, exact(start), exact(stop), shared_solver()))
 
 
 def compare(first: str, second: str) -> Comparison:

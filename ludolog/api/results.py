@@ -78,12 +78,29 @@ class Choice:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Belief:
+    """How likely `player` thinks it, on coming to choose, that the moves so far were those in `after`."""
+
+    player: str
+    after: tuple[str, ...]
+    probability: Fraction
+
+
+@dataclass(frozen=True, kw_only=True)
 class Equilibrium:
     """Each player's expected payoff, and the choices that give it."""
 
     payoffs: tuple[Fraction, ...]
     pure: bool
     choices: tuple[Choice, ...]
+    exact: bool = True
+    """False where the probabilities are irrational, and so rounded."""
+    regret: Fraction = Fraction(0)
+    """The most that a player then gains by a change."""
+    beliefs: tuple[Belief, ...] = ()
+    """Of a sequential equilibrium."""
+    kind: Literal["pooling", "separating", "semi-separating"] | None = None
+    """Of a sequential equilibrium of a signalling game."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,6 +115,33 @@ class Solution:
     """What the two lists cover."""
     family: str | None
     """Of a 2x2 game, such as "stag hunt"."""
+    sequential: tuple[Equilibrium, ...] = ()
+    dominated: tuple[tuple[str, str], ...] = ()
+    """Each player and action that iterated strict dominance removes, in order."""
+    weakly_dominated: tuple[tuple[str, str], ...] = ()
+    maximin: tuple[Fraction | None, ...] = ()
+    correlated_total: Fraction | None = None
+    """The best total of a correlated equilibrium. It and `maximin` have None where the game is too large."""
+    correlated_region: tuple[tuple[Fraction, ...], ...] = ()
+    """For two players, the corners of all that correlated equilibria pay."""
+    least_discount: Mapping[tuple[str, ...], Fraction] = field(default_factory=dict, hash=False)
+    """With `repeated`, for the moves of each outcome that grim trigger sustains."""
+    explanation: str = field(default="", repr=False)
+    """Every result in the game's own words, with its working."""
+    plots: Mapping[str, str] = field(default_factory=dict, repr=False, hash=False)
+    """Each plot's title, and its SVG."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sweep:
+    """The values of a parameter at which the equilibria change."""
+
+    thresholds: tuple[Fraction, ...]
+    exact: bool
+    """False if one of them is irrational, and so rounded."""
+    complete: bool
+    explanation: str = field(repr=False)
+    plots: Mapping[str, str] = field(repr=False, hash=False)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -17,6 +17,7 @@ _COMMANDS = (
     "check",
     "query",
     "solve",
+    "sweep",
     "convert",
     "bench",
     "models",

@@ -16,8 +16,6 @@ from ludolog.errors import InputError
 from ludolog.textfiles import read_stream
 
 if TYPE_CHECKING:
-    from ludolog.files import ProjectFile
-    from ludolog.game import Game
     from ludolog.solver import Solver
 
 
@@ -60,14 +58,3 @@ def open_solver() -> Iterator[Solver]:
 
     with progress_listener() as listener, Solver(on_event=listener) as solver:
         yield solver
-
-
-def read_game(path: Path) -> str | None:
-    return piped_text(path)
-
-
-def load_game(path: Path, text: str | None) -> tuple[ProjectFile, Game]:
-    from ludolog.services import load
-
-    with open_solver() as solver:
-        return load.load_game(path, solver, text=text)

@@ -1,12 +1,15 @@
 import json
+from fractions import Fraction
+from xml.etree import ElementTree
 
 from click.testing import CliRunner
 
+import ludolog
 from ludolog.cli.solve import command
 from ludolog.game.efg import write_efg
 from ludolog.game.nested import game_from_label
 from ludolog.solver import write_program
-from tests.analysis.games import entry_game, kuhn_poker
+from tests.analysis.games import entry_game, kuhn_poker, rule_matrix
 from tests.helpers import matrix
 
 
@@ -53,4 +56,45 @@ def test_a_choice_off_the_path_says_when_it_would_come(tmp_path):
 
 def test_a_broken_program_is_an_error_with_its_place(tmp_path):
     result = run(tmp_path, "broken.pl", "initial(s0\n", "--json")
-    assert result.exception.exit_status == 1 and not result.stdout and "broken.pl:1:" in result.stderr
+    assert result.exception.exit_status == 1 and not result.stdout and "broken.pl:1:" in str(result.exception)
+
+
+def test_an_irrational_equilibrium_is_marked_with_its_regret(tmp_path):
+    game = rule_matrix([2] * 3, lambda profile, i: 8 if profile[i] == 0 else 10 * (0 in profile)).to_game()
+    *exact, rounded = json.loads(run(tmp_path, "volunteer.efg", write_efg(game), "--json").stdout)["nash"]
+    assert all(each["exact"] and "regret" not in each for each in exact)
+    assert (
+        not rounded["exact"] and 0 < Fraction(rounded["regret"]) < 1e-11 and rounded["payoffs"] == ["8"] * 3
+    )
+    assert rounded["choices"][0]["play"]["1"] == "0.4472135955"
+    assert "with about 0.4472" in run(tmp_path, "volunteer.efg", write_efg(game)).stdout
+
+
+def test_json_has_the_rest_of_the_syllabus_and_the_plots_keep_names_as_text(tmp_path):
+    dilemma = matrix([[(3, 3), (0, 5)], [(5, 0), (1, 1)]], players=("<ann>", "bo")).to_game()
+    plot = tmp_path / "plots.svg"
+    found = json.loads(
+        run(tmp_path, "d.efg", write_efg(dilemma), "--json", "--repeated", "--plot", str(plot)).stdout
+    )
+    assert (found["maximin"], found["correlated"]["best_total"]) == (["1", "1"], "2")
+    assert found["repeated"][0] == {
+        "moves": ["cooperate"] * 2,
+        "payoffs": ["3", "3"],
+        "least_discount": "1/2",
+    }
+    assert [
+        (b["after"], b["probability"]) for b in found["sequential"][0]["beliefs"] if b["player"] == "bo"
+    ] == [
+        (["cooperate"], "0"),
+        (["defect"], "1"),
+    ]
+    assert "<ann>'s best response" in ElementTree.parse(plot).getroot().itertext()
+
+
+def test_the_library_gives_beliefs_and_discount_factors():
+    market = ludolog.solve(ludolog.example("job_market").program)
+    apart = next(each for each in market.sequential if each.kind == "separating")
+    assert ludolog.Belief(player="employer", after=("able", "study"), probability=1) in apart.beliefs
+    dilemma = ludolog.solve(ludolog.example("prisoner_dilemma").program, repeated=True)
+    assert dilemma.least_discount["cooperate", "cooperate"] == Fraction(1, 2) and dilemma.maximin == (1, 1)
+    assert "grim trigger" in dilemma.explanation and set(dilemma.plots) == {"Best responses", "Payoff region"}

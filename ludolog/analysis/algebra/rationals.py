@@ -6,6 +6,8 @@ from math import ceil, floor, lcm
 
 DECIMALS = 12
 """How many places of an irrational number are kept."""
+PAYOFF_DECIMALS = 9
+"""How many places are shown of a payoff that comes from such numbers."""
 
 
 def common_denominator(values: Iterable[Fraction]) -> int:

@@ -94,7 +94,7 @@ class AgentForm:
         worths = np.add.reduceat(weights * self._payoffs, self._firsts)
         pulls = (weights * (self._payoffs - worths[self._actions])).repeat(self._depth)
         slopes = np.bincount(self._pairs, pulls, self.size * (self.size + 1)).reshape(self.size, -1)
-        return worths, slopes[:, :-1]
+        return worths, slopes[:, :-1].astype(float, copy=False)
 
     def likeliest(self, logs: Floats) -> Floats:
         """For each action, the log weight of the likeliest play that takes it."""

@@ -72,7 +72,7 @@ class _Indifference:
         self._form, self._budget, self.shares = form, budget, shares
         self.reached = form.tops(form.likeliest(self._logs())) > _LOG_OF_UNPLAYED / 2
         best = (shares > 0) | tied
-        self._mixed = mixed = np.flatnonzero(best & self.reached & (form.totals(best * 1.0) > 1))
+        self._mixed = mixed = np.flatnonzero(best & self.reached & (form.totals(best.astype(float)) > 1))
         self._unknowns = mixed[shares[mixed] > 0]
         self._same_set = (form.set_of[mixed, None] == form.set_of[mixed]) * 1.0
         self._centring = np.eye(len(mixed)) - self._same_set / self._same_set.sum(axis=1)
@@ -141,10 +141,14 @@ class _Indifference:
         self._budget.spend(20 * self._form.cost)
         mixed: list[int] = self._mixed.tolist()
         worths = dict(zip(mixed, self._form.exact_worths(values, mixed), strict=True))
-        residual = []
+        residual: list[Fraction] = []
         for own in self._form.sets:
             if actions := [action for action in own if action in worths]:
-                level = sum(worths[a] for a in actions) / len(actions) - sum(values[a] for a in actions) + 1
+                level = (
+                    sum((worths[a] for a in actions), Fraction(0)) / len(actions)
+                    - sum(values[a] for a in actions)
+                    + 1
+                )
                 residual += [worths[action] - level for action in actions]
         return residual
 

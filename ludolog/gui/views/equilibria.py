@@ -1,23 +1,21 @@
 """The Equilibria view: the current game, solved in the background and put into its own words."""
 
 import time
-from html import escape
 
-from PySide6.QtCore import QTimer, QUrl, Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QStackedLayout, QTextBrowser, QWidget
+from PySide6.QtWidgets import QCheckBox, QFrame, QStackedLayout, QVBoxLayout, QWidget
 
-from ludolog.analysis import solve
-from ludolog.analysis.report import Section, sections
+from ludolog.analysis import NashEquilibrium, solve
+from ludolog.analysis.report import Section, SectionEntry
 from ludolog.errors import Cancelled, LudologError
 from ludolog.game import Game
-from ludolog.gui import theme
 from ludolog.gui.jobs import Job
+from ludolog.gui.views.sections import SectionBrowser
+from ludolog.gui.views.sweep_form import SweepForm
 from ludolog.gui.widgets.basic import EmptyState
 from ludolog.tasks import CancelToken
 
-_PAGE_LINES = 24
-"""How much of a section is shown at first, and added by each "Show more": laying out text takes time."""
 _QUIET_MS = 120
 """Most games solve sooner than this, and then the text changes without a flash of "Solving"."""
 _WORK_SECONDS = 0.0005
@@ -38,12 +36,18 @@ class _Yielding(CancelToken):
         self._token.check()
 
 
-def _analyse(game: Game, cancel: CancelToken) -> tuple[Section, ...]:
-    return sections(solve(game, cancel=cancel), cancel=cancel)
+def _analyse(game: Game, repeated: bool, cancel: CancelToken) -> tuple[Section, ...]:
+    from ludolog.analysis.syllabus import work_out
+    from ludolog.analysis.syllabus.report import syllabus_sections
+
+    found = syllabus_sections(
+        work_out(solve(game, cancel=cancel), repeated=repeated, cancel=cancel), cancel=cancel
+    )
+    return (found[-1], *found[:-1]) if repeated else found  # what was just asked for comes first
 
 
 class EquilibriaView(QWidget):
-    """Give it a game with `set_game`. It solves only while it can be seen."""
+    """Give it a game with `set_game`, and its text with `set_program`. It solves only while on show."""
 
     outcomes_selected = Signal(object)
     """The histories of the outcomes behind a result that the user picked."""
@@ -54,42 +58,62 @@ class EquilibriaView(QWidget):
         self._game: Game | None = None
         self._pending = False
         self._sections: tuple[Section, ...] = ()
-        self._pages: dict[int, int] = {}
+        self.picked: NashEquilibrium | None = None
+        """The equilibrium that the user last clicked."""
         self._job = Job(self)
         self._slow = QTimer(self, singleShot=True, interval=_QUIET_MS)
 
         self.empty = EmptyState("No game to solve", "Formalize a story, or mend the program's errors.")
         self.busy = EmptyState("Solving…", "You can go on editing meanwhile.", ("Stop", self._job.cancel))
         self.stopped = EmptyState("", "", ("Solve again", self._solve))
-        self.browser = QTextBrowser(openLinks=False)
+        self.browser = SectionBrowser()
         self.browser.setAccessibleName("Equilibria and analysis of the game")
-        self.browser.setFrameShape(QFrame.Shape.NoFrame)
-        self.browser.document().setDocumentMargin(14)
-        self._stack = QStackedLayout(self)
+        self.repeated = QCheckBox("Repeat for ever, with grim trigger")
+        self.repeated.setToolTip("Find the least discount factor at which each outcome lasts.")
+        self.sweep = SweepForm()
+        self._footing = QFrame()
+        self._footing.setProperty("role", "pane-footing")
+        self._footing.hide()
+        options = QVBoxLayout(self._footing)
+        options.setContentsMargins(9, 6, 9, 6)
+        options.addWidget(self.repeated)
+        options.addWidget(self.sweep)
+        self._stack = QStackedLayout()
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addLayout(self._stack, 1)
+        column.addWidget(self._footing)
         for page in (self.empty, self.busy, self.stopped, self.browser):
             self._stack.addWidget(page)
         self.setFocusProxy(self.browser)
 
         self._slow.timeout.connect(self._show_busy)
-        self.browser.anchorClicked.connect(self._follow)
-        theme.signals().changed.connect(self._render)
+        self.browser.entry_picked.connect(self._pick)
+        self.repeated.toggled.connect(self._toggle_repeated)
+        self.sweep.changed.connect(self._show_sweep)
+
+    def set_program(self, program: str) -> None:
+        self.sweep.set_program(program)
 
     def set_game(self, game: Game | None) -> None:
         if game is self._game:
             return
         self._game, self._pending, self._sections = game, game is not None, ()
-        self._pages.clear()
+        self.picked = None
+        self._footing.setVisible(game is not None)
         self._slow.stop()
         if game is not None and self.isVisible():
             self._solve()
         else:
             self._job.cancel()
-            self.browser.clear()
+            self.browser.set_sections(())
             self._stack.setCurrentWidget(self.browser if game else self.empty)
 
     def shut_down(self) -> None:
         self._slow.stop()
         self._job.shut_down()
+        self.sweep.shut_down()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -103,13 +127,13 @@ class EquilibriaView(QWidget):
             self._job.cancel()
 
     def _solve(self) -> None:
-        game = self._game
+        game, repeated = self._game, self.repeated.isChecked()
         if game is None:
             return
         self._pending = False
         self._slow.start()
         self._job.start(
-            lambda cancel, _: _analyse(game, _Yielding(cancel)),
+            lambda cancel, _: _analyse(game, repeated, _Yielding(cancel)),
             on_done=lambda found: self._show(game, found),
             on_error=lambda error: self._fail(game, error),
         )
@@ -134,48 +158,20 @@ class EquilibriaView(QWidget):
                 self.stopped.set_text("The game could not be solved", str(error))
             self._stack.setCurrentWidget(self.stopped)
 
-    def _follow(self, link: QUrl) -> None:
-        section, _, entry = link.path().partition("/")
-        if int(section) >= len(self._sections):  # the text is of a game that has just been replaced
-            return
-        if entry:
-            self.outcomes_selected.emit(self._sections[int(section)].entries[int(entry)].outcomes)
-        else:
-            self._pages[int(section)] = self._pages.get(int(section), 1) + 1
-            self._render()
+    def _pick(self, entry: SectionEntry) -> None:
+        if self._sections:  # or else the text is of a game that has just been replaced
+            self.picked = entry.equilibrium
+            self.outcomes_selected.emit(entry.outcomes)
 
     def _render(self) -> None:
-        position = self.browser.verticalScrollBar().value()
-        parts = (_html(section, i, self._pages.get(i, 1)) for i, section in enumerate(self._sections))
-        self.browser.setHtml("".join(parts))
-        self.browser.verticalScrollBar().setValue(position)
+        self.browser.set_sections((*self.sweep.sections, *self._sections))
 
+    def _show_sweep(self) -> None:
+        if self._sections:
+            self._render()
+        if self.sweep.sections:
+            self.browser.verticalScrollBar().setValue(0)
 
-def _html(section: Section, index: int, pages: int) -> str:
-    colors = theme.colors()
-    count = escape(section.heading.removeprefix(section.title))
-    parts = [
-        f'<p style="margin: {16 if index else 0}px 0 2px 0"><b>{escape(section.title)}</b>'
-        f'<span style="color: {colors.muted if section.complete else colors.warning}">{count}</span></p>',
-        f'<p style="margin: 0 0 2px 0; color: {colors.muted}">{escape(section.note)}</p>',
-    ]
-    room = pages * _PAGE_LINES
-    for number, entry in enumerate(section.entries):
-        if room <= 0:
-            rest = len(section.entries) - number
-            return (
-                "".join(parts)
-                + f'<p style="margin: 4px 0 0 12px"><a href="more:{index}">Show more ({rest})</a></p>'
-            )
-        room -= 1 + len(entry.details)
-        text = escape(entry.text)
-        if entry.outcomes:
-            style = f"color: {colors.text}; text-decoration: none"
-            text = f'<a href="entry:{index}/{number}" style="{style}">{text}</a>'
-        parts.append(f'<ul style="margin: 5px 0 0 16px; -qt-list-indent: 0"><li>{text}</li></ul>')
-        parts += [
-            f'<p style="margin: 1px 0 0 28px; color: {colors.muted}">{escape(d)}</p>' for d in entry.details
-        ]
-    if section.left_out:
-        parts.append(f'<p style="margin: 4px 0 0 12px; color: {colors.muted}">{escape(section.left_out)}</p>')
-    return "".join(parts)
+    def _toggle_repeated(self) -> None:
+        self._solve()
+        self.browser.verticalScrollBar().setValue(0)

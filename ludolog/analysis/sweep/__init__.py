@@ -1,0 +1,1 @@
+"""How a game's equilibria change as one parameter varies."""
