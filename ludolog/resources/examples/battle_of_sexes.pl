@@ -8,7 +8,7 @@ payoff(concert, cinema, 0, 0).
 payoff(cinema, concert, 0, 0).
 payoff(cinema, cinema, 1, 2).
 
-% Both have control at once, so neither sees the
+% Players who have control at once do not see each
 % other's choice.
 initial(s0).
 initially(player(lena), s0).

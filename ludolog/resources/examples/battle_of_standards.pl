@@ -8,7 +8,7 @@ payoff(round, flat, 0, 0).
 payoff(flat, round, 0, 0).
 payoff(flat, flat, 2, 3).
 
-% Both have control at once, so neither sees the
+% Players who have control at once do not see each
 % other's choice.
 initial(s0).
 initially(player(volta), s0).

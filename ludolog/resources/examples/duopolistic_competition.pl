@@ -40,7 +40,7 @@ payoff(flood, medium, -5, -3).
 payoff(flood, high, -5, -4).
 payoff(flood, flood, -5, -5).
 
-% Both have control at once, so neither sees the
+% Players who have control at once do not see each
 % other's choice.
 initial(s0).
 initially(player(alder), s0).

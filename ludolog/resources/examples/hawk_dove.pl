@@ -8,7 +8,7 @@ payoff(yield, hold, -1, 1).
 payoff(hold, yield, 1, -1).
 payoff(hold, hold, -10, -10).
 
-% Both have control at once, so neither sees the
+% Players who have control at once do not see each
 % other's choice.
 initial(s0).
 initially(player(pia), s0).

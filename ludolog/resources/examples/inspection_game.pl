@@ -16,8 +16,8 @@ expects(dodge, Odds, Sum) :-
     parameter(fine, Fine),
     Sum is Odds * Fine.
 
-% Both have control at once, so neither sees the other's
-% choice.
+% Players who have control at once do not see each
+% other's choice.
 initial(s0).
 initially(player(passenger), s0).
 initially(player(company), s0).

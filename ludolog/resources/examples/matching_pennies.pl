@@ -8,7 +8,7 @@ payoff(heads, tails, -1, 1).
 payoff(tails, heads, -1, 1).
 payoff(tails, tails, 1, -1).
 
-% Both have control at once, so neither sees the
+% Players who have control at once do not see each
 % other's choice.
 initial(s0).
 initially(player(eve), s0).

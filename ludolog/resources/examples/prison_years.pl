@@ -8,7 +8,7 @@ payoff(deny, confess, -10, 0).
 payoff(confess, deny, 0, -10).
 payoff(confess, confess, -5, -5).
 
-% Both have control at once, so neither sees the
+% Players who have control at once do not see each
 % other's choice.
 initial(s0).
 initially(player(mara), s0).

@@ -8,7 +8,7 @@ payoff(cooperate, defect, 0, 5).
 payoff(defect, cooperate, 5, 0).
 payoff(defect, defect, 1, 1).
 
-% Both have control at once, so neither sees the
+% Players who have control at once do not see each
 % other's choice.
 initial(s0).
 initially(player(ann), s0).

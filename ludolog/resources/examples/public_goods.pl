@@ -8,8 +8,8 @@ neighbour(ben).
 neighbour(cleo).
 neighbour(dev).
 
-% Everyone has control at once, so nobody sees the
-% others' choice.
+% Players who have control at once do not see each
+% other's choice.
 initial(s0).
 initially(player(P), s0) :- neighbour(P).
 initially(control(P), s0) :- neighbour(P).

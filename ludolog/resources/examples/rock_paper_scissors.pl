@@ -13,7 +13,7 @@ payoff(scissors, rock, -1, 1).
 payoff(scissors, paper, 1, -1).
 payoff(scissors, scissors, 0, 0).
 
-% Both have control at once, so neither sees the
+% Players who have control at once do not see each
 % other's choice.
 initial(s0).
 initially(player(uma), s0).

@@ -10,7 +10,8 @@ value(bo, V) :- parameter(bo_value, V).
 rival(ann, bo).
 rival(bo, ann).
 
-% Both have control at once, so the bids are sealed.
+% Players who have control at once do not see each
+% other's choice.
 initial(s0).
 initially(player(ann), s0).
 initially(player(bo), s0).

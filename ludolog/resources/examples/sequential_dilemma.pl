@@ -8,7 +8,7 @@ payoff(help, refuse, 0, 5).
 payoff(refuse, help, 5, 0).
 payoff(refuse, refuse, 1, 1).
 
-% Gil moves first.
+% Whoever has control moves first.
 initial(s0).
 initially(player(gil), s0).
 initially(player(hana), s0).
@@ -23,7 +23,7 @@ legal(choice(P, Action), S) :-
     possible(choice(P, Action), S),
     holds(control(P), S).
 
-% A move is remembered. Gil's hands control to Hana.
+% A move is remembered, and may hand control on.
 effect(did(P, Action), choice(P, Action), _).
 effect(control(hana), choice(gil, _), _).
 abnormal(control(P), choice(P, _), _).

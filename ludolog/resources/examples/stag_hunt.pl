@@ -8,7 +8,7 @@ payoff(stag, hare, 0, 1).
 payoff(hare, stag, 1, 0).
 payoff(hare, hare, 1, 1).
 
-% Both have control at once, so neither sees the
+% Players who have control at once do not see each
 % other's choice.
 initial(s0).
 initially(player(ida), s0).

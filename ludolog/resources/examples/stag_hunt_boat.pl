@@ -8,7 +8,7 @@ payoff(row, shore, 0, 2).
 payoff(shore, row, 2, 0).
 payoff(shore, shore, 1, 1).
 
-% Both have control at once, so neither sees the
+% Players who have control at once do not see each
 % other's choice.
 initial(s0).
 initially(player(sela), s0).

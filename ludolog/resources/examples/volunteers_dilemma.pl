@@ -12,8 +12,8 @@ payoff(wait, call, wait, 4, 3, 4).
 payoff(wait, wait, call, 4, 4, 3).
 payoff(wait, wait, wait, 0, 0, 0).
 
-% Everyone has control at once, so nobody sees the
-% others' choice.
+% Players who have control at once do not see each
+% other's choice.
 initial(s0).
 initially(player(ada), s0).
 initially(player(ben), s0).

@@ -7,7 +7,7 @@ payoff(wait, go, 0, 2).
 payoff(go, wait, 2, 0).
 payoff(go, go, -4, -4).
 
-% Both have control at once, so neither sees the
+% Players who have control at once do not see each
 % other's choice.
 initial(s0).
 initially(player(kim), s0).

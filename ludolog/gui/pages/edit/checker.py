@@ -14,7 +14,6 @@ from ludolog.errors import LudologError
 from ludolog.game import Game
 from ludolog.gui.documents.document import Document
 from ludolog.gui.jobs import Job
-from ludolog.gui.pages.edit.origins import editable
 from ludolog.gui.views.tree import count_leaves
 from ludolog.services.check import compare_with_story
 from ludolog.solver import ProgramCheck, Solver
@@ -218,7 +217,6 @@ def _prepared(check: ProgramCheck) -> ProgramCheck:
     """Work out, off the window's thread, what the views will ask of a large game. All of it is cached."""
     if check.game and check.game.outcome_count:
         count_leaves(check.game)
-        editable(check)
     return check
 
 
