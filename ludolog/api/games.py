@@ -28,12 +28,14 @@ def query(
     program: str, goal: str, *, limit: int = 1000, parameters: ParameterValues | None = None
 ) -> Answers:
     """Up to `limit` different answers to a Prolog goal. The program must load, but need not be playable."""
+    from ludolog.services.query import run_queries
+
     program = program_text(program, parameters)
     if not isinstance(goal, str):
         raise InputError('The goal must be Prolog text, such as "game(s0, F)".')
     if type(limit) is not int or limit < 1:
         raise InputError(f"The limit is {limit!r}. Give a whole number of answers, from 1 up.")
-    result = shared_solver().query(program, goal, max_answers=limit)
+    (result,) = run_queries(program, [goal], shared_solver(), max_answers=limit)
     if result.status == "error":
         raise InputError(result.message)
     answers = tuple(dict(answer) for answer in result.answers)

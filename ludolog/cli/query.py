@@ -29,12 +29,14 @@ def command(game: Path, goal: str, limit: int, parameters: dict[str, Fraction], 
     For example: ludolog query dilemma.pl "game(s0, F), finally(goal(p1, 100), F)"
 
     Each different answer is listed once. Variables that start with _ are left out.
+    A goal can also ask for the analysis, as in "nash(E, Payoffs)" or "dominated(P, Action, By, Round)".
     """
     from ludolog.services.load import load_project
+    from ludolog.services.query import run_queries
 
     program = load_project(game, text=piped_text(game), parameters=parameters).program
     with open_solver() as solver:
-        result = solver.query(program, goal, max_answers=limit)
+        (result,) = run_queries(program, [goal], solver, max_answers=limit)
     if as_json:
         answers = [dict(answer) for answer in result.answers]
         print_json(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from ludolog.diagnostics import Diagnostic, Span
+from ludolog.services.query import run_queries
 from ludolog.solver.saved import AnswerComparison, compare_answers
 from ludolog.tasks import NEVER, CancelToken
 
@@ -30,7 +31,7 @@ class ProjectCheck:
 def check_project(project: ProjectFile, solver: Solver, *, cancel: CancelToken = NEVER) -> ProjectCheck:
     check = solver.check(project.program, cancel=cancel)
     story = compare_with_story(check, project.story, cancel=cancel)
-    queries = _saved_query_diagnostics(project, solver, cancel) if check.playable else ()
+    queries = _saved_query_diagnostics(project, check, solver, cancel) if check.playable else ()
     diagnostics = (*check.diagnostics, *queries, *story_diagnostics(check, story))
     unaccounted = (" ".join(span.of(project.story).split()) for span in (story.unaccounted if story else ()))
     return ProjectCheck(check, story, diagnostics, tuple(unaccounted))
@@ -69,11 +70,11 @@ def saved_query_diagnostic(query: SavedQuery, comparison: AnswerComparison) -> D
 
 
 def _saved_query_diagnostics(
-    project: ProjectFile, solver: Solver, cancel: CancelToken
+    project: ProjectFile, check: ProgramCheck, solver: Solver, cancel: CancelToken
 ) -> tuple[Diagnostic, ...]:
     if not project.queries:
         return ()
-    results = solver.query_many(project.program, [query.goal for query in project.queries], cancel=cancel)
+    results = run_queries(check, [query.goal for query in project.queries], solver, cancel=cancel)
     found = (
         saved_query_diagnostic(query, compare_answers(query.expected, result))
         for query, result in zip(project.queries, results, strict=True)

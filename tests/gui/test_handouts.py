@@ -4,7 +4,9 @@ from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QApplication, QDialog, QMessageBox
 
 from ludolog.files import ProjectFile, load_example
+from ludolog.game import Decision, Game, Outcome, exact
 from ludolog.gui.documents.handout_dialog import HandoutDialog
+from ludolog.solver import write_program
 from tests.gui.test_documents import name_file
 
 
@@ -59,3 +61,21 @@ def test_an_export_warns_of_a_name_that_gambit_refuses(user, tmp_path):
     user.load(ProjectFile(program=load_example().program.replace("defect", "'dénoncer'")))
     user.window.files.exporter.export(tmp_path / "game.efg")
     assert "dénoncer" in user.dialog(QMessageBox).text() and (tmp_path / "game.efg").exists()
+
+
+def test_an_export_shows_the_equilibrium_that_is_selected(user, tmp_path):
+    entry = Decision(
+        0, ("stay_out", "enter"), (end(0, 2), Decision(1, ("fight", "share"), (end(-1, 1), end(1, 1))))
+    )
+    user.load(ProjectFile(program=write_program(Game(("entrant", "incumbent"), entry))))
+    box = user.page.game_pane.tree.equilibrium_box
+    user.wait(lambda: box.count() > 1)
+    for index in range(2):
+        box.setCurrentIndex(index)
+        user.window.files.exporter.export(path := tmp_path / f"{index}.svg")
+        user.wait(path.exists)
+        assert f"pays ({box.currentText().rpartition(': ')[2]})" in path.read_text("utf-8")
+
+
+def end(*payoffs):
+    return Outcome(tuple(map(exact, payoffs)))

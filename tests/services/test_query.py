@@ -4,7 +4,10 @@ import re
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+import ludolog
+from ludolog.cli import cli
 from ludolog.files import load_example
 from ludolog.services.query import run_queries
 from ludolog.solver import write_program
@@ -90,3 +93,9 @@ def test_the_manual_lists_each_predicate_and_its_example_is_true(solver):
     goal, shown = re.search(r'query hunt.pl "(nash.*)"\n(.*)', MANUAL).groups()
     (answer,) = ask(solver, hunt, goal).answers
     assert ", ".join(f"{name} = {term}" for name, term in answer.items()) == shown
+
+
+def test_the_library_and_the_command_line_reach_the_analysis():
+    assert ludolog.query(DILEMMA, "nash(_, Payoffs)").answers == ({"Payoffs": "[35,35]"},)
+    run = CliRunner().invoke(cli, ["query", "inspection_game", "nash(_, U)", "--set", "fine=30"])
+    assert run.stdout == "U = [-2,2]\n"
