@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QIcon, QMouseEvent
-from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QStackedWidget, QTabBar, QWidget
 
 from ludolog.files import ProjectFile
 from ludolog.gui import theme
@@ -28,7 +28,7 @@ class _GameTabBar(QTabBar):
             super().mouseReleaseEvent(event)
 
 
-class GameTabs(QWidget):
+class GameTabs(QStackedWidget):
     """Once the first tab has been added, there is always one."""
 
     built = Signal(object)
@@ -48,17 +48,13 @@ class GameTabs(QWidget):
         self.bar = _GameTabBar(expanding=False, movable=True, elideMode=Qt.TextElideMode.ElideNone)
         self.bar.setProperty("role", "games")
         self.bar.setAccessibleName("Open games")
-        self._stack = QStackedWidget()
-        row = QHBoxLayout()
-        row.setContentsMargins(8, 0, 8, 0)
+        self.row = QWidget()
+        """The window places it, above the banners, so that it stays put when they come and go."""
+        row = QHBoxLayout(self.row)
+        row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.bar)
         row.addWidget(tool_button("New story", "+", actions["new_story"].trigger))
         row.addStretch()
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(4)
-        layout.addLayout(row)
-        layout.addWidget(self._stack, 1)
         self.bar.currentChanged.connect(self._follow_bar)
         self.bar.tabMoved.connect(lambda old, new: self._tabs.insert(new, self._tabs.pop(old)))
         self.bar.tabCloseRequested.connect(lambda index: self.close_tab(self._tabs[index]))
@@ -133,8 +129,8 @@ class GameTabs(QWidget):
             self._idle.start(_NEXT_STEP_MS)
 
     def _place(self, tab: GameTab) -> None:
-        if self._stack.indexOf(tab.page) < 0:
-            self._stack.addWidget(tab.page)
+        if self.indexOf(tab.page) < 0:
+            self.addWidget(tab.page)
             self.built.emit(tab)
 
     def _follow_bar(self, index: int) -> None:
@@ -146,7 +142,7 @@ class GameTabs(QWidget):
             last.page.remember_layout()
         tab.page.restore_layout()
         tab.actions.activate()
-        self._stack.setCurrentWidget(tab.page)
+        self.setCurrentWidget(tab.page)
         self.switched.emit()
         self._caption_all()
 

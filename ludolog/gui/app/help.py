@@ -37,7 +37,7 @@ def show_shortcuts(parent: QWidget, actions: Actions) -> None:
     QTreeWidgetItem(runs, ["Stop it", STOP_RUN_KEY])
     table.expandAll()
     table.resizeColumnToContents(0)
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close, dialog)
     buttons.rejected.connect(dialog.reject)
     layout = QVBoxLayout(dialog)
     layout.addWidget(table)

@@ -137,6 +137,7 @@ class MainWindow(QMainWindow):
         header.addStretch()
         above.setContentsMargins(8, 0, 8, 0)
         above.addLayout(header)
+        above.addWidget(self.games.row)
         central = QWidget()
         self.setCentralWidget(central)
         layout = QVBoxLayout(central)
@@ -201,6 +202,7 @@ class MainWindow(QMainWindow):
         current, editing = self.games.current, self._stack.currentWidget() is self.games
         for tab in sorted(self.games, key=lambda tab: tab is current):  # two at once would widen the window
             tab.page.set_shown(editing and tab is current)
+        self.games.row.setVisible(editing)
         self.status.model.setVisible(editing)  # the other pages have pickers of their own
         self._publish()
 

@@ -30,7 +30,9 @@ class NewGameDialog(QDialog):
             self._form.addRow(f"Actions of player &{number}", count)
         self._form.addRow("&Moves in a row", self.moves)
         self._form.addRow("&Actions at each move", self.branches)
-        advice = "Every payoff starts at 0. Press Enter on an outcome to change it, and F2 to rename."
+        advice = (
+            "Every payoff starts at 0. Type over an outcome, press F2 to rename, and right-click for more."
+        )
         for row in (label(advice, "muted", wrap=True), self.problem, buttons):
             self._form.addRow(row)
 

@@ -55,7 +55,9 @@ class ProgressBar(QProgressBar):
 
 def dialog_buttons(dialog: QDialog, verb: str, act: Callable[[], object] | None = None) -> QDialogButtonBox:
     """`verb` and Cancel. With no `act`, the first accepts the dialog."""
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+    buttons = QDialogButtonBox(
+        QDialogButtonBox.StandardButton.Cancel, dialog
+    )  # with no parent, it adds icons
     main = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
     set_role(main, "primary")
     buttons.accepted.connect(act or dialog.accept)

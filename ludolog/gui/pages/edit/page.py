@@ -143,7 +143,7 @@ class EditPage(QWidget):
         columns: dict[QWidget, int] = {story: 290, self.program_pane: 500, self.game_pane: 460}
         self._columns = _splitter(Qt.Orientation.Horizontal, columns)
         results = Card(self.tabs)
-        self._rows = _splitter(Qt.Orientation.Vertical, {self._columns: 400, results: 230})
+        self._rows = _splitter(Qt.Orientation.Vertical, {self._columns: 420, results: 210})
         self._beside_game: tuple[QWidget, ...] = story, self.program_pane, results
         layout = QVBoxLayout(self)
         layout.setContentsMargins(8, 0, 8, 0)
