@@ -7,7 +7,7 @@ from typing import Literal
 
 from ludolog.analysis import NashEquilibrium, solve
 from ludolog.analysis.phrases import action_name
-from ludolog.analysis.report import sections
+from ludolog.analysis.report import Section
 from ludolog.errors import InputError, TooLargeError
 from ludolog.files.handout import Handout, handout_html
 from ludolog.files.latex import matrix_latex, tree_latex
@@ -122,8 +122,17 @@ def make_handout(project: ProjectFile, game: Game, options: ExportOptions, cance
         figure = _picture(game, options, cancel)
     except TooLargeError:
         remarks.append(f"With {game.outcome_count:,} outcomes, the game is too large to draw.")
-    solution = sections(solve(game, cancel=cancel), cancel=cancel) if options.marks else ()
+    solution = _worked_solution(game, cancel) if options.marks else ()
     return Handout(game.title or project.title or "A game", project.story, tuple(remarks), figure, solution)
+
+
+def _worked_solution(game: Game, cancel: CancelToken) -> tuple[Section, ...]:
+    """Less the sections that are only a plot."""
+    from ludolog.analysis.syllabus import work_out  # slow to import
+    from ludolog.analysis.syllabus.report import syllabus_sections
+
+    found = syllabus_sections(work_out(solve(game, cancel=cancel), cancel=cancel), cancel=cancel)
+    return tuple(section for section in found if section.entries or not section.plots)
 
 
 def handout_file(suffix: str, handout: Handout, options: ExportOptions) -> str | bytes:

@@ -65,7 +65,7 @@ class HandoutDialog(QDialog):
         self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._preview = QScrollArea(alignment=Qt.AlignmentFlag.AlignHCenter)
         self._preview.setAccessibleName("The handout's pages")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close, self)
         self.save_button = buttons.addButton("&Save as PDF or HTML…", QDialogButtonBox.ButtonRole.ActionRole)
         self.print_button = buttons.addButton("&Print…", QDialogButtonBox.ButtonRole.ActionRole)
         top = QHBoxLayout()
