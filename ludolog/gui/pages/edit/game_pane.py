@@ -81,7 +81,7 @@ class GamePane(Card):
         self.tree.set_placeholder(title, advice)
 
     def clear(self) -> None:
-        self._check, self._simultaneous = None, None
+        self._check = self._drawn_check = self._simultaneous = None
         self._draw(None)
         self.select(None)
         if self.play.built:
@@ -93,6 +93,8 @@ class GamePane(Card):
         self._check = check
         if check.game or not check.program.strip():
             self._drawn_check = check
+            if self.equilibria.built:
+                self.equilibria.built.set_program(check.program)
             self._draw(check.game)
         if self.play.built:
             self.play.widget().set_check(check)
@@ -120,7 +122,10 @@ class GamePane(Card):
         )
 
     def equilibrium_on_show(self) -> NashEquilibrium | None:
-        return self.tree.equilibrium() if self.tabs.currentWidget() is self.tree else None
+        """The one chosen in the Tree, or else the one last clicked in Equilibria."""
+        if self.tabs.currentWidget() is self.tree:
+            return self.tree.equilibrium()
+        return self.equilibria.built.picked if self.equilibria.built else None
 
     def set_marks(self, notes: Mapping[History, Sequence[Note]]) -> None:
         for view in (self.matrix, self.tree):
@@ -199,6 +204,7 @@ class GamePane(Card):
         from ludolog.gui.views.equilibria import EquilibriaView
 
         view = EquilibriaView()
+        view.set_program(self._drawn_check.program if self._drawn_check else "")
         view.set_game(self.game)
         view.outcomes_selected.connect(self.outcomes_pointed_at)
         return view
