@@ -67,6 +67,12 @@ def ensure_swipl(on_event: Listener = ignore, cancel: CancelToken = NEVER) -> Pa
     raise SetupError(f"Ludolog needs SWI-Prolog. {how_to_install()}")
 
 
+def home_options(swipl: Path) -> list[str]:
+    """A moved `swipl`, as in the application, misses its library below a folder with an accent."""
+    homes = [folder for folder in swipl.resolve().parents if (folder / "boot.prc").is_file()]
+    return [f"--home={homes[0]}"] if homes and swipl.is_relative_to(sys.prefix) else []
+
+
 def start_failure(cause: str) -> SetupError:
     way_out = (
         f"Delete {_prefix()} to have it fetched again."

@@ -107,6 +107,14 @@ def test_the_command_is_run_only_if_the_user_agrees_and_then_all_goes_on(
     assert (tmp_path / "bin/swipl").exists() == (status == 0)
 
 
+def test_only_the_applications_own_prolog_is_told_its_home(tmp_path):
+    for folder, told in (("python", True), ("elsewhere", False)):
+        home = tmp_path / folder / "lib/swipl"
+        swipl = program(home / "bin/x86_64-linux/swipl")
+        (home / "boot.prc").touch()
+        assert runtime.home_options(swipl) == [f"--home={home}"] * told
+
+
 def test_a_wrong_override_is_explained(monkeypatch, tmp_path):
     monkeypatch.setenv("LUDOLOG_SWIPL", str(tmp_path / "absent"))
     with pytest.raises(SetupError, match="LUDOLOG_SWIPL"):
