@@ -8,16 +8,14 @@ from weakref import WeakKeyDictionary
 from ludolog.analysis import (
     GameSolution,
     NashEquilibrium,
-    StrategyChoice,
     best_replies,
+    equilibrium_entry,
     iterated_dominance,
     solve,
 )
 from ludolog.analysis.phrases import (
     action_name,
-    history_phrase,
     move_phrase,
-    payoff_phrase,
     player_name,
     sentence,
 )
@@ -27,7 +25,7 @@ from ludolog.solver.questions import action_term, situation_term
 from ludolog.tasks import CancelToken
 from ludolog.wording import listed
 
-_MAX_CHOICES_WORDED = 12
+_ACTIONS_THAT_SET_THE_WORDING = 12
 _DECIMALS = 6
 _SOLUTIONS: WeakKeyDictionary[ProgramCheck, GameSolution] = WeakKeyDictionary()
 
@@ -62,7 +60,7 @@ def fact_table(check: ProgramCheck, name: str, cancel: CancelToken) -> FactTable
         fact
         for prefix, found in wanted
         for number, equilibrium in enumerate(found.equilibria, 1)
-        for fact in _equilibrium_facts(check, name, f"{prefix}{number}", equilibrium)
+        for fact in _equilibrium_facts(check, solution, name, f"{prefix}{number}", equilibrium)
     )
     gap = next((found.note for _, found in wanted if not found.complete), "")
     if name.startswith("equilibrium_") and any(e.abridged for _, found in wanted for e in found.equilibria):
@@ -71,17 +69,18 @@ def fact_table(check: ProgramCheck, name: str, cancel: CancelToken) -> FactTable
 
 
 def _equilibrium_facts(
-    check: ProgramCheck, name: str, label: str, equilibrium: NashEquilibrium
+    check: ProgramCheck, solution: GameSolution, name: str, label: str, equilibrium: NashEquilibrium
 ) -> Iterator[AnalysisFact]:
     def number(value: Fraction) -> str:
-        return number_term(_shown(value, equilibrium))
+        return number_term(value if equilibrium.exact else round(value, _DECIMALS))
 
     match name:
         case "nash" | "subgame_perfect":
             certain = len(equilibrium.plays) == 1 and not equilibrium.abridged
             outcome = equilibrium.plays[0][0] if certain else None
             payoffs = _list(map(number, equilibrium.payoffs))
-            yield AnalysisFact((label, payoffs), _equilibrium_sentence(check, equilibrium), outcome)
+            entry = equilibrium_entry(solution.game, equilibrium, solution.simultaneous)
+            yield AnalysisFact((label, payoffs), " ".join([entry.text, *entry.details]), outcome)
         case "pure" if equilibrium.pure:
             yield AnalysisFact((label,))
         case "rounded" if not equilibrium.exact:
@@ -96,29 +95,6 @@ def _equilibrium_facts(
         case "equilibrium_outcome" if not equilibrium.abridged:
             for history, share in equilibrium.plays:
                 yield AnalysisFact((label, situation_term(check, history), number(share)))
-
-
-def _shown(value: Fraction, equilibrium: NashEquilibrium) -> Fraction:
-    return value if equilibrium.exact else round(value, _DECIMALS)
-
-
-def _equilibrium_sentence(check: ProgramCheck, equilibrium: NashEquilibrium) -> str:
-    game = check.game
-    assert game
-
-    def phrase(choice: StrategyChoice) -> str:
-        player = game.players[choice.player]
-        several = len(equilibrium.choices_of(choice.player)) > 1 and choice.history
-        when = f" after {history_phrase(game, choice.history)}" if several else ""
-        if choice.action is not None:
-            return move_phrase(player, choice.actions[choice.action], choice.actions) + when
-        shares = [_shown(share, equilibrium) for share in choice.probabilities]
-        return f"{player_name(player)} mixes {_mix_phrase(choice.actions, shares)}{when}"
-
-    payoffs = payoff_phrase(game.players, tuple(_shown(paid, equilibrium) for paid in equilibrium.payoffs))
-    choices = equilibrium.choices if len(equilibrium.choices) <= _MAX_CHOICES_WORDED else ()
-    parts = ["; ".join(map(phrase, choices)), payoffs, "" if equilibrium.exact else "the numbers are rounded"]
-    return " ".join(sentence(part) for part in parts if part)
 
 
 def _mix_phrase(actions: Sequence[str], shares: Sequence[Fraction]) -> str:
@@ -161,7 +137,7 @@ def _best_responses(
     check: ProgramCheck, matrix: Matrix, terms: Sequence[Sequence[str]], cancel: CancelToken
 ) -> Iterator[AnalysisFact]:
     phrases = [
-        [move_phrase(player, action, actions[:_MAX_CHOICES_WORDED]) for action in actions]
+        [move_phrase(player, action, actions[:_ACTIONS_THAT_SET_THE_WORDING]) for action in actions]
         for player, actions in zip(matrix.players, matrix.actions, strict=True)
     ]
     for player, term in enumerate(check.player_terms):

@@ -12,7 +12,7 @@ def pick(user, panel, title):
 def test_the_form_asks_for_equilibria_best_responses_and_dominance(user):
     user.do("query")
     panel = user.page.query.widget()
-    assert pick(user, panel, "Nash equilibria") == ["Ann defects; Bo defects. Ann gets 1 and Bo gets 1."]
+    assert pick(user, panel, "Nash equilibria") == ["Ann defects and Bo defects: Ann gets 1 and Bo gets 1."]
     panel.table.selectRow(0)
     assert user.page.game_pane.selected == (1, 1)
     assert pick(user, panel, "Strictly dominated actions")[1] == (
