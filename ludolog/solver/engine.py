@@ -11,7 +11,7 @@ from typing import Literal
 import psutil
 
 from ludolog.errors import Cancelled
-from ludolog.solver.runtime import ensure_swipl, start_failure
+from ludolog.solver.runtime import ensure_swipl, home_options, start_failure
 from ludolog.tasks import CancelToken, Listener, Progress, ignore
 from ludolog.worker import Json, Worker, WorkerCrashed, WorkerTimeout, python_command
 
@@ -38,6 +38,7 @@ def swipl_command(swipl: Path) -> list[str]:
     """Without the user's init file and packs, which could change what a program means."""
     return [
         str(swipl),
+        *home_options(swipl),
         "-q",
         "-f",
         "none",
