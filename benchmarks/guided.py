@@ -1,148 +1,90 @@
-"""Accuracy and time of the guided method, by model, beside one attempt of the paper's method.
+"""Accuracy, trust and time of the guided method, beside one attempt of the paper's method.
 
-python -m benchmarks.guided [SET.jsonl ...] --models smollm2-1.7b none --baseline 3
-
-The model `none` has no opinion on any question, which shows how much the code does alone. A story that
-the method hands on to `repair` counts as wrong, and `repair` is not run.
+python -m benchmarks.guided [SET.jsonl ...] --model smollm3-3b --every 1 --baseline 3
 """
 
 import argparse
 import json
 import time
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
-from ludolog.backends import Backend, Choices, Reply, Request, Usage, open_backend
+import psutil
+
+from ludolog.backends import Backend, open_backend
 from ludolog.evaluate.scoring import score
-from ludolog.formalize import formalize
-from ludolog.formalize.guided import formalize_guided
+from ludolog.services.formalize import formalize_story
 from ludolog.solver import Solver
-from ludolog.storycheck import check_story
-from ludolog.tasks import NEVER, CancelToken, Listener, ignore
 
 Story = dict[str, Any]
 
-HELD_OUT = sorted((Path(__file__).parent / "stories").glob("held-out-*.jsonl"))
-
-
-class NoOpinion:
-    name = "none"
-    local = True
-
-    def complete(
-        self, request: Request, *, cancel: CancelToken = NEVER, on_event: Listener = ignore
-    ) -> Reply:
-        assert isinstance(request.constraint, Choices)
-        options = request.constraint.options
-        return Reply(options[0], "stop", Usage(), self.name, scores=(0.0,) * len(options))
-
-    def close(self) -> None:
-        pass
+HELD_OUT = Path(__file__).parent / "stories" / "held-out-people.jsonl"
 
 
 @dataclass(frozen=True)
 class Trial:
+    kind: str
     right: bool
-    unflagged: bool
-    """It gave a game, with no doubt and no warning from the check against the story."""
-    handed_on: bool
-    asked: bool
+    trusted: bool
+    by_rules: bool
     seconds: float
 
 
-def run(story: Story, backend: Backend, solver: Solver) -> Trial:
+def run(story: Story, backend: Backend, solver: Solver, method: str) -> Trial:
     start = time.perf_counter()
-    result = formalize_guided(story["text"], backend, solver, seed=0)
+    done = formalize_story(
+        story["text"], backend, solver, method=method, attempts=1 if method == "paper" else None, seed=0
+    )
     seconds = time.perf_counter() - start
-    if result is None:
-        return Trial(right=False, unflagged=False, handed_on=True, asked=True, seconds=seconds)
-    right = score(story, result.game, result.refusal is not None).correct
-    unflagged = bool(result.game and result.draft and not result.draft.unsure)
-    if unflagged and result.game:
-        unflagged = not check_story(story["text"], result.game).findings
-    return Trial(right, unflagged, False, bool(result.attempts[0].messages), seconds)
+    right = score(story, done.result.game, done.result.refusal is not None).correct
+    return Trial(story["kind"], right, done.trusted, done.result.method == "rules", seconds)
 
 
 def row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
-def report(model: str, part: str, trials: Sequence[Trial]) -> None:
-    right, unflagged = sum(trial.right for trial in trials), [trial for trial in trials if trial.unflagged]
+def report(name: str, trials: Sequence[Trial]) -> None:
+    right, trusted = [t for t in trials if t.right], [t for t in trials if t.trusted]
+    kinds = {
+        kind: [t.right for t in trials if t.kind == kind] for kind in dict.fromkeys(t.kind for t in trials)
+    }
     row(
-        f"guided, {model}",
-        part,
-        f"{right}/{len(trials)} ({right / len(trials):.0%})",
-        f"{sum(not trial.right for trial in unflagged)}/{len(unflagged)}",
-        sum(trial.handed_on for trial in trials),
-        sum(trial.asked for trial in trials),
-        f"{sum(trial.seconds for trial in trials) / len(trials):.1f}",
-    )
-
-
-def parts(path: Path) -> Iterator[tuple[str, list[Story]]]:
-    """A set of 2x2 games is split into its stories with numbers and those without."""
-    stories = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
-    mixed = any(story["kind"] not in ("2x2", "ordinal") for story in stories)
-    groups = defaultdict(list)
-    for story in stories:
-        groups["" if mixed else ", numbers" if story["numeric"] else ", no numbers"].append(story)
-    return ((path.stem + suffix, group) for suffix, group in sorted(groups.items(), reverse=True))
-
-
-def baseline(stories: Sequence[Story], backend: Backend, solver: Solver) -> None:
-    """The prompt's fixed part is kept from story to story, as it is for the guided method."""
-    right, start = 0, time.perf_counter()
-    for story in stories:
-        result = formalize(story["text"], backend, solver, method="paper", attempts=1, seed=0)
-        right += score(story, result.game).correct
-    seconds = (time.perf_counter() - start) / len(stories)
-    row(
-        f"paper, {backend.name}",
-        "a sample",
-        f"{right}/{len(stories)}",
-        "",
-        "",
-        len(stories),
-        f"{seconds:.1f}",
+        name,
+        f"{len(right)}/{len(trials)}",
+        sum(trial.by_rules for trial in right),
+        f"{sum(not trial.right for trial in trusted)}/{len(trusted)}",
+        f"{mean(trial.seconds for trial in trials):.1f}",
+        ", ".join(f"{kind} {sum(marks)}/{len(marks)}" for kind, marks in kinds.items()),
     )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("sets", nargs="*", type=Path, default=HELD_OUT)
-    parser.add_argument("--models", nargs="+", default=["smollm2-1.7b"])
-    parser.add_argument("--baseline", type=int, default=0, help="stories for the paper's method, first model")
+    parser.add_argument("sets", nargs="*", type=Path, default=[HELD_OUT])
+    parser.add_argument("--model", default="smollm3-3b")
+    parser.add_argument("--every", type=int, default=1, help="take every Nth story")
+    parser.add_argument("--baseline", type=int, default=0, help="stories to time with the paper's method too")
     arguments = parser.parse_args()
-    groups = [part for path in arguments.sets for part in parts(path)]
-    row(
-        "Method, model",
-        "Stories",
-        "Right",
-        "Wrong, of unflagged",
-        "Handed on",
-        "Model asked",
-        "Seconds a story",
-    )
-    row(*["---"] * 7)
-    with Solver() as solver:
-        for name in arguments.models:
-            backend = NoOpinion() if name == "none" else open_backend(name)
-            try:
-                for part, stories in groups:
-                    report(name, part, [run(story, backend, solver) for story in stories])
-                if arguments.baseline and name == arguments.models[0]:
-                    stories = groups[0][1]
-                    baseline(
-                        stories[:: max(1, len(stories) // arguments.baseline)][: arguments.baseline],
-                        backend,
-                        solver,
-                    )
-            finally:
-                backend.close()
+    row("Stories", "Right", "Of those, by the rules", "Wrong, of trusted", "Seconds a story", "By kind")
+    row(*["---"] * 6)
+    with Solver() as solver, closing(open_backend(arguments.model)) as backend:
+        for path in arguments.sets:
+            lines = path.read_text(encoding="utf-8").splitlines()
+            stories = [json.loads(line) for line in lines if line.strip()][:: arguments.every]
+            guided = [run(story, backend, solver, "guided") for story in stories]
+            report(path.stem, guided)
+        memory = max(child.memory_info().rss for child in psutil.Process().children(recursive=True))
+        print(f"\nThe model's process holds {memory / 1e9:.1f} GB.")
+        if sample := stories[: arguments.baseline]:
+            run(sample[0], backend, solver, "paper")  # so that its fixed prompt is remembered, as guided's is
+            paper = mean(run(story, backend, solver, "paper").seconds for story in sample)
+            ours = mean(trial.seconds for trial in guided[: len(sample)])
+            print(f"One attempt of `paper` takes {paper:.1f} s: {paper / ours:.1f} times as long.")
 
 
 if __name__ == "__main__":

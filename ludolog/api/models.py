@@ -4,10 +4,10 @@ import os
 from typing import Literal, Self
 
 from ludolog.api.results import Formalization
-from ludolog.api.solving import log_notices, public_check, require_text, shared_solver
+from ludolog.api.solving import check_record, log_notices, require_text, shared_solver
 from ludolog.backends import open_backend
 from ludolog.errors import InputError
-from ludolog.formalize import formalize
+from ludolog.services.formalize import formalize_story
 
 
 class Model:
@@ -31,27 +31,33 @@ class Model:
         self,
         story: str,
         *,
-        method: Literal["auto", "paper", "zero-shot", "repair", "guided"] = "auto",
+        method: Literal["auto", "paper", "zero-shot", "repair", "guided", "rules"] = "auto",
         attempts: int | None = None,
         seed: int | None = None,
     ) -> Formalization:
         """Write a program for `story`, and check it. A poor answer is a result; a failed call raises."""
         require_text(story, "story")
-        solver = shared_solver()
-        solver.start()  # before a reply is paid for
-        found = formalize(
-            story, self._backend, solver, method=method, attempts=attempts, seed=seed, on_event=log_notices
+        done = formalize_story(
+            story,
+            self._backend,
+            shared_solver(),
+            method=method,
+            attempts=attempts,
+            seed=seed,
+            on_event=log_notices,
         )
+        found = done.result
         return Formalization(
             program=found.program,
-            check=public_check(found.program, found.check, found.diagnostics, story),
+            check=check_record(found.program, found.check, done.diagnostics, done.story),
             refusal=found.refusal,
-            unsure=found.draft.doubts if found.draft else (),
+            unsure=done.doubts,
             method=found.method,
             attempts=len(found.attempts),
             prompt_tokens=found.usage.prompt_tokens,
             completion_tokens=found.usage.completion_tokens,
             cost=found.usage.cost,
+            trusted=done.trusted,
         )
 
     def close(self) -> None:

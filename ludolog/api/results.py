@@ -171,3 +171,5 @@ class Formalization:
     completion_tokens: int
     cost: float | None
     """In US dollars; None where the price is unknown."""
+    trusted: bool = False
+    """No doubt and no warning, and the story bears the game out. It is still no proof."""

@@ -82,14 +82,3 @@ def _public_diagnostic(program: str, found: diagnostics.Diagnostic) -> Diagnosti
         message=found.message,
         hint=found.hint,
     )
-
-
-def public_check(
-    program: str, found: ProgramCheck | None, findings: Iterable[diagnostics.Diagnostic], story: str
-) -> Check:
-    from ludolog.services.check import compare_with_story, story_diagnostics
-
-    compared = compare_with_story(found, story) if found else None
-    return check_record(
-        program, found, (*findings, *(story_diagnostics(found, compared) if found else ())), compared
-    )

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ludolog.backends import Backend, open_backend
-from ludolog.backends.metering import MeteredBackend
 from ludolog.cli.output import json_option, print_json, progress_listener
 from ludolog.errors import BackendError, InputError, LudologError
 from ludolog.files.stories import read_story, story_files, story_in, validate_story
@@ -22,10 +21,9 @@ from ludolog.formalize import (
     METHODS,
     AttemptFinished,
     AttemptStarted,
-    formalize,
 )
 from ludolog.tasks import Event, Listener, Notice, Progress
-from ludolog.textfiles import read_stream, write_atomically
+from ludolog.textfiles import read_stream, write_keeping_old
 
 if TYPE_CHECKING:
     from ludolog.solver import Solver
@@ -48,7 +46,12 @@ class _Run:
     "--model", metavar="M", help="A litellm name, a .gguf file or a name from `ludolog models list`."
 )
 @click.option("--method", type=click.Choice(list(METHODS)), default="auto", help=METHODS["auto"] + " (auto).")
-@click.option("--attempts", type=click.IntRange(1, MAX_ATTEMPTS), metavar="N", help="At most this many (5).")
+@click.option(
+    "--attempts",
+    type=click.IntRange(1, MAX_ATTEMPTS),
+    metavar="N",
+    help="At most this many (5, or 3 for guided).",
+)
 @click.option("--api-base", metavar="URL", help="The address of an OpenAI-style server.")
 @click.option("--seed", type=click.IntRange(0), metavar="N", help="Makes sampling repeatable.")
 @click.option(
@@ -65,10 +68,10 @@ def command(
     output: Path | None,
     as_json: bool,
 ) -> None:
-    """Turn a story, or each .txt story in a folder, into a checked Prolog game.
+    """Turn a story, or each story in a folder, into a checked Prolog game.
 
-    STORY may be - for standard input. With no --model, the default local model is used, and downloaded
-    first if need be.
+    A story is plain text, Markdown, LaTeX, HTML, .docx or PDF; - is standard input. With no --model, the
+    default local model is used, and downloaded first if need be.
     """
     from ludolog.formalize.history import recorded
     from ludolog.solver import Solver
@@ -123,7 +126,7 @@ def _folder_targets(folder: Path, output: Path | None) -> dict[Path, Path | None
         raise InputError("A folder of stories needs a folder for the programs. Add -o DIR.")
     stories = story_files(folder)
     if not stories:
-        raise InputError(f"{folder} holds no .txt file. Save each story as NAME.txt.")
+        raise InputError(f"{folder} holds no story. Save each as .txt, .md, .tex, .html, .docx or .pdf.")
     name, count = Counter(path.stem for path in stories).most_common(1)[0]
     if count > 1:
         raise InputError(f"Two stories in {folder} would both become {name}.pl. Rename one.")
@@ -166,22 +169,26 @@ def _failed(source: Path, error: LudologError) -> dict[str, Any]:
 
 def _formalize(run: _Run, source: Path, story: str, target: Path | None) -> dict[str, Any]:
     from ludolog.cli.verdict import usage_line, verdict_json, verdict_lines
-    from ludolog.storycheck import check_story
+    from ludolog.services.formalize import formalize_story
 
-    backend = MeteredBackend(run.backend)
-    result = formalize(
-        story, backend, run.solver, method=run.method, attempts=run.attempts, seed=run.seed, on_event=run.tell
+    done = formalize_story(
+        story,
+        run.backend,
+        run.solver,
+        method=run.method,
+        attempts=run.attempts,
+        seed=run.seed,
+        on_event=run.tell,
     )
+    result = done.result
     wrote = _deliver(run, result.program, target)
-    agreement = check_story(story, result.game) if result.game else None
-    used = usage_line(backend.name, result.method, result.usage, len(result.attempts), backend.last_reply)
-    run.tell(Notice("\n".join(filter(None, [*verdict_lines(result, agreement), used, wrote]))))
+    run.tell(Notice("\n".join(filter(None, [*verdict_lines(done), usage_line(done), wrote]))))
     return {
         "story": str(source),
         "status": 0 if result.playable else 1,
         "output": str(target) if target and result.program else None,
-        "model": backend.name,
-        **verdict_json(result, agreement),
+        "model": done.model,
+        **verdict_json(done),
     }
 
 
@@ -194,7 +201,7 @@ def _deliver(run: _Run, program: str, target: Path | None) -> str:
             click.echo(program.rstrip("\n"))
         return ""
     try:
-        write_atomically(target, program)
+        write_keeping_old(target, program, run.tell)
     except InputError:
         click.echo(program, err=not run.print_program)  # it took long to make, so it is not lost
         raise
@@ -204,7 +211,8 @@ def _deliver(run: _Run, program: str, target: Path | None) -> str:
 def _with_attempts(listener: Listener) -> Listener:
     def listen(event: Event) -> None:
         if isinstance(event, AttemptStarted):
-            listener(Progress(f"Attempt {event.number} of at most {event.limit}"))
+            one_of = f"Attempt {event.number} of at most {event.limit}"
+            listener(Progress(one_of if event.limit > 1 else "Reading the story"))
         elif isinstance(event, AttemptFinished) and not event.attempt.accepted:
             worst = min(event.attempt.diagnostics, key=lambda found: found.severity != "error", default=None)
             if worst:

@@ -3,13 +3,16 @@
 from dataclasses import asdict
 from typing import Any
 
-from ludolog.backends.protocol import Reply, Usage
-from ludolog.formalize import FormalizeResult
-from ludolog.storycheck import StoryCheck
+from ludolog.services.formalize import FormalizedStory
 from ludolog.wording import counted
 
 
-def verdict_lines(result: FormalizeResult, story: StoryCheck | None) -> list[str]:
+def _unaccounted(done: FormalizedStory) -> list[str]:
+    return list(done.story.quotations) if done.story and not done.trusted else []
+
+
+def verdict_lines(done: FormalizedStory) -> list[str]:
+    result, story = done.result, done.story
     if result.refusal:
         return [f"No program was written. {result.refusal}"]
     lines = [
@@ -27,17 +30,28 @@ def verdict_lines(result: FormalizeResult, story: StoryCheck | None) -> list[str
         "Loads": "yes" if result.loads else "no" if result.check else "not checked",
         "Playable": size or ("no" if result.loads else "not checked"),
         "Story": story.summary if story else "not checked",
+        "Trusted": _trust(done),
     }
     lines += [f"{name + ':':11}{answer}" for name, answer in levels.items()]
     lines += [f"  warning: {finding.message}" for finding in (story.findings if story else ())]
-    lines += [f"  unsure: {doubt}" for doubt in (result.draft.doubts if result.draft else ())]
+    lines += [f"  unsure: {doubt}" for doubt in done.doubts]
+    lines += [f"  not accounted for: {sentence}" for sentence in _unaccounted(done)]
     return lines
 
 
-def usage_line(model: str, method: str, usage: Usage, attempts: int, last: Reply | None) -> str:
+def _trust(done: FormalizedStory) -> str:
+    if not done.trusted:
+        return "no: compare the game with the story yourself" if done.result.playable else "no"
+    draft = done.result.draft
+    return "yes: two readings gave this game" if draft and draft.confirmed else "yes"
+
+
+def usage_line(done: FormalizedStory) -> str:
+    model, last, method = done.model, done.last_reply, done.result.method
+    usage, attempts = done.result.usage, len(done.result.attempts)
     if last is None:
         return f"The {method} method read this story without asking {model}."
-    parts = [model, method]
+    parts = [f"Read by Ludolog's own rules, not by {model}"] if method == "rules" else [model, method]
     if attempts:
         parts.append(counted(attempts, "attempt"))
     parts.append(f"{usage.prompt_tokens:,} tokens in and {usage.completion_tokens:,} out")
@@ -51,7 +65,8 @@ def usage_line(model: str, method: str, usage: Usage, attempts: int, last: Reply
     return ", ".join(parts)
 
 
-def verdict_json(result: FormalizeResult, story: StoryCheck | None) -> dict[str, Any]:
+def verdict_json(done: FormalizedStory) -> dict[str, Any]:
+    result, story = done.result, done.story
     return {
         "method": result.method,
         "program": result.program,
@@ -60,8 +75,13 @@ def verdict_json(result: FormalizeResult, story: StoryCheck | None) -> dict[str,
         "loads": result.loads,
         "playable": result.playable,
         "story_check": story
-        and {"verdict": story.verdict, "warnings": [finding.message for finding in story.findings]},
-        "unsure": list(result.draft.doubts) if result.draft else [],
+        and {
+            "verdict": story.verdict,
+            "warnings": [finding.message for finding in story.findings],
+            "unaccounted": _unaccounted(done),
+        },
+        "unsure": list(done.doubts),
+        "trusted": done.trusted,
         "diagnostics": [found.to_json(result.program) for found in result.diagnostics],
         "attempts": len(result.attempts),
         "usage": asdict(result.usage),

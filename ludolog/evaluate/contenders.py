@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from ludolog.backends.protocol import Backend, is_self_hosted
+from ludolog.backends.protocol import Backend
 from ludolog.errors import Cancelled, LudologError
+from ludolog.formalize.methods import resolve_method
 
 AUTO = "auto"
 
@@ -47,7 +48,7 @@ def with_one_method(contenders: Sequence[Contender], backends: OpenedOnce) -> li
     """Every `auto` becomes the same method: `guided` if any of the models needs it, since all can use it."""
     undecided = backends.usable(who.model for who in contenders if who.method == AUTO)
     method = (
-        "guided" if any(found.local or is_self_hosted(found) for found in undecided.values()) else "repair"
+        "guided" if any(resolve_method(AUTO, found) == "guided" for found in undecided.values()) else "repair"
     )
     return [replace(who, method=method) if who.method == AUTO else who for who in contenders]
 

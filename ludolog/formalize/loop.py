@@ -35,9 +35,9 @@ def _sampling(method: str, local: bool, earlier: Sequence[Attempt]) -> _Sampling
     if method != "repair":
         return _Sampling(1.0, 1024)
     # A retry at temperature 0 tends to repeat the mistake, and one that was cut off needs more room.
-    cut_off = sum(attempt.reply.finish_reason == "length" for attempt in earlier)
+    cut_short = sum(attempt.reply.finish_reason == "length" for attempt in earlier)
     return _Sampling(
-        0.5 if earlier else 0.0, (1024 if local else 4096) * 2 ** min(cut_off, 1 if local else 2)
+        0.5 if earlier else 0.0, (1024 if local else 4096) * 2 ** min(cut_short, 1 if local else 2)
     )
 
 
@@ -50,11 +50,13 @@ def write_and_check(
     seed: int | None,
     cancel: CancelToken,
     on_event: Listener,
+    earlier: Sequence[Attempt] = (),
 ) -> FormalizeResult:
+    """`earlier` attempts count towards `limit`, and the last of them is fed back."""
     limit = limit or DEFAULT_ATTEMPTS
     opening = opening_messages(story, method)
-    attempts: list[Attempt] = []
-    for number in range(1, limit + 1):
+    attempts = list(earlier)
+    for number in range(len(attempts) + 1, limit + 1):
         messages = opening + (feedback_messages(attempts[-1], method) if attempts else ())
         sampling = _sampling(method, backend.local, attempts)
         request = Request(
@@ -69,16 +71,15 @@ def write_and_check(
         try:
             reply = backend.complete(request, cancel=cancel, on_event=on_event)
         except BackendError as error:
-            if error.kind != "context" or not attempts:
+            if error.kind not in ("context", "limit") or not attempts:
                 raise
             on_event(Notice(f"There is no room for attempt {number}. {error}"))
             break
-        refusal = _refusal_in(reply) if method == "repair" else None
-        attempt = (
-            Attempt(number, messages, reply, "", None)
-            if refusal
-            else _judge(number, messages, reply, method, solver, cancel)
-        )
+        attempt = _judge(number, messages, reply, method, solver, cancel)
+        playable = attempt.check is not None and attempt.check.playable
+        refusal = refusal_in(reply) if method == "repair" and not playable else None
+        if refusal:
+            attempt = Attempt(number, messages, reply, "", None)
         attempts.append(attempt)
         on_event(AttemptFinished(attempt))
         if refusal:
@@ -89,7 +90,7 @@ def write_and_check(
     return FormalizeResult(best.program, best.check, method, tuple(attempts))
 
 
-def _refusal_in(reply: Reply) -> str | None:
+def refusal_in(reply: Reply) -> str | None:
     found = _REFUSAL.search(without_thoughts(reply.text))
     return f"{_REFUSALS[found[1]]} {found[2][:500].strip(' *`')}".strip() if found else None
 
@@ -108,9 +109,9 @@ def _judge(
                 reply,
                 found.program,
                 check,
-                (_cut_off(found.program, True), *check.diagnostics),
+                (cut_off(found.program, True), *check.diagnostics),
             )
-        return Attempt(number, messages, reply, found.program, None, (_cut_off(found.program, False),))
+        return Attempt(number, messages, reply, found.program, None, (cut_off(found.program, False),))
     if check is None:
         nothing = Diagnostic(
             "error",
@@ -129,7 +130,7 @@ def _meets(method: str, check: ProgramCheck) -> bool:
     return all(found.severity == "note" for found in check.load_diagnostics)
 
 
-def _cut_off(program: str, playable: bool) -> Diagnostic:
+def cut_off(program: str, playable: bool) -> Diagnostic:
     end = len(program.rstrip())
     return Diagnostic(
         "warning" if playable else "error",

@@ -10,7 +10,7 @@ from ludolog.diagnostics import Diagnostic
 from ludolog.tasks import Event
 
 if TYPE_CHECKING:
-    from ludolog.formalize.guided.draft import Draft
+    from ludolog.formalize.draft import Draft
     from ludolog.game import Game
     from ludolog.solver import ProgramCheck
 

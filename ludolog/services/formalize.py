@@ -32,6 +32,22 @@ class FormalizedStory:
         check = self.result.check
         return (*self.result.diagnostics, *(story_diagnostics(check, self.story) if check else ()))
 
+    @property
+    def doubts(self) -> tuple[str, ...]:
+        return self.result.draft.doubts if self.result.draft else ()
+
+    @property
+    def trusted(self) -> bool:
+        """As the window's tick: playable, with no doubt and no warning, and borne out by the story."""
+        draft = self.result.draft
+        warned = any(found.severity != "note" for found in self.diagnostics)
+        return bool(
+            self.story
+            and not warned
+            and not self.doubts
+            and self.story.earns_tick(bool(draft and draft.confirmed))
+        )
+
 
 def formalize_story(
     story: str,

@@ -17,7 +17,7 @@ from ludolog.evaluate.bench import BenchPlan, rescore, run_bench
 from ludolog.evaluate.bench_report import bench_report
 from ludolog.evaluate.contenders import Contender
 from ludolog.files.story_sets.sets import Story, StorySet, load_story_set
-from ludolog.formalize.guided.draft import Draft
+from ludolog.formalize.draft import Draft
 from ludolog.reports.exports import report_html
 from ludolog.reports.stats import Rate
 from ludolog.solver import Solver

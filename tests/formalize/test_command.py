@@ -56,7 +56,7 @@ def test_when_all_attempts_fail_the_best_is_written_with_status_1(story, tmp_pat
     ("answer", "status", "words"),
     [
         ("NO GAME: a recipe", 1, "describes no game"),
-        (Answer("<think>So", "length"), 1, "cut off"),
+        (Answer("Here it", "length"), 1, "cut off"),
         (Failure(401, f"bad key {KEY}"), 3, "did not accept the key"),
     ],
 )
@@ -74,8 +74,8 @@ def test_with_no_program_the_output_file_is_left_alone(story, tmp_path, home, an
 def test_a_folder_goes_on_past_a_bad_story(story, tmp_path):
     (story.parent / "a empty.txt").write_text("")
     (story.parent / "soup v1.2.txt").write_text("Boil water.")
-    (story.parent / "notes.md").write_text("Not a story.")
-    answer = lambda body: "NO GAME: soup" if "Boil" in last_message(body) else GOOD  # noqa: E731
+    (story.parent / "notes.log").write_text("Not a story.")
+    answer = lambda body: "NO GAME: soup" if "Boil" in str(body) else GOOD  # noqa: E731
     done, _ = run(answer, story.parent, "-o", tmp_path / "out", "--json")
     assert [row["status"] for row in json.loads(done.stdout)["results"]] == [2, 0, 1]
     assert (done.exit_code, [path.name for path in (tmp_path / "out").iterdir()]) == (2, ["gold.pl"])

@@ -102,11 +102,15 @@ def test_a_reply_cut_off_after_its_program_is_whole(solver):
 
 
 @pytest.mark.parametrize(
-    "reply", ["NO GAME: it is a recipe.", f"**MISSING:** it is a recipe.\n{fenced(GOOD)}"]
+    "reply", ["NO GAME: it is a recipe.", f"**MISSING:** it is a recipe.\n{fenced(UNPAID)}"]
 )
 def test_a_refusal_gives_no_program(solver, reply):
     result, _ = run(solver, "repair", fenced(UNPAID), reply)
     assert (result.program, result.playable, result.refusal.endswith("it is a recipe.")) == ("", False, True)
+
+
+def test_a_playable_program_wins_over_a_line_that_looks_like_a_refusal(solver):
+    assert run(solver, "repair", f"MISSING: nothing, on second look.\n{fenced(GOOD)}")[0].playable
 
 
 def test_a_failed_call_is_not_an_attempt(solver):

@@ -9,9 +9,8 @@ from ludolog.diagnostics import Span
 from ludolog.errors import BackendError
 from ludolog.files import ProjectFile, Provenance, load_example
 from ludolog.formalize import FormalizeResult
-from ludolog.formalize.guided import Draft, Source, emit
-from ludolog.gui.pages.edit import formalizer
-from ludolog.gui.pages.edit.payoff_dialog import PayoffDialog
+from ludolog.formalize.draft import Draft, Source
+from ludolog.formalize.writing import emit
 from tests.helpers import matrix
 from tests.loopback import Answer, Failure, Loopback, last_message
 
@@ -61,6 +60,24 @@ def test_story_to_verdict_and_back_to_the_hand_edit(user):
     assert user.document.provenance == Provenance("test-server", "repair", 2, hand_edited=True)
 
 
+def test_attempts_come_back_with_the_project(user, tmp_path):
+    with Loopback([fenced("initial(s0)."), fenced(HUNT.program)]) as server:
+        user.use_server(server)
+        user.do("formalize")
+        user.settle()
+    assert user.window.files.storage.save_to(tmp_path / "mine.ludolog")
+    user.do("close_tab")
+    assert not user.page.formalizer.tried
+    user.window.files.opener.open_path(tmp_path / "mine.ludolog")
+    user.wait(user.program.text)
+    attempts = user.page.attempts.widget()
+    attempts.list.setCurrentRow(0)
+    assert attempts.list.count() == 2 and not user.document.modified
+    assert user.story.text() in attempts.prompt.text() and attempts.reply.text() == fenced("initial(s0).")
+    attempts.take.click()
+    assert user.program.text().strip() == "initial(s0)."
+
+
 def test_undo_in_an_empty_document_does_nothing(user):
     user.load(ProjectFile())
     for editor in (user.story, user.program):
@@ -81,7 +98,7 @@ def test_the_reply_streams_and_stop_keeps_the_program(user):
         user.page.toolbar.stop.click()
         assert user.settle().program.text() == before and "Playable" in user.verdict
         stopped = user.page.formalizer.tried[-1]
-        assert stopped.result == "stopped" and "initial(s0)" in stopped.reply
+        assert stopped.result == "stopped" and "initial(s0)" in stopped.messages[-1].content
         user.do("formalize")
         assert user.settle().program.text().strip() == HUNT.program.strip()
 
@@ -156,7 +173,7 @@ def guided_gives(user, monkeypatch):
     """Formalize, with the reading of the story scripted: these tests are of what the window does with it."""
 
     def run(result):
-        monkeypatch.setattr(formalizer, "formalize", lambda *_, **__: result)
+        monkeypatch.setattr("ludolog.services.formalize.formalize", lambda *_, **__: result)
         with Loopback() as server:
             user.use_server(server, "guided")
             user.do("formalize")
@@ -204,18 +221,91 @@ def test_a_refusal_is_plain_and_the_earlier_game_does_not_pass_for_the_answer(us
     assert user.program.text() == before and "Playable" in user.verdict
 
 
-def test_missing_payoffs_are_asked_for_and_then_the_program_is_written(user, guided_gives):
+def reply(user, text):
+    bar = user.page.formalizer.questions
+    asked = bar.text.text()
+    if text in ("Yes", "No"):
+        getattr(bar, text.lower()).click()
+    else:
+        bar.field.setText(text)
+        bar.ok.click()
+    user.settle()
+    return asked
+
+
+def test_a_missing_payoff_is_asked_for_beside_the_game_so_far(user, guided_gives):
     game = matrix([[(3, 3), (0, 5)], [(5, 0), (9, 0)]]).to_game()
     draft = Draft(game, {(1, 1): (Source(words="nine"), Source())}, missing=((1, 1),))
     guided_gives(FormalizeResult("", None, "guided", refusal="One payoff is missing.", draft=draft))
-    user.dialog(PayoffDialog).reject()
-    user.press(user.page.formalizer.banner, "Supply the payoffs…")
-    dialog = user.dialog(PayoffDialog)
-    assert [field.text() for field in dialog.fields[0]] == ["9", ""]
-    dialog.fields[0][1].setText("-4")
-    dialog.accept()
-    assert user.settle().payoffs[3] == ("9", "-4")
-    assert "Playable" in user.verdict and user.page.formalizer.banner.isHidden()
+    bar = user.page.formalizer.questions
+    assert user.payoffs[0] == ("3", "3") and "unsure" in user.codes and bar.field.text() == "9"
+    assert reply(user, "9") == "What does Ann get if Ann plays defect and Bo plays defect?"
+    reply(user, "lots")
+    assert "not a number" in bar.note.text()
+    assert reply(user, "-4").startswith("What does Bo get")
+    assert user.payoffs[3] == ("9", "-4") and bar.isHidden() and "unsure" not in user.codes
+
+
+def test_a_story_that_cannot_be_read_is_built_from_answers(user, guided_gives):
+    guided_gives(FormalizeResult("", None, "guided", refusal="No game."))
+    user.press(user.page.formalizer.banner, "Answer questions instead")
+    asked = [reply(user, text) for text in ("Ann, Bo", "wait, go", "stay, leave", "No", *"12345678")]
+    assert asked[:4] == [
+        "Who are the players?",
+        "What can Ann choose?",
+        "What can Bo choose?",
+        "Does Bo see Ann's move?",
+    ]
+    assert user.payoffs == [("1", "2"), ("3", "4"), ("5", "6"), ("7", "8")]
+    assert user.page.formalizer.questions.isHidden() and not user.document.provenance.model
+
+
+def test_a_hand_edit_ends_the_questions_and_is_kept(user, guided_gives):
+    game = matrix([[(3, 3), (0, 5)], [(5, 0), (0, 0)]]).to_game()
+    guided_gives(
+        FormalizeResult("", None, "guided", refusal="Missing.", draft=Draft(game, missing=((1, 1),)))
+    )
+    user.retype("3, 3", "7, 7")
+    assert user.page.formalizer.questions.isHidden() and user.settle().payoffs[0] == ("7", "7")
+
+
+def test_what_the_rules_read_is_not_shown_under_the_models_name(user, guided_gives, solver):
+    draft = Draft(matrix([[(3, 3), (0, 5)], [(5, 0), (1, 1)]]).to_game())
+    guided_gives(FormalizeResult(emit(draft), solver.check(emit(draft)), "rules", draft=draft))
+    assert user.document.provenance.model == "Ludolog's own rules"
+
+
+SCRIPT = """```python
+players = ["Ann", "Bo"]
+ann_options = ["wait", "go"]
+bo_options = ["wait", "go"]
+def ann_gets(ann, bo):
+    return (4 if ann == bo else 1) + (ann == "go")
+def bo_gets(ann, bo):
+    return ann_gets(bo, ann)
+```"""
+
+
+def test_attempts_show_the_models_own_words_and_a_second_reading_follows_edits(user):
+    user.story.replace_text("Ann and Bo each wait or go. Matching pays 4, and otherwise 1. Going adds 1.")
+    with Loopback(SCRIPT) as server:
+        user.use_server(server, "guided")
+        user.do("formalize")
+        assert user.settle().page.attempts.widget().reply.text().startswith(SCRIPT)
+        reader, banner = user.page.formalizer.second_reading, user.page.formalizer.banner
+        reader.start()
+        user.wait(lambda: not reader.running)
+        assert not user.settle().page.formalizer.confirmed and "also wrote" in banner.message.text()
+        user.program.insertPlainText("% Mine now.\n")
+        user.settle()
+        reader.start()
+        user.wait(lambda: not reader.running)
+        assert user.settle().page.formalizer.confirmed and "the same game" in banner.message.text()
+        user.retype("4, 4", "4, 9")
+        assert not user.settle().page.formalizer.confirmed
+        reader.start()
+        user.wait(lambda: not reader.running)
+        assert user.settle() and "another game" in banner.message.text()
 
 
 @pytest.mark.gguf

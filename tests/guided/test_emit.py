@@ -1,7 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ludolog.formalize.guided import Draft, Source, emit
+from ludolog.formalize.draft import Draft, Source
+from ludolog.formalize.writing import emit
 from ludolog.game import Decision, Game, Outcome
 from ludolog.game.nested import label_from_game
 from tests.helpers import matrix

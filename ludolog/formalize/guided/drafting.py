@@ -1,61 +1,146 @@
-"""Turns a reading into a draft."""
+"""From a script to a draft: its game, where each payoff came from, and what code can hold against it."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from ludolog.english.words import SOFT_HYPHEN
-from ludolog.formalize.guided.draft import Draft, Source
-from ludolog.formalize.guided.reader import Reading
-from ludolog.formalize.guided.reader.facts import Fact
-from ludolog.game import Decision, Game, History, Node, Outcome
+from ludolog.formalize.draft import Draft, Question, Script, Source
+from ludolog.formalize.guided.evidence import StoryNumbers, constants
+from ludolog.formalize.guided.playing import Played, Run, TooManyOutcomes, play_script
+from ludolog.formalize.guided.python.values import Formula
+from ludolog.formalize.guided.rule_program import has_rules, write_rules
+from ludolog.formalize.guided.scripts import numbers_in
+from ludolog.formalize.writing import source_comment
+from ludolog.game import History, show
+from ludolog.tasks import NEVER, CancelToken
+from ludolog.wording import listed
+
+_GRIDS = (0, 21, 6)
+_MOST_SOURCES = 1_500
 
 
-def _valuer(facts: Sequence[Fact]) -> Callable[[Fact], Fraction]:
-    """Described outcomes get their rank. Numbers keep the story's unit, unless it mixes several."""
-    if not any(fact.amount for fact in facts):
-        levels = {p: sorted({f.value for f in facts if f.player == p}) for p in {f.player for f in facts}}
-        return lambda fact: Fraction(levels[fact.player].index(fact.value) + 1)
-    amounts = [fact.amount for fact in facts if fact.amount and fact.amount.value]
-    largest_scaled = max((abs(amount.value) for amount in amounts if amount.scale > 1), default=0)
-    # In "3 million and 4" the unit carries over; in "$900 and $1.2k" it does not.
-    scales = {
-        amount.scale for amount in amounts if amount.scale > 1 or abs(amount.value) > 20 * largest_scaled
-    }
-    return lambda fact: fact.value * (fact.amount.scale if fact.amount and len(scales) > 1 else 1)
+@dataclass(frozen=True)
+class Fault:
+    """Something that a right reading would seldom have. The weights only serve to rank readings."""
+
+    message: str
+    weight: float
 
 
-def _whole(name: str) -> str:
-    return name.replace(SOFT_HYPHEN, "")
-
-
-def draft_from(story: str, reading: Reading, doubts: Sequence[str] = ()) -> Draft:
-    cast, shape = reading.cast, reading.shape
-    value, players = _valuer(list(reading.payoffs.values())), range(len(cast.players))
-
-    def build(history: History) -> Node:
-        if history in shape.leaves:
-            facts = (reading.payoffs.get((history, player)) for player in players)
-            return Outcome(tuple(value(fact) if fact else Fraction(0) for fact in facts))
-        decision = cast.decisions[shape.inner[history]]
-        children = tuple(build((*history, index)) for index in range(len(decision.options)))
-        unseen = "stage" if history and not shape.sequential else None
-        return Decision(
-            decision.player, tuple(_whole(option.name) for option in decision.options), children, unseen
+def draft_from_script(
+    script: Script, numbers: StoryNumbers, cancel: CancelToken = NEVER
+) -> tuple[Draft, list[Fault]]:
+    played, grid = _played(script, cancel)
+    if script.ranked and any(
+        isinstance(t, Formula) and t.leaves("input") for r in played.runs.values() for t in r.terms
+    ):
+        script = replace(script, ranked=False)  # its payoffs are worked out from the moves
+    sources = _sources(played, numbers, script.ranked)
+    notes = {name: _parameter_note(value, numbers) for name, value in played.parameters.items()}
+    questions = [
+        Question(
+            "parameter",
+            f"What is the value of “{name}”?",
+            f"The story gives no value for “{name}”: {show(value)} is assumed.",
+            name=name,
+            suggested=show(value),
         )
+        for name, value in played.parameters.items()
+        if value and not numbers.has(value) and not script.ranked
+    ]
+    assumptions = [*(question.doubt for question in questions), *_assumed_choices(played, numbers, grid)]
 
-    def source(fact: Fact | None) -> Source:
-        if fact is None:
-            return Source()
-        return Source(
-            fact.span, " ".join(fact.span.of(story).split()), assumed=not fact.amount, unsure=fact.unsure
-        )
+    def describe(outcomes: Sequence[History]) -> str:
+        said = Counter(source_comment(sources[history]) for history in outcomes if history in sources)
+        return said.most_common(1)[0][0] if said else ""
 
-    return Draft(
-        Game(tuple(_whole(player.name) for player in cast.players), build(())),
-        {
-            leaf: tuple(source(reading.payoffs.get((leaf, player))) for player in players)
-            for leaf in shape.leaves
-        },
-        missing=tuple(dict.fromkeys(leaf for leaf, _ in reading.gaps)),
-        doubts=tuple(doubts),
+    draft = Draft(
+        played.game,
+        sources,
+        missing=tuple(played.unpaid),
+        doubts=tuple(assumptions),
+        questions=tuple(questions),
+        script=script,
+        rules=write_rules(played, notes, describe)
+        if has_rules(played, numbers.story) and not played.unpaid
+        else "",
     )
+    return draft, list(_faults(played, script, numbers))
+
+
+def _played(script: Script, cancel: CancelToken) -> tuple[Played, int]:
+    for grid in _GRIDS[:-1]:
+        try:
+            return play_script(script, grid=grid, cancel=cancel), grid
+        except TooManyOutcomes:
+            continue
+    return play_script(script, grid=_GRIDS[-1], cancel=cancel), _GRIDS[-1]
+
+
+def _ends(played: Played) -> dict[History, Run]:
+    return {history: run for history, run in played.runs.items() if run.payoffs}
+
+
+def _sources(played: Played, numbers: StoryNumbers, ranked: bool) -> dict[History, tuple[Source, ...]]:
+    def source(run: Run, player: int) -> Source:
+        span = numbers.source(played, run, player)
+        term = run.terms[player]
+        unsure = not ranked and isinstance(term, Fraction) and bool(term) and not numbers.has(term)
+        words = " ".join(span.of(numbers.story).split()) if span else ""
+        return Source(span, words, assumed=ranked, unsure=unsure and not played.parameters and is_listed)
+
+    ends = _ends(played)
+    paid = {abs(payoff) for run in ends.values() for payoff in run.payoffs or ()}
+    is_listed = 2 * sum(map(numbers.has, paid)) > len(paid)
+    step = len(ends) // _MOST_SOURCES + 1
+    players = range(len(played.game.players))
+    return {h: tuple(source(run, player) for player in players) for h, run in list(ends.items())[::step]}
+
+
+def _parameter_note(value: Fraction, numbers: StoryNumbers) -> str:
+    span = numbers.sentence_with(value)
+    words = " ".join(span.of(numbers.story).split()) if span else ""
+    return source_comment([Source(span, words, assumed=not numbers.has(value))])
+
+
+def _assumed_choices(played: Played, numbers: StoryNumbers, grid: int) -> list[str]:
+    ranges = {
+        (turn.names[0], turn.names[1], turn.names[-1]): None
+        for run in played.runs.values()
+        if (turn := run.turn) and turn.range_terms and len(turn.options) > 2
+        if grid or (isinstance(turn.range_terms[1], Fraction) and not numbers.has(turn.options[-1]))
+    }
+    return [f"The choices {first}, {second}, ..., {last} are assumed." for first, second, last in ranges][:2]
+
+
+def _faults(played: Played, script: Script, numbers: StoryNumbers) -> Iterator[Fault]:
+    game, ends = played.game, _ends(played)
+    if played.unpaid:
+        error = next(filter(None, played.unpaid.values()), None)
+        message = f"The model's script {error}." if error else "An outcome has no payoff."
+        yield Fault(message, 3 + 6 * len(played.unpaid) / game.outcome_count)
+    movers = {run.turn.player for run in played.runs.values() if run.turn and len(run.turn.options) > 1}
+    for index, player in enumerate(game.players):
+        if index not in movers:
+            yield Fault(f"{player} has no choice to make.", 2)
+        elif len({run.payoffs[index] for run in ends.values() if run.payoffs}) == 1:
+            yield Fault(f"{player} gets the same whatever happens.", 3)
+    if script.ranked or script.tabular:
+        return
+    written = numbers_in(script.text)
+    terms = {term for run in ends.values() for term in (*run.terms, *dict(run.conditions))}
+    in_use = {value for term in terms for value in constants(term, played)}
+    in_use |= {abs(value) for value in played.parameters.values()} | (written - played.idle_numbers)
+    offered = {
+        o for run in played.runs.values() if run.turn for o in run.turn.options if isinstance(o, Fraction)
+    }
+    paid = {abs(payoff) for run in ends.values() for payoff in run.payoffs or ()}
+    if unused := numbers.unused(in_use | offered | paid):
+        shown = listed([amount.span.of(numbers.story) for amount in unused[:4]])
+        yield Fault(f"The game makes no use of the story's {shown}.", min(len(unused), 4))
+    ends_of_ranges = {value + 1 for value in offered}
+    if invented := numbers.invented(written - offered - ends_of_ranges - set(played.parameters.values())):
+        yield Fault(
+            f"The story does not give {listed([show(v) for v in invented[:4]])}.", min(len(invented), 4)
+        )

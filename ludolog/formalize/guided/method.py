@@ -1,61 +1,157 @@
-"""The guided method from end to end: read the story into a draft, write its program, and check that."""
+"""The guided method from end to end: read the story into a script, check that, and write its program."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 
-from ludolog.backends.protocol import Backend, Reply
-from ludolog.formalize.guided.at_once import read_at_once
-from ludolog.formalize.guided.conversation import Conversation
-from ludolog.formalize.guided.draft import Draft, Undrafted
-from ludolog.formalize.guided.stepwise import read_stepwise
-from ludolog.formalize.guided.writing import emit, missing_payoffs
-from ludolog.formalize.result import Attempt, AttemptFinished, AttemptStarted, FormalizeResult
+from ludolog.backends.protocol import Reply
+from ludolog.english import readable
+from ludolog.formalize.conversation import Conversation
+from ludolog.formalize.draft import Draft, Script
+from ludolog.formalize.extract import extract
+from ludolog.formalize.finishing import NO_GAME, finished, unread
+from ludolog.formalize.guided.candidates import Candidate, weighed, with_second_opinion
+from ludolog.formalize.guided.doubts import with_open_points
+from ludolog.formalize.guided.drafting import draft_from_script
+from ludolog.formalize.guided.evidence import StoryNumbers
+from ludolog.formalize.guided.one_call import ScriptWriter, script_in
+from ludolog.formalize.guided.python.values import ScriptError
+from ludolog.formalize.guided.readings import LedReader
+from ludolog.formalize.guided.scripts import names_no_players, with_play
+from ludolog.formalize.loop import cut_off, refusal_in
+from ludolog.formalize.result import FormalizeResult
+from ludolog.formalize.rules.method import read_by_rules
 from ludolog.solver import Solver
-from ludolog.tasks import NEVER, CancelToken, Listener, Notice, Text, ignore
+from ludolog.tasks import Text
 
-SMALL_MODEL_PARAMETERS = 3_000_000_000
+DEFAULT_SCRIPTS = 3
+_SECOND_TEMPERATURE = 0.7
 
 
-def is_small(backend: Backend) -> bool:
-    return backend.local and (getattr(backend, "parameters", None) or 0) < SMALL_MODEL_PARAMETERS
+class _NoScript(Exception):
+    """The model answered as it would the repair method: with Prolog, or with a refusal."""
+
+    def __init__(self, program: str, refusal: str | None) -> None:
+        self.program, self.refusal = program, refusal
+
+
+class GuidedReading:
+    """With `afresh`, the story is read in another way than by default, and by the model alone."""
+
+    def __init__(self, story: str, conversation: Conversation, *, afresh: bool = False) -> None:
+        self.candidates: list[Candidate] = []
+        self.no_game = False
+        self.cut_off: Reply | None = None
+        self._story, self._conversation, self._afresh = story, conversation, afresh
+        self._numbers = StoryNumbers(story)
+        self._reader = LedReader(conversation, self._numbers, afresh)
+
+    @property
+    def failure(self) -> str:
+        return f"The model's script {self._reader.failure}." if self._reader.failure else ""
+
+    def read(self, limit: int) -> tuple[Draft, str] | None:
+        """The best draft, and the method that made it. Only a failed check costs another script."""
+        backend = self._conversation.backend
+        scripts = self._reader.scripts() if backend.local else self._written_scripts()
+        for number, script in enumerate(scripts, 1):
+            self._weigh(script)
+            if number == limit or any(candidate.is_clean for candidate in self.candidates):
+                break
+            self._conversation.on_event(Text("\n# That did not pass the checks. Trying again.\n"))
+        best = min(self.candidates, key=lambda candidate: candidate.cost, default=None)
+        if backend.local and not (best and best.agrees):
+            self.no_game = self._reader.is_no_game(suspect=not (best and best.is_clean))
+        return None if self.no_game else self._chosen(best)
+
+    def _weigh(self, script: Script) -> None:
+        cancel = self._conversation.cancel
+        try:
+            draft, faults = draft_from_script(script, self._numbers, cancel)
+        except ScriptError as error:
+            self._reader.failure = error
+        else:
+            self._reader.failure = None
+            self.candidates.append(weighed(draft, faults, "guided", self._story, cancel))
+
+    def _written_scripts(self) -> Iterator[Script]:
+        temperature = _SECOND_TEMPERATURE * self._afresh
+        writer = ScriptWriter(self._conversation, readable(self._story).strip(), temperature)
+        for _ in range(2):
+            reply = writer.write()
+            text = script_in(reply.text)
+            if "def " not in text:
+                program, refusal = extract(reply.text).program, refusal_in(reply)
+                if program or refusal:
+                    raise _NoScript(program, refusal)
+            self.cut_off = reply if reply.finish_reason == "length" else None
+            self.no_game = names_no_players(text)
+            if self.no_game or self.cut_off:
+                return
+            try:
+                yield Script(with_play(text), ranked=self._reader.ranked)
+            except ScriptError as error:
+                self._reader.failure = error
+            last = None if self.failure else self.candidates[-1]
+            if last and last.draft.missing and "None" in text:  # it says that the story leaves them out
+                return
+            writer.object_to(
+                text, [*(f.message for f in last.faults), *last.findings] if last else [self.failure]
+            )
+        if not any(candidate.agrees for candidate in self.candidates):
+            yield from self._reader.from_tables()
+
+    def _chosen(self, best: Candidate | None) -> tuple[Draft, str] | None:
+        cancel, ranked = self._conversation.cancel, self._reader.ranked
+        opinion = self._second_opinion()
+        chosen, other = best, opinion[0] if opinion else None
+        if opinion and (best is None or self._prefers(opinion, best)):
+            chosen, other = other, best
+        if chosen is None:
+            return None
+        draft = with_second_opinion(chosen, other, ranked, cancel) if other else chosen.draft
+        led = self._conversation.backend.local and not (chosen.agrees or draft.confirmed)
+        tabular = bool(draft.script and draft.script.tabular)
+        draft = with_open_points(
+            draft,
+            [fault.message for fault in chosen.faults if not chosen.agrees]
+            + self._reader.ask.doubts * tabular,
+            timing=led and draft.script is not None and not tabular and self._reader.timing_is_unsure,
+            sign=led and bool(draft.script and draft.script.negated),
+            agrees=chosen.agrees or not led,
+        )
+        return draft, chosen.method
+
+    def _second_opinion(self) -> tuple[Candidate, bool] | None:
+        """The hand-written reader's, and whether the story is of the plain kind that it reads well."""
+        if self._afresh or not self._conversation.backend.local:
+            return None
+        found = read_by_rules(self._story, self._conversation)
+        if found is None:
+            return None
+        return weighed(found.draft, (), "rules", self._story, self._conversation.cancel), found.is_plain
+
+    def _prefers(self, opinion: tuple[Candidate, bool], best: Candidate) -> bool:
+        rules, is_plain = opinion
+        if rules.draft.missing:  # a gap is real if the model could only fill it with a number of its own
+            return not best.is_clean and len(rules.draft.missing) == 1
+        alike = with_second_opinion(best, rules, self._reader.ranked, self._conversation.cancel).confirmed
+        return not alike and (rules.cost < best.cost or (is_plain and rules.cost <= best.cost))
 
 
 def formalize_guided(
-    story: str,
-    backend: Backend,
-    solver: Solver,
-    *,
-    seed: int | None = None,
-    cancel: CancelToken = NEVER,
-    on_event: Listener = ignore,
-) -> FormalizeResult | None:
-    """Return None, after a notice, if the game is outside the guided forms."""
-    conversation = Conversation(backend, seed, cancel, on_event)
-    draft = (read_stepwise if is_small(backend) else read_at_once)(story, conversation)
-    if draft is Undrafted.OUTSIDE_THE_FORMS:
-        on_event(Notice(draft.value))
-        return None
-    if isinstance(draft, Undrafted):
-        result = FormalizeResult("", None, "guided", refusal=draft.value)
-    elif draft.missing:
-        result = FormalizeResult("", None, "guided", refusal=missing_payoffs(draft), draft=draft)
-    else:
-        result = _checked(draft, solver, cancel)
-    return _with_attempt(result, conversation)
-
-
-def _checked(draft: Draft, solver: Solver, cancel: CancelToken) -> FormalizeResult:
-    program = emit(draft)
-    return FormalizeResult(program, solver.check(program, cancel=cancel), "guided", draft=draft)
-
-
-def _with_attempt(result: FormalizeResult, conversation: Conversation) -> FormalizeResult:
-    """All the questions and answers count as one attempt."""
-    last = conversation.last_reply or Reply("", "stop", conversation.usage, conversation.backend.name)
-    reply = replace(
-        last, text=result.refusal or result.program, usage=conversation.usage, finish_reason="stop"
-    )
-    messages = tuple(conversation.messages)
-    attempt = Attempt(1, messages, reply, result.program, result.check, result.diagnostics, result.playable)
-    for event in (AttemptStarted(1, 1, messages), Text(result.program), AttemptFinished(attempt)):
-        conversation.on_event(event)
-    return replace(result, attempts=(attempt,), usage=conversation.usage)
+    story: str, conversation: Conversation, solver: Solver, limit: int | None = None, *, afresh: bool = False
+) -> FormalizeResult:
+    """At most `limit` scripts are weighed."""
+    reading = GuidedReading(story, conversation, afresh=afresh)
+    try:
+        found = reading.read(limit or DEFAULT_SCRIPTS)
+    except _NoScript as said:
+        check = solver.check(said.program, cancel=conversation.cancel) if said.program else None
+        if said.refusal and not (check and check.playable):
+            return conversation.as_attempt(FormalizeResult("", None, "guided", refusal=said.refusal))
+        return conversation.as_attempt(FormalizeResult(said.program, check, "guided"))
+    if found:
+        return conversation.as_attempt(finished(*found, solver, conversation.cancel))
+    if reading.no_game:
+        return conversation.as_attempt(FormalizeResult("", None, "guided", refusal=NO_GAME))
+    why = cut_off("", False) if reading.cut_off else unread(reading.failure)
+    return conversation.as_attempt(FormalizeResult("", None, "guided"), (why,))

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QListWidgetItem, QStackedWidget, QVBoxLayout, QWidget
 
 from ludolog.analysis.phrases import counted
+from ludolog.files.project import SavedAttempt, SavedMessage
 from ludolog.gui import theme
 from ludolog.gui.code_editor import TextEditor
 from ludolog.gui.pages.edit.panes import text_list
@@ -23,17 +25,19 @@ if TYPE_CHECKING:
 MAX_KEPT = 100
 
 
-@dataclass(frozen=True)
-class Tried:
-    """One attempt as it is shown. `provenance` is what its program gets if it is taken."""
+def started(provenance: Provenance, prompt: Iterable[Message]) -> SavedAttempt:
+    messages = tuple(SavedMessage(message.role, message.content) for message in prompt)
+    return SavedAttempt(provenance, messages, result="running")
 
-    provenance: Provenance
-    messages: tuple[Message, ...]
-    state: str = "unknown"
-    result: str = "running"
-    reply: str = ""
-    findings: str = ""
-    program: str = ""
+
+def answered(tried: SavedAttempt, reply: str) -> SavedAttempt:
+    return replace(tried, messages=(*tried.messages, SavedMessage("assistant", reply)))
+
+
+def prompt_and_reply(tried: SavedAttempt) -> tuple[tuple[SavedMessage, ...], str]:
+    if tried.messages and tried.messages[-1].role == "assistant":
+        return tried.messages[:-1], tried.messages[-1].content
+    return tried.messages, ""
 
 
 def usage_in_words(usage: Usage) -> str:
@@ -43,7 +47,7 @@ def usage_in_words(usage: Usage) -> str:
     return ", ".join(parts + ([f"${usage.cost:.4f}"] if usage.cost else []))
 
 
-def finished(attempt: Attempt, provenance: Provenance) -> Tried:
+def finished(attempt: Attempt, provenance: Provenance) -> SavedAttempt:
     errors = [found for found in attempt.diagnostics if found.severity == "error"]
     if attempt.check is None:
         state, result = "error", "cut off" if attempt.reply.finish_reason == "length" else "no program"
@@ -53,17 +57,18 @@ def finished(attempt: Attempt, provenance: Provenance) -> Tried:
         state, result = "success" if attempt.accepted else "warning", "playable"
     lines = [found.describe(attempt.program) for found in attempt.diagnostics] or ["No diagnostics."]
     findings = "\n\n".join([*lines, usage_in_words(attempt.reply.usage)])
-    provenance = replace(provenance, attempts=attempt.number)
-    return Tried(provenance, attempt.messages, state, result, attempt.reply.text, findings, attempt.program)
+    tried = started(replace(provenance, attempts=attempt.number), attempt.messages)
+    tried = replace(tried, state=state, result=result, findings=findings, program=attempt.program)
+    return answered(tried, attempt.reply.text)
 
 
 class AttemptsView(QStackedWidget):
     taken = Signal(object)
-    """The `Tried` whose program the user wants in the editor."""
+    """The `SavedAttempt` whose program the user wants in the editor."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.tried: list[Tried] = []
+        self.tried: list[SavedAttempt] = []
         self.list = text_list("Attempts")
         self.list.setMaximumWidth(230)
         self.prompt, self.reply, self.findings = map(TextEditor, ("Prompt", "Reply", "Diagnostics"))
@@ -82,15 +87,17 @@ class AttemptsView(QStackedWidget):
             column.addWidget(heading)
             column.addWidget(text)
             row.addLayout(column, 3)
-        self.prompt.setPlaceholderText("None: code could read this story without asking the model.")
+        self.prompt.setPlaceholderText("The model was not asked.")
         self.reply.setFont(theme.monospace())
-        advice = "Press Formalize. Each prompt, reply and diagnostic is kept here."
+        advice = (
+            "Press Formalize. Each prompt, reply and diagnostic is kept here, and saved with the project."
+        )
         self.addWidget(EmptyState("No attempts yet", advice))
         self.addWidget(self._details)
         self.list.currentRowChanged.connect(self._show)
         theme.signals().changed.connect(self._recolour)
 
-    def set_attempts(self, tried: list[Tried]) -> None:
+    def set_attempts(self, tried: list[SavedAttempt]) -> None:
         self.tried = tried[-MAX_KEPT:]
         self.list.clear()
         for item in self.tried:
@@ -106,7 +113,8 @@ class AttemptsView(QStackedWidget):
     def _show(self, row: int) -> None:
         if 0 <= row < len(self.tried):
             item = self.tried[row]
-            self.prompt.set_text("\n\n".join(f"[{m.role}]\n{m.content}" for m in item.messages))
-            self.reply.set_text(item.reply)
+            prompt, reply = prompt_and_reply(item)
+            self.prompt.set_text("\n\n".join(f"[{m.role}]\n{m.content}" for m in prompt))
+            self.reply.set_text(reply)
             self.findings.set_text(item.findings)
             self.take.setEnabled(bool(item.program))

@@ -17,7 +17,7 @@ from ludolog.gui.views import Note
 from ludolog.solver import LegalMove, ProgramCheck
 
 if TYPE_CHECKING:
-    from ludolog.formalize.guided.draft import Draft
+    from ludolog.formalize.draft import Draft
     from ludolog.storycheck import StoryCheck
 
 MAX_MARKED_OUTCOMES = 1_500

@@ -1,0 +1,60 @@
+"""Weighs the readings of a story, and picks one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ludolog.analysis.compare.games import GameComparison, compare_games
+from ludolog.formalize.draft import Draft, Question
+from ludolog.formalize.guided.drafting import Fault
+from ludolog.storycheck import check_story
+from ludolog.tasks import CancelToken
+
+_DISPUTED = "Another reading of the story gave a different game."
+_MOST_DISPUTES = 4
+
+
+@dataclass(frozen=True)
+class Candidate:
+    draft: Draft
+    faults: tuple[Fault, ...]
+    method: str
+    findings: tuple[str, ...]
+    """Of the check against the story, which reports them itself."""
+    agrees: bool
+
+    @property
+    def cost(self) -> float:
+        return sum(fault.weight for fault in self.faults) + min(len(self.findings), 2) - 2 * self.agrees
+
+    @property
+    def is_clean(self) -> bool:
+        return not (self.faults or self.findings or self.draft.missing)
+
+
+def weighed(draft: Draft, faults: Sequence[Fault], method: str, story: str, cancel: CancelToken) -> Candidate:
+    if draft.missing:
+        return Candidate(draft, tuple(faults), method, (), False)
+    check = check_story(story, draft.game, cancel=cancel)
+    findings = tuple(finding.message for finding in check.findings)
+    return Candidate(draft, tuple(faults), method, findings, check.verdict == "agrees")
+
+
+def are_alike(comparison: GameComparison, ranked: bool) -> bool:
+    return comparison.relation == "same" or (ranked and comparison.relation == "same_order")
+
+
+def with_second_opinion(chosen: Candidate, other: Candidate, ranked: bool, cancel: CancelToken) -> Draft:
+    """The chosen draft, confirmed by the other or with a question for each payoff in dispute."""
+    draft = chosen.draft
+    if draft.missing or other.draft.missing:
+        return draft
+    comparison = compare_games(draft.game, other.draft.game, cancel=cancel)
+    if are_alike(comparison, ranked):
+        return replace(draft, confirmed=True)
+    if chosen.agrees or not other.is_clean:
+        return draft
+    cells = [found.first_history for found in comparison.differences if found.kind == "payoffs"]
+    questions: list[Question] = []
+    if not ranked and len(cells) <= _MOST_DISPUTES:
+        questions = [q for cell in cells for q in draft.payoff_questions(cell, _DISPUTED)]
+    return replace(draft, doubts=(*draft.doubts, _DISPUTED), questions=(*draft.questions, *questions))

@@ -1,0 +1,91 @@
+"""Completes a model's script, and changes one in the ways that an answer can call for."""
+
+import ast
+import keyword
+import re
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+from ludolog.formalize.guided.python.interpreter import parse
+from ludolog.formalize.guided.python.values import ScriptError
+
+
+def identifiers(names: Sequence[str]) -> list[str]:
+    """A Python name for each, no two alike."""
+    found = [re.sub("[^a-z0-9]+", "_", name.lower()).strip("_") for name in names]
+    usable = len(set(found)) == len(found) and all(
+        n.isidentifier() and not keyword.iskeyword(n) for n in found
+    )
+    return found if usable else [f"player_{number}" for number in range(1, len(names) + 1)]
+
+
+def with_play(script: str) -> str:
+    """A script of simultaneous moves gives each player's options and payoff. This adds its `play`."""
+    module = parse(script)
+    functions = {node.name for node in module.body if isinstance(node, ast.FunctionDef)}
+    if "play" in functions:
+        return script
+    targets = (target for node in module.body if isinstance(node, ast.Assign) for target in node.targets)
+    lists = (
+        target.id for target in targets if isinstance(target, ast.Name) and target.id.endswith("_options")
+    )
+    names = [name.removesuffix("_options") for name in dict.fromkeys(lists)]
+    if not names or not all(f"{name}_gets" in functions for name in names):
+        raise ScriptError("does not give each player's options and payoff")
+    moves = (f"{name} = choose_secretly(players[{at}], {name}_options)" for at, name in enumerate(names))
+    paid = ", ".join(f"{name}_gets({', '.join(names)})" for name in names)
+    return "\n    ".join([f"{script.rstrip()}\ndef play():", *moves, f"return [{paid}]\n"])
+
+
+def _changed(script: str, change: Callable[[ast.AST], None]) -> str:
+    module = parse(script)
+    for node in ast.walk(module):
+        change(node)
+    return ast.unparse(module) + "\n"
+
+
+def with_timing(script: str, *, seen: bool) -> str:
+    def change(node: ast.AST) -> None:
+        if isinstance(node, ast.Name) and node.id in ("choose", "choose_secretly"):
+            node.id = "choose" if seen else "choose_secretly"
+
+    return _changed(script, change)
+
+
+def with_watchers(script: str, draw: str, players: Sequence[str]) -> str:
+    """Just `players` see the draw that is assigned to the name `draw`."""
+
+    def change(node: ast.AST) -> None:
+        match node:
+            case ast.Assign([ast.Name(name)], ast.Call(ast.Name("draw")) as call) if name == draw:
+                call.args = call.args[:1]
+                call.keywords = [ast.keyword("seen_by", ast.List(list(map(ast.Constant, players))))]
+
+    return _changed(script, change)
+
+
+def with_value(script: str, parameter: str, value: Fraction) -> str:
+    def change(node: ast.AST) -> None:
+        match node:
+            case ast.Assign([ast.Name(name)]) if name == parameter:
+                node.value = ast.parse(str(value), mode="eval").body
+
+    return _changed(script, change)
+
+
+def draws_in(script: str) -> list[str]:
+    """The names that draws are assigned to."""
+    return list(dict.fromkeys(re.findall(r"^\s*(\w+) = draw\(", script, re.MULTILINE)))
+
+
+def names_no_players(script: str) -> bool:
+    return bool(re.search(r"^players\s*=\s*\[\s*\]", script, re.MULTILINE))
+
+
+def numbers_in(script: str) -> set[Fraction]:
+    """Those that the script writes outside its comments and names. 2/3 is one number."""
+    written = re.findall(
+        r"(?<![\w.])(\d{1,15}(?:\.\d{1,9})?)(?: / ([1-9]\d{0,8})\b)?", ast.unparse(parse(script))
+    )
+    pairs = ((Fraction(top), Fraction(bottom or 1)) for top, bottom in written)
+    return {n for top, bottom in pairs for n in ([top / bottom] if top < bottom else [top, bottom])}

@@ -1,0 +1,194 @@
+"""The guided method around a model: a scripted one for the logic, and a real one for the path."""
+
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from ludolog.backends import Choices, Reply, Usage
+from ludolog.backends.llama.backend import LlamaBackend
+from ludolog.cli import cli
+from ludolog.files import load_example
+from ludolog.formalize import formalize
+from ludolog.formalize.interview import Interview
+from ludolog.game import as_matrix
+from ludolog.game.nested import label_from_game
+from ludolog.services.formalize import formalize_story
+from ludolog.settings import LocalOptions
+from tests.helpers import ScriptedBackend
+from tests.loopback import Loopback
+
+STORY = (
+    "Ann and Bo each choose to row or sail, at the same time. If both row, each gets 4. If both sail, each "
+    "gets 7. If one rows and the other sails, the rower gets 5 and the other gets 6."
+)
+CELLS = [[[4, 4], [5, 6]], [[6, 5], [7, 7]]]
+OPTIONS = ' ["row", "sail"]\n'
+PLAYERS = ' ["Ann", "Bo"]\n'
+BODY = ' if ann == "row":\n        return 4 if bo == "row" else 5\n    return 6 if bo == "row" else 7'
+SCRIPT = (
+    f"```python\nplayers ={PLAYERS}ann_options ={OPTIONS}bo_options ={OPTIONS}"
+    f"def ann_gets(ann, bo):\n   {BODY}\n"
+    "def bo_gets(ann, bo):\n    return ann_gets(bo, ann)\n```"
+)
+TABLE = "| | left | right |\n|---|---|---|\n| up | 4, 3 | 1, 0 |\n| down | 2, 6 | 5, 7 |"
+
+
+def local(writes, likes=None):
+    """It writes `writes` in turn. Of fixed answers it picks the first, unless `likes` has a cue."""
+    queue, likes = iter(writes), {"make a choice": "Yes", "what the players get": "Yes", **(likes or {})}
+
+    def answer(request):
+        if not isinstance(request.constraint, Choices):
+            return next(queue)
+        options, asked = request.constraint.options, request.prefill or request.messages[-1].content
+        liked = [pick for cue, pick in likes.items() if cue in asked and pick in options]
+        pick = liked[0] if liked else options[0]
+        return Reply(pick, "stop", Usage(), "small", scores=tuple(-9.0 * (o != pick) for o in options))
+
+    return ScriptedBackend(answer, local=True)
+
+
+def led(body=BODY, **likes):
+    mirrors = {"def bo_gets": " return ann_gets", "symmetric": "Yes"}
+    return local([PLAYERS, OPTIONS, OPTIONS, body, *[" 0\n"] * 4], mirrors | likes)
+
+
+def cells(result):
+    return label_from_game(result.game)["payoffs"]
+
+
+def test_a_local_model_writes_one_payoff_and_code_mirrors_it(solver):
+    done = formalize_story(STORY, led(), solver)
+    assert (cells(done.result), done.result.method, done.trusted) == (CELLS, "guided", True)
+    (attempt,) = done.result.attempts
+    assert BODY.strip() in attempt.reply.text and "payoff(" not in attempt.reply.text
+    assert any(message.content == STORY for message in attempt.messages)
+
+
+def test_a_game_that_the_rules_read_better_is_named_as_theirs(solver):
+    result = formalize(STORY, led(BODY.replace("7", "99")), solver)
+    assert (cells(result), result.method) == (CELLS, "rules") and "rules method" in result.program
+
+
+def test_a_sentence_that_the_game_ignores_costs_the_trust(solver):
+    done = formalize_story(
+        f"{STORY} They meet again every week, and discount the future by 0.9.", led(), solver
+    )
+    assert cells(done.result) == CELLS and not done.trusted
+
+
+@pytest.mark.parametrize(
+    ("likes", "expected"),
+    [
+        ({}, [[[4, 3], [1, 0]], [[2, 6], [5, 7]]]),
+        ({"written first": "Bo"}, [[[3, 4], [0, 1]], [[6, 2], [7, 5]]]),
+    ],
+)
+def test_a_table_is_never_copied_by_the_model(solver, monkeypatch, likes, expected):
+    model = local(['["Ann", "Bo"]'], likes)
+    monkeypatch.setattr("ludolog.formalize.guided.method.read_by_rules", lambda *_: None)
+    assert (
+        cells(formalize(f"Ann has the rows, and Bo the columns.\n\n{TABLE}", model, solver, attempts=1))
+        == expected
+    )
+
+
+def test_a_table_of_single_numbers_is_zero_sum(solver):
+    story = "Bo pays Ann this much.\n\n| | left | right |\n|---|---|---|\n| up | 4 | -1 |\n| down | 2 | 5 |"
+    result = formalize(story, local(['["Ann", "Bo"]']), solver, attempts=1)
+    assert cells(result) == [[[4, -4], [-1, 1]], [[2, -2], [5, -5]]]
+
+
+def test_a_failed_tree_is_grown_a_node_at_a_time(solver):
+    story = "First Ann, who may stop: (5, 6). Past that, Bo: low (7, 8), high (9, 4)."
+    written = [PLAYERS, ' first = choose("Ann", ["stop", "go"])\n', "    return nonsense"]
+    grown = [
+        PLAYERS,
+        ' ["stop", "go"])\n',
+        " 5,",
+        " 6}\n",
+        ' ["low", "high"])\n',
+        " 7,",
+        " 8}\n",
+        " 9,",
+        " 4}\n",
+    ]
+    model = local(written + grown, {"move first": "Yes"})
+    scripted = model._answer
+
+    def answer(request):
+        for ending, pick in (('"go":\n       ', 1), ('second = choose("', 1)):
+            if request.prefill.endswith(ending) and isinstance(request.constraint, Choices):
+                return request.constraint.options[pick]
+        return scripted(request)
+
+    model._answer = answer
+    tree = label_from_game(formalize(story, model, solver).game)["tree"]
+    assert tree["moves"] == {"stop": [5, 6], "go": {"player": 1, "moves": {"low": [7, 8], "high": [9, 4]}}}
+
+
+def test_a_text_that_is_no_game_is_refused_and_repair_is_not_started(solver):
+    model = local([' ["Cook", "Cook"]\n'], {"make a choice": "No"})
+    result = formalize("Whisk 6 eggs with 200 grams of sugar, and bake for 25 minutes.", model, solver)
+    assert "does not seem to describe a game" in result.refusal
+    assert not any("Prolog" in message.content for request in model.requests for message in request.messages)
+
+
+def test_the_user_settles_the_timing():
+    from ludolog.formalize.draft import Script
+    from ludolog.formalize.guided.doubts import with_open_points
+    from ludolog.formalize.guided.drafting import draft_from_script
+    from ludolog.formalize.guided.evidence import StoryNumbers
+    from ludolog.formalize.guided.one_call import script_in
+    from ludolog.formalize.guided.scripts import with_play
+
+    draft, _ = draft_from_script(Script(with_play(script_in(SCRIPT))), StoryNumbers(STORY))
+    interview = Interview(STORY, with_open_points(draft, [], timing=True, sign=True, agrees=False))
+    assert interview.question.text == "Does Bo see Ann's move?" and as_matrix(interview.draft.game)
+    interview.answer("Yes")
+    interview.answer("Yes")
+    assert not as_matrix(interview.draft.game) and not interview.draft.doubts and not interview.question
+    assert next(interview.draft.game.outcomes())[1] == (-4, -4)
+
+
+def test_a_hosted_model_gets_one_call_and_one_chance_to_mend(solver):
+    model = ScriptedBackend([SCRIPT.replace("return 6 if", "return 6 iff"), SCRIPT])
+    assert cells(formalize(STORY, model, solver, method="guided")) == CELLS
+    assert "is not Python" in model.requests[1].messages[-1].content
+
+
+def test_a_hosted_model_may_say_what_is_missing_or_that_there_is_no_game(solver):
+    gap = formalize(STORY, ScriptedBackend([SCRIPT.replace("else 7", "else None")]), solver, method="guided")
+    assert "Ann plays sail and Bo plays sail" in gap.refusal
+    none = formalize(STORY, ScriptedBackend(["```python\nplayers = []\n```"]), solver, method="guided")
+    assert "does not seem to describe a game" in none.refusal
+
+
+def test_a_reply_that_is_a_program_is_taken_as_one(solver):
+    hunt = load_example("stag_hunt")
+    result = formalize(
+        hunt.story, ScriptedBackend([f"```prolog\n{hunt.program}```"]), solver, method="guided"
+    )
+    assert result.playable and result.program.strip() == hunt.program.strip()
+
+
+def test_auto_is_guided_on_a_server_of_ones_own_and_the_json_says_trusted(tmp_path):
+    (tmp_path / "story.txt").write_text(STORY)
+    with Loopback(SCRIPT) as server:
+        model = ["--model", "openai/mine", "--api-base", server.url]
+        done = CliRunner().invoke(cli, ["formalize", str(tmp_path / "story.txt"), *model, "--json"])
+    row = json.loads(done.stdout)
+    assert (row["method"], row["trusted"], len(server.requests)) == ("guided", True, 1)
+
+
+@pytest.mark.gguf
+@pytest.mark.parametrize("story", [STORY, f"Ann has the rows, and Bo the columns.\n\n{TABLE}"])
+def test_the_real_small_model_goes_through_in_4096_tokens(solver, tiny_gguf, story):
+    model = LlamaBackend("tiny", tiny_gguf, LocalOptions(context=4096, threads=1))
+    try:
+        result = formalize(story, model, solver, attempts=1)
+    finally:
+        model.close()
+    assert result.usage.completion_tokens and result.attempts[0].reply.text
+    assert result.playable or result.refusal or result.diagnostics[0].code == "no-program"

@@ -1,0 +1,169 @@
+"""A script is interpreted into a game, and its rules become Prolog that plays out to the same game."""
+
+from fractions import Fraction
+
+import pytest
+
+from ludolog.analysis.compare.games import compare_games
+from ludolog.formalize.draft import Script
+from ludolog.formalize.guided.drafting import draft_from_script
+from ludolog.formalize.guided.evidence import StoryNumbers
+from ludolog.formalize.guided.examples import worked_examples
+from ludolog.formalize.guided.one_call import script_in
+from ludolog.formalize.guided.playing import play_script
+from ludolog.formalize.guided.python.values import ScriptError
+from ludolog.formalize.guided.scripts import with_play, with_value
+from ludolog.formalize.writing import emit
+from ludolog.game import Decision, as_matrix
+
+TWO = 'players = ["Ann", "Bo"]\n'
+
+
+def play(*lines, top=""):
+    return TWO + top + "def play():\n" + "".join(f"    {line}\n" for line in lines)
+
+
+def drafted(script, story=""):
+    return draft_from_script(Script(with_play(script)), StoryNumbers(story))
+
+
+def payoffs(script):
+    return [paid for _, paid in play_script(Script(script)).game.outcomes()]
+
+
+AUCTION = play(
+    'a = choose_secretly("Ann", range(0, cap + 1))',
+    'b = choose_secretly("Bo", range(0, 10, 3))',
+    "if max(a, b) < reserve:",
+    "    return 0, 0",
+    'winner = draw(["Ann", "Bo"]) if a == b else "Ann" if a > b else "Bo"',
+    "gain = worth - min(a, b) / 2",
+    'return {"ann": gain if winner == "Ann" else 0, "Bo": gain * (winner == "Bo")}',
+    top="cap = 4\nworth = 7.5\nreserve = 0\n",
+)
+CROWD = """players = ["A", "B", "C", "D"]
+cost = 3
+def play():
+    moves = [choose_secretly(name, ["give", "keep"]) for name in players]
+    pot = 2 * moves.count("give")
+    return [pot - (cost if move == "Give" else 0) for move in moves]
+"""
+REPEATED = play(
+    "totals = [0, 0]",
+    "for _ in range(rounds):",
+    '    a, b = choose_secretly("Ann", ["hi", "lo"]), choose_secretly("Bo", ["hi", "lo"])',
+    '    totals[0] += {"hi": prize, "lo": 1}[b]',
+    "    totals[1] += prize if a == b else -1",
+    "return totals",
+    top="rounds = 2\nprize = 5\n",
+)
+SIGNAL = play(
+    'kind = draw({"it\'s good": p, "bad": 1 - p}, seen_by=["Ann"])',
+    'said = choose("Ann", ["boast", "shrug"])',
+    'hired = choose("Bo", ["hire", "pass"]) == "hire"',
+    'return (4 * hired - (said == "boast"), (2 if kind != "bad" else -3) * hired)',
+    top="p = 0.3\n",
+)
+EXAMPLES = [
+    (messages[at].content, script_in(messages[at + 1].content))
+    for messages in map(worked_examples, ("simultaneous", "turns"))
+    for at in range(1, len(messages), 2)
+]
+SCRIPTS = [AUCTION, CROWD, REPEATED, SIGNAL, *(script for _, script in EXAMPLES)]
+
+
+@pytest.mark.parametrize("script", SCRIPTS, ids=range(len(SCRIPTS)))
+def test_the_program_plays_out_to_the_scripts_game_and_fits_the_editor(solver, script):
+    draft, _ = drafted(script)
+    check = solver.check(emit(draft))
+    assert [found.message for found in check.diagnostics] == []
+    assert compare_games(draft.game, check.game).relation == "same"
+    assert max(map(len, check.program.splitlines())) <= 64
+
+
+@pytest.mark.parametrize(("story", "script"), EXAMPLES, ids=range(len(EXAMPLES)))
+def test_each_worked_example_passes_the_checks(story, script):
+    numbers = StoryNumbers(story)
+    draft, faults = draft_from_script(Script(with_play(script), ranked=not numbers.payoff_like), numbers)
+    assert (faults, draft.doubts, draft.missing) == ([], (), ())
+
+
+@pytest.mark.parametrize(
+    ("script", "name", "old", "new"),
+    [(AUCTION, "reserve", "0", "2"), (AUCTION, "cap", "4", "3"), (CROWD, "cost", "3", "9")],
+    ids=["a rule that no play reached", "the options", "a cost"],
+)
+def test_another_value_of_a_parameter_gives_that_values_game(solver, script, name, old, new):
+    program = emit(drafted(script)[0])
+    assert f"parameter({name}, {old})." in program
+    changed = solver.check(program.replace(f"parameter({name}, {old}).", f"parameter({name}, {new})."))
+    expected = drafted(with_value(script, name, Fraction(new)))[0].game
+    assert compare_games(expected, changed.game).relation == "same"
+
+
+def test_a_rule_stays_one_rule_however_many_outcomes_it_pays():
+    lines = ('a = choose_secretly("Ann", range(41))', 'b = choose_secretly("Bo", range(41))')
+    draft, _ = drafted(play(*lines, "return a * (top - a - b), b * (top - a - b)", top="top = 40\n"))
+    assert as_matrix(draft.game) and draft.game.outcome_count == 41 * 41
+    assert "U1 is A * (Top - A - B)" in draft.rules and len(emit(draft).splitlines()) < 60
+
+
+def test_an_enormous_range_becomes_a_grid_that_is_marked_as_assumed():
+    lines = ('a = choose_secretly("Ann", range(1001))', 'b = choose_secretly("Bo", range(1001))')
+    draft, _ = drafted(play(*lines, "return a - b, b * 2"), "Each picks from 0 to 1000.")
+    assert draft.doubts == ("The choices 0, 50, ..., 1000 are assumed.",)
+
+
+def test_a_letter_without_a_value_is_marked_and_asked_for():
+    draft, _ = drafted(CROWD, "Giving costs c, and adds 2 for all.")
+    assert "% Assumed.\nparameter(cost, 3)." in draft.rules
+    assert [question.text for question in draft.questions] == ["What is the value of “cost”?"]
+
+
+def test_who_knows_what():
+    def sets(script, player):
+        nodes = [n for _, n in play_script(Script(script)).game.walk() if isinstance(n, Decision)]
+        return len({n.information_set or id(n) for n in nodes if n.player == player})
+
+    assert (sets(SIGNAL, 0), sets(SIGNAL, 1)) == (2, 2)
+    assert (sets(REPEATED, 0), sets(REPEATED, 1)) == (5, 5)
+
+
+def test_numbers_are_exact():
+    assert payoffs(play('choose("Ann", ["go"])', "return 0.1 + 0.2, 1 / 3")) == [
+        (Fraction(3, 10), Fraction(1, 3))
+    ]
+
+
+def test_each_payoff_keeps_its_sentence_and_an_invented_one_is_unsure():
+    story = "Ann stops or goes. Stopping pays her 5 and Bo 6. Going pays her 7."
+    draft, faults = drafted(
+        play('return (5, 6) if choose("Ann", ["stop", "go"]) == "stop" else (7, 44)'), story
+    )
+    assert [source.words for source in draft.sources[0,]] == ["Stopping pays her 5 and Bo 6."] * 2
+    assert [source.unsure for source in draft.sources[1,]] == [False, True]
+    assert "The story does not give 44." in [fault.message for fault in faults]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        '__import__("os").system("true")',
+        'open("x", "w")',
+        '"".__class__',
+        "play.__globals__",
+        "eval('1')",
+        "while True: pass",
+        "x = 9 ** 9 ** 9",
+        "x = [0] * 10 ** 9",
+        "x = sum(range(10 ** 12))",
+        "x = list(permutations(range(30)))",
+        "x = 1 / 0",
+        "play()",
+        "class A: pass",
+        "x = (",
+    ],
+)
+def test_nothing_outside_the_script_is_reached_and_nothing_runs_on(line):
+    with pytest.raises(ScriptError):
+        play_script(Script(play(line, 'choose("Ann", ["a", "b"])', "return 1, 2")))
