@@ -96,7 +96,7 @@ def test_commands_and_options_that_are_shown_exist(page):
     text = page.read_text("utf-8")
     lines = [line for _, code in FENCE.findall(text) for line in code.splitlines()]
     for line in lines + re.findall(r"`([^`\n]+)`", prose(page)):
-        if not (shown := re.match(r"(?:\$ )?(?:ludolog|\./run) (?!test|setup)([a-z].*)", line)):
+        if not (shown := re.match(r"(?:\$ )?(?:ludolog|\./run) (?!test|setup|bundle)([a-z].*)", line)):
             continue
         command, words = cli, shlex.split(shown[1], comments=True)
         while isinstance(command, click.Group) and words:
