@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import psutil
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMessageBox, QTabBar
+from PySide6.QtWidgets import QDialog, QLineEdit, QMessageBox, QTabBar
 
 from ludolog.files import ProjectFile, load_example, open_project, save_project
 from ludolog.files.autosave import autosave_dir
@@ -112,7 +112,9 @@ def test_a_tab_that_was_built_ahead_stays_out_of_sight_until_it_is_needed(user):
     user.wait(lambda: len(user.window.findChildren(EditPage)) == 2)
     (spare,) = set(user.window.findChildren(EditPage)) - {user.page}
     assert not any(part.isVisible() for part in (spare, spare.toolbar, spare.verdict))
+    user.page.toolbar.method.setCurrentText("repair")
     with_a_second_tab(user)
+    assert spare.toolbar.method.currentText() == "repair"
     assert user.page is spare and spare.toolbar.isVisible() and "Playable" in user.verdict
 
 
@@ -127,6 +129,21 @@ def test_one_tab_shows_only_its_game_until_another_pane_is_needed(user):
     user.do("query")
     user.wait(lambda: user.page.game_pane.width() == width)
     assert user.page.query.isVisible() and not ticked()
+
+
+def test_a_new_game_is_named_by_its_story_until_it_gets_a_title(user):
+    def type_title(dialog):
+        dialog.findChild(QLineEdit).setText("Problem 3: R&D")
+        dialog.accept()
+
+    user.do("new_story")
+    user.story.insertPlainText("Two laboratories race for one patent.")
+    assert captions(user)[1] == "Two laboratories race for… •"
+    user.document.mark_saved(user.document.project())
+    user.when_asked(type_title, QDialog)
+    user.window.games.bar.tabBarDoubleClicked.emit(1)
+    assert captions(user)[1] == "Problem 3: R&&D •"
+    assert user.window.context.current_title() == user.document.project().title == "Problem 3: R&D"
 
 
 def test_a_duplicate_cannot_be_saved_over_its_original(open_window, tmp_path):

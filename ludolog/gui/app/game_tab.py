@@ -1,7 +1,7 @@
 """One open game: its document, its file, its autosave and its Edit page."""
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QDialog, QVBoxLayout, QWidget
 
 from ludolog.files import ProjectFile, TrackedFile
 from ludolog.gui.documents.autosaver import Autosaver
@@ -12,7 +12,8 @@ from ludolog.gui.pages.edit.page import EditPage
 from ludolog.gui.state.actions import Actions, TabActions
 from ludolog.gui.state.context import AppContext
 from ludolog.gui.state.preferences import Preferences
-from ludolog.gui.widgets.basic import Banner
+from ludolog.gui.widgets.basic import Banner, label, run_dialog
+from ludolog.gui.widgets.controls import dialog_buttons, text_field
 from ludolog.gui.widgets.sidebar import side_by_side
 from ludolog.solver import Solver
 
@@ -47,6 +48,7 @@ class GameTab(QObject):
             signal.connect(self.changed)
         self.page.formalizer.banner.changed.connect(self.changed)
         self.actions.bind(
+            title=self.ask_for_title,
             save=self.storage.save,
             save_as=self.storage.save_as,
             export=self.exporter.choose_export,
@@ -66,6 +68,20 @@ class GameTab(QObject):
         self.banner.hide()
         self.storage.attach(file)
         self.document.load(project)
+
+    def ask_for_title(self) -> None:
+        dialog = QDialog(self.page)
+        dialog.setWindowTitle("Title")
+        dialog.setMinimumWidth(420)
+        field = text_field("Title")
+        field.setText(self.document.title)
+        field.selectAll()
+        layout = QVBoxLayout(dialog)
+        for part in (label("The title heads handouts and exports."), field, dialog_buttons(dialog, "Set")):
+            layout.addWidget(part)
+        field.setFocus()
+        if run_dialog(dialog):
+            self.document.set_title(" ".join(field.text().split()))
 
     def shut_down(self, *, discard: bool) -> None:
         """Unsaved work is kept for the next start, or discarded."""

@@ -58,6 +58,7 @@ class GameTabs(QStackedWidget):
         self.bar.currentChanged.connect(self._follow_bar)
         self.bar.tabMoved.connect(lambda old, new: self._tabs.insert(new, self._tabs.pop(old)))
         self.bar.tabCloseRequested.connect(lambda index: self.close_tab(self._tabs[index]))
+        self.bar.tabBarDoubleClicked.connect(lambda index: index >= 0 and self._tabs[index].ask_for_title())
         theme.signals().changed.connect(self._caption_all)
 
     def __iter__(self) -> Iterator[GameTab]:

@@ -73,7 +73,7 @@ class Opener(QObject):
     def duplicate(self) -> None:
         """For trying a variation. The copy has no file, so saving it cannot replace the original."""
         original = self._tabs.current
-        title = f"{original.document.title or original.storage.name()} (copy)"
+        title = f"{original.document.title or original.storage.suggested_path().name} (copy)"
         self.show(replace(original.document.project(), title=title)).document.mark_saved(ProjectFile())
 
     def choose(self) -> None:

@@ -13,6 +13,7 @@ class Document(QObject):
     changed = Signal()
     loaded = Signal()
     """Another project has taken the last one's place."""
+    retitled = Signal()
     queries_changed = Signal()
     attempts_loaded = Signal()
     """`attempts` are now those of a project that was opened or reloaded."""
@@ -40,7 +41,7 @@ class Document(QObject):
 
     @property
     def modified(self) -> bool:
-        return replace(self.project(), title=self.saved.title, provenance=self.saved.provenance) != self.saved
+        return replace(self.project(), provenance=self.saved.provenance) != self.saved
 
     @property
     def as_written(self) -> bool:
@@ -76,6 +77,11 @@ class Document(QObject):
     def set_queries(self, queries: tuple[SavedQuery, ...]) -> None:
         self.queries = queries
         self.queries_changed.emit()
+        self.changed.emit()
+
+    def set_title(self, title: str) -> None:
+        self.title = title
+        self.retitled.emit()
         self.changed.emit()
 
     def set_attempts(self, attempts: tuple[SavedAttempt, ...]) -> None:

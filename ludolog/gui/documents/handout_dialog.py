@@ -26,6 +26,7 @@ from ludolog.files.export import FORMATS, HANDOUT_SUFFIXES, ExportOptions
 from ludolog.gui.documents.choosers import choose_file_to_write
 from ludolog.gui.jobs import Job
 from ludolog.gui.widgets.basic import run_dialog
+from ludolog.gui.widgets.controls import button_box
 from ludolog.gui.widgets.printing import default_page, page_images
 from ludolog.tasks import CancelToken
 from ludolog.wording import counted
@@ -65,7 +66,7 @@ class HandoutDialog(QDialog):
         self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._preview = QScrollArea(alignment=Qt.AlignmentFlag.AlignHCenter)
         self._preview.setAccessibleName("The handout's pages")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close, self)
+        buttons = button_box(QDialogButtonBox.StandardButton.Close)
         self.save_button = buttons.addButton("&Save as PDF or HTML…", QDialogButtonBox.ButtonRole.ActionRole)
         self.print_button = buttons.addButton("&Print…", QDialogButtonBox.ButtonRole.ActionRole)
         top = QHBoxLayout()

@@ -58,7 +58,7 @@ class Storage(QObject):
         """Without a suffix."""
         if self._file:
             return self._file.path.with_suffix("")
-        stem = re.sub(r"\W+", "-", self._document.title.replace("'", "")).strip("-").lower()[:60]
+        stem = re.sub(r"\W+", "-", self.name().replace("'", "")).strip("-").lower()[:60]
         return self.folder() / (stem or "game")
 
     def folder(self) -> Path:

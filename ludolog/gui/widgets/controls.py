@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QLineEdit, Q
 from ludolog.gui.widgets.basic import set_role, tooltip
 
 _BAR_STEPS = 1000  # a download's bytes would overflow Qt's int
-_WIDEST_LIST = 720
+_WIDEST_LIST, _LONGEST_LIST = 720, 24
 
 
 class DropDown(QComboBox):
@@ -20,6 +20,7 @@ class DropDown(QComboBox):
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(letters)
+        self.setMaxVisibleItems(_LONGEST_LIST)
         for text, value in rows:
             self.addItem(text, value)
 

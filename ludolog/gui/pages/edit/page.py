@@ -103,7 +103,7 @@ class EditPage(QWidget):
             pane.setVisible(not alone)
 
     def remember_layout(self) -> None:
-        """Every tab takes the sizes of the last one on show, and so does the next start."""
+        """Every tab takes the sizes and the method of the last one on show, and so does the next start."""
         if not self._game_only.isChecked():
             self._preferences.remember("columns", self._columns.saveState())
             self._preferences.remember("rows", self._rows.saveState())
@@ -112,6 +112,8 @@ class EditPage(QWidget):
         self._columns.restoreState(self._preferences.layout("columns"))
         self._rows.restoreState(self._preferences.layout("rows"))
         self.commands.restore_text_size()
+        if not self.formalizer.running:
+            self.toolbar.method.setCurrentText(self._preferences.text("method", "auto"))
 
     def shut_down(self) -> None:
         self._grace.stop()
@@ -154,6 +156,7 @@ class EditPage(QWidget):
         self._document.loaded.connect(self.game_pane.clear)
         self._document.loaded.connect(self.sliders.clear)
         self._document.loaded.connect(self._refresh)
+        self._document.retitled.connect(self._publish)
         self._grace.timeout.connect(self._refresh)
         self.checker.checked.connect(self._show_check)
         self.checker.noticed.connect(self._context.show_status)
