@@ -195,6 +195,8 @@ QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
 QAbstractScrollArea::corner {{ border: 0; }}
 QSplitter::handle {{ background: transparent; }}
+QMenu {{ background: {c.window}; border: 1px solid {c.muted}; }}
+QMenu::item:selected {{ background: {c.selection}; }}
 QMenu::separator {{ height: 1px; background: {c.border}; margin: 3px 6px; }}
 QStatusBar::item {{ border: 0; }}
 QToolTip {{ background: {c.base}; color: {c.text}; border: 1px solid {c.border}; padding: 4px; }}

@@ -178,17 +178,19 @@ def test_the_gallery_and_new_game_need_no_model(user, qtbot):
         dialog.accept()
 
     def three_players(dialog):
+        dialog.focusNextChild()
+        focused.append(dialog.focusWidget() in (dialog.kind, dialog.players))
         dialog.players.setValue(3)
         dialog.action_counts[0].setValue(3)
         dialog.accept()
 
-    first, stories = user.story.text(), []
+    first, stories, focused = user.story.text(), [], []
     user.when_asked(pick_the_second, GalleryDialog)
     user.do("examples")
     assert user.story.text() == stories[0] != first
     user.when_asked(three_players, NewGameDialog)
     user.do("new_game")
-    assert "Playable: 3 players, 12 outcomes" in user.settle().verdict
+    assert "Playable: 3 players, 12 outcomes" in user.settle().verdict and focused == [True]
     user.type_in_cell(0, 0, "1, 2, 3")
     assert user.settle().payoffs[0] == ("1", "2", "3")
 

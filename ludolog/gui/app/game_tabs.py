@@ -110,6 +110,7 @@ class GameTabs(QStackedWidget):
         index = self._tabs.index(tab)
         self._tabs.remove(tab)
         self.bar.removeTab(index)
+        self.changed.emit()
         tab.page.set_shown(False)
         tab.notice.hide()
         tab.shut_down(discard=True)

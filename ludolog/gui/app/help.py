@@ -7,6 +7,7 @@ from ludolog.errors import LudologError
 from ludolog.files.desktop import install_desktop_entry
 from ludolog.gui.state.actions import MENUS, RUN_KEY, STOP_RUN_KEY, Actions, MenuEntry
 from ludolog.gui.widgets.basic import message_box, show_error
+from ludolog.gui.widgets.controls import button_box
 
 
 def show_manual(parent: QWidget) -> None:
@@ -37,7 +38,7 @@ def show_shortcuts(parent: QWidget, actions: Actions) -> None:
     QTreeWidgetItem(runs, ["Stop it", STOP_RUN_KEY])
     table.expandAll()
     table.resizeColumnToContents(0)
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close, dialog)
+    buttons = button_box(QDialogButtonBox.StandardButton.Close)
     buttons.rejected.connect(dialog.reject)
     layout = QVBoxLayout(dialog)
     layout.addWidget(table)

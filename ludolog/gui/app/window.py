@@ -80,6 +80,7 @@ class MainWindow(QMainWindow):
             [path] if path else [file for file in self.preferences.files("open") if os.access(file, os.R_OK)]
         )
         self.files.opener.start(paths, otherwise=self._welcome)
+        self.games.changed.connect(self._remember_open_files)
         self.document.story.setFocus()
         # Loading a model competes for the processor, so the first verdict goes first.
         self.edit.checker.checked.connect(self._warm_soon, Qt.ConnectionType.SingleShotConnection)
@@ -91,9 +92,9 @@ class MainWindow(QMainWindow):
         """End all work and every child process. Unsaved work is kept for the next start, or discarded."""
         if self._shut:
             return
+        self._remember_open_files()
         self._shut = True
         self.files.opener.shut_down()
-        self.preferences.remember_files("open", filter(None, (tab.storage.path() for tab in self.games)))
         self.preferences.remember("geometry", self.saveGeometry())
         self.edit.remember_layout()
         self.hide()
@@ -220,6 +221,12 @@ class MainWindow(QMainWindow):
         name = self.files.storage.name().replace("[*]", "[*][*]")  # Qt's mark for "modified"
         self.setWindowTitle(f"{name}[*] — Ludolog")
         self.setWindowModified(self.document.modified)
+
+    def _remember_open_files(self) -> None:
+        """As they change, since a window that is killed has no last word."""
+        files = [path for tab in self.games if (path := tab.storage.path())]
+        if not self._shut and files != self.preferences.files("open"):
+            self.preferences.remember_files("open", files)
 
     def _welcome(self) -> None:
         if not self.preferences.text("welcomed"):

@@ -72,6 +72,7 @@ _EDIT = (
 )
 _GAME = (
     MenuEntry("formalize", "&Formalize", ("Ctrl+Return", "Ctrl+Enter")),
+    MenuEntry("second_reading", "Second &reading by the model"),
     MenuEntry("stop", "&Stop", ("Ctrl+Shift+Return",)),
     MenuEntry("check", "&Check again", ("F5",)),
     MenuEntry("reference", "Compare with a &reference…"),

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QLineEdit, QProgressBar, QToolButton
 
 from ludolog.gui.widgets.basic import set_role, tooltip
@@ -54,11 +55,16 @@ class ProgressBar(QProgressBar):
         self.setValue(_BAR_STEPS * done // total if total else 0)
 
 
+def button_box(standard: QDialogButtonBox.StandardButton) -> QDialogButtonBox:
+    """Without the icon that Qt gives a button made outside the style sheet's reach."""
+    buttons = QDialogButtonBox(standard)
+    buttons.button(standard).setIcon(QIcon())
+    return buttons
+
+
 def dialog_buttons(dialog: QDialog, verb: str, act: Callable[[], object] | None = None) -> QDialogButtonBox:
     """`verb` and Cancel. With no `act`, the first accepts the dialog."""
-    buttons = QDialogButtonBox(
-        QDialogButtonBox.StandardButton.Cancel, dialog
-    )  # with no parent, it adds icons
+    buttons = button_box(QDialogButtonBox.StandardButton.Cancel)
     main = buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
     set_role(main, "primary")
     buttons.accepted.connect(act or dialog.accept)

@@ -150,6 +150,7 @@ class EditPage(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(8, 0, 8, 0)
         layout.addWidget(self.formalizer.banner)
+        layout.addWidget(self.formalizer.questions)
         layout.addWidget(self._rows, 1)
 
     def _connect(self, actions: Actions) -> None:
@@ -174,6 +175,7 @@ class EditPage(QWidget):
         actions.bind(
             formalize=self._formalize,
             stop=self.formalizer.stop,
+            second_reading=self.formalizer.second_reading.start,
             check=self.checker.check_again,
             reference=self._choose_reference,
             forget_reference=self.reference.forget,
