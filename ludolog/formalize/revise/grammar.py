@@ -76,6 +76,7 @@ def _phrases(request: str) -> list[str]:
         for words in [[word.strip("'‘’") for word in part.split()]]
         for length in range(1, _LONGEST_NAME + 1)
         for start in range(len(words) - length + 1)
+        if words[start] not in ("a", "an", "the")
     ]
     shortest = sorted(filter(None, runs), key=lambda run: run.count(" "))[:_MOST_NAMES]
     return [spelling for run in shortest for spelling in (run, run[0].upper() + run[1:], run.lower())]
