@@ -12,6 +12,8 @@ from contextlib import closing
 from pathlib import Path
 
 from ludolog.backends import open_backend
+from ludolog.backends.llama.backend import LlamaBackend
+from ludolog.backends.model_store.fetch import get_model
 from ludolog.backends.protocol import Backend
 from ludolog.backends.recording import RecordingBackend
 from ludolog.files import load_example
@@ -22,6 +24,7 @@ from ludolog.formalize.revise.method import CALL_NAMES, apply_calls
 from ludolog.game import Game
 from ludolog.game.edits import same_game
 from ludolog.records import RunRecord
+from ludolog.settings import LocalOptions
 from ludolog.solver import ProgramCheck, Solver
 
 INSTRUCTIONS = Path(__file__).with_name("instructions")
@@ -57,9 +60,17 @@ def main() -> None:
     parser.add_argument("--model")
     parser.add_argument("--api-base")
     parser.add_argument("--record", type=Path, default=Path("revise.jsonl"))
+    parser.add_argument(
+        "--threads", type=int, help="For a model of the library. On a busy machine, 1 is fastest."
+    )
     options = parser.parse_args()
+    opened = (
+        LlamaBackend(options.model, get_model(options.model), LocalOptions(threads=options.threads))
+        if options.threads
+        else open_backend(options.model, api_base=options.api_base)
+    )
     with (
-        closing(open_backend(options.model, api_base=options.api_base)) as backend,
+        closing(opened) as backend,
         RunRecord(options.record) as record,
         Solver() as solver,
     ):
