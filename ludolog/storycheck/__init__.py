@@ -1,7 +1,8 @@
 """A heuristic check of a game against its story: `check_story(story, game)`.
 
-The story is read as statements ("in these outcomes, these players get these amounts"), and each is
-held against the game. docs/analysis.md has the method and how often it is right.
+`reading` turns sentences and `tables` into statements ("in these outcomes, these players get these
+amounts"). `coverage` asks whether they give every payoff, `structure` compares timing, knowledge and chance,
+and `accounting` lists the sentences that are left. docs/story-check.md says how often it is right.
 """
 
 from ludolog.storycheck.check import check_story

@@ -42,6 +42,7 @@ def unaccounted(
         if (
             any(a.span not in used and _bears_on_the_game(a, matcher, said, all_paid) for a in numbers)
             or _names_another_move(text, said, matcher.scene)
+            or (own and cues.PERMISSION.search(said) and not text.actions)
             or _may_be_a_cost(text, said, own, matcher.scene)
             or (cues.RULE.search(said) and not (own and all_paid))
         ):
@@ -119,7 +120,12 @@ def _may_add_a_rule(text: Passage, said: str, *, all_paid: bool, is_afterword: b
     is_about_payoffs = bool(cues.CONDITION.search(said)) or _is_paid(said)
     if not all_paid and is_about_payoffs and not cues.KEY.search(said):
         return True
-    if cues.THEORY.search(said) or cues.GOAL.search(said) or sum(t.is_content for t in text.tokens) < 2:
+    if (
+        cues.THEORY.search(said)
+        or cues.GOAL.search(said)
+        or cues.CONSTANT_SUM.search(said)
+        or sum(t.is_content for t in text.tokens) < 2
+    ):
         return False
     if text.actions:
         return is_afterword and bool(cues.CONDITION.search(said))

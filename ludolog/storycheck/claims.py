@@ -15,7 +15,6 @@ class Claim:
     amount: Amount
     owner: Owner
     signed: bool = True
-    subject: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

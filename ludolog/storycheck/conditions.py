@@ -1,13 +1,12 @@
 """Which outcomes a stretch of words is about."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ludolog.english.words import word_set
 from ludolog.storycheck.names import What
-from ludolog.storycheck.passages import AT_A_TIME, Passage, names_a_turn
+from ludolog.storycheck.passages import Passage
 from ludolog.storycheck.scene import Names, Outcomes, Scene
 
 _MUTUAL = word_set("both two mutual mutually all neither everyone everybody nobody none joint pair")
@@ -23,9 +22,6 @@ _ALONE = word_set("alone only lone sole solely")
 _SWEEPING = word_set(
     "whatever whenever wherever whichever whoever regardless irrespective either any always matter however"
 )
-_ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5, "sixth": 6, "seventh": 7}
-_COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
-_AT_ONCE = re.compile(r"\b(?:at once|(?:straight|right) away|immediately|at the (?:start|outset))\b")
 _NOT_THE_ACTOR = word_set("and while but , ; against versus vs facing faces meets meeting")
 
 
@@ -72,7 +68,7 @@ def read_condition(scene: Scene, text: Passage, zone: range, *, clause: bool = F
         return Condition()
     named = {what.names for what in actions}
     if scene.matching():
-        found = _one_and_other(scene, text, zone) if scene.size == 2 else _counted(scene, text, zone)
+        found = _one_and_other(scene, text, zone) if scene.size == 2 else None
         found = found or _compared(scene, text, zone, actions, clause)
         if found:
             return found
@@ -128,21 +124,6 @@ def _only_action(text: Passage, zone: range) -> Names:
     return next((what.names for what in text.actions_in(zone)), frozenset())
 
 
-def _counted(scene: Scene, text: Passage, zone: range) -> Condition | None:
-    """As in "if exactly two volunteer", among three or more players."""
-    for index in text.find(frozenset(_COUNTS), zone):
-        names = _only_action(text, range(index, min(index + 6, zone.stop)))
-        if not names or not scene.is_shared(names) or text.text(index - 1) in ("no", "all"):
-            continue
-        count, around = _COUNTS[text.text(index)], text.texts(range(max(index - 2, 0), index + 3))
-        if {"least", "more", "most", "fewer", "than"}.intersection(around):
-            return Condition()
-        return Condition(
-            (scene.exactly(count, names),), closed=True, roles=(names, scene.alternatives(names))
-        )
-    return None
-
-
 def _compared(
     scene: Scene, text: Passage, zone: range, actions: Sequence[What], clause: bool
 ) -> Condition | None:
@@ -191,8 +172,6 @@ def _moves(scene: Scene, text: Passage, zone: range, actions: Sequence[What]) ->
         denied = text.find(word_set("not n't"), range(who.end, min(who.end + 2, zone.stop)))
         if denied and earlier and earlier[-1] is actions[-1]:
             clues.append(scene.playing(who.player, scene.alternatives(earlier[-1].names)))
-    if not scene.simultaneous:
-        clues += _turns(scene, text, zone, actions)
     if "unless" in text.texts(range(max(zone.start - 1, 0), zone.start + 1)) and clues:
         return Condition((scene.everything - scene.everything.intersection(*clues),))
     single = loose[0] if len(loose) == len(actions) == 1 else frozenset()
@@ -222,20 +201,3 @@ def actors(text: Passage, zone: range, actions: Sequence[What]) -> list[int | No
         if chosen:
             free.remove(chosen)
     return found
-
-
-def _turns(scene: Scene, text: Passage, zone: range, actions: Sequence[What]) -> list[Outcomes]:
-    """As in "on the third turn" and "in week two", where the same move can end the game at several points."""
-    if not scene.repeats:
-        return []
-    turns = [1] if _AT_ONCE.search(" ".join(text.texts(zone))) else []
-    for index in zone:
-        word, before = text.text(index), text.text(index - 1)
-        if word in _ORDINALS and before in ("the", "that") and text.text(index - 2) in AT_A_TIME:
-            turns.append(_ORDINALS[word])
-        elif names_a_turn(text.tokens, index) and (word in _COUNTS or (word.isdecimal() and len(word) < 3)):
-            turns.append(_COUNTS.get(word) or int(word))
-    if len(turns) != 1 or not (ending := scene.of_length(turns[0])):
-        return []
-    last = [o for o in ending if actions and scene.moves[o][-1].action in actions[-1].names]
-    return [frozenset(last) or ending]

@@ -15,7 +15,7 @@ SIMULTANEOUS = _cue(r"simultaneous(?:ly)?|at the same (?:time|moment|instant)|se
 HIDDEN = _cue(
     r"independently|at once|privately|private|secret(?:ly)?|unseen|unaware|hid(?:e|es|den)"
     r"|separate(?:ly| rooms)"
-    rf"|(?:without|before|neither|nobody|cannot|not|never|\w+n't)(?: \w+){{0,3}}? (?:{_LEARN}|communicat\w+)"
+    rf"|(?:without|before|neither|nobody|cannot|no|not|never|\w+n't)(?: \w+){{0,3}}? (?:{_LEARN}|communicat\w+)"
 )
 LEARNING = _cue(_LEARN)
 FIRST = _cue(
@@ -43,7 +43,7 @@ RECURRING = _cue(r"again|repeat\w*|rounds|periods|every (?:day|week|month|year|r
 RULE = _cue(
     r"plus|minus (?:the|its|his|her|their|your)|less (?:the|its|his|her|their|your|any)|times"
     r"|twice|half|halved"
-    r"|(?:doubl|tripl)e[ds]?|sum|difference|multipli\w+|divided?|subtract\w*|deduct\w*|add(?:s"
+    r"|(?:doubl|tripl)e[ds]?|(?<!-)sum|difference|multipli\w+|divided?|subtract\w*|deduct\w*|add(?:s"
     r"|ed)?|additional"
     r"|extra|on top|in addition|for (?:each|every) (?:unit|point)|as (?:much"
     r"|many)(?! (?:\w+ )?as (?:possible|\w+ can))"
@@ -58,7 +58,7 @@ ALIKE = _cue(
 KEY = _cue(
     r"table|matrix|matrices|figure|figures|cells?|entry|entries|rows?|columns?|pairs?|numbers"
     r"|as follows|below"
-    r"|following|payoffs|utilities|(?:payoff|profit|number|utility|score)s? (?:\w+ ){0,2}first|'s first"
+    r"|following|triples|payoffs|utilities|(?:payoff|profit|number|utility|score)s? (?:\w+ ){0,2}first|'s first"
 )
 TASK = re.compile(
     r"^\W*(?:\w{1,2}\W+)?(?:find|solve|show|write|draw|determine|compute|calculate|explain"

@@ -1,21 +1,17 @@
 """Divides a sentence's numbers into groups, each of which pays one outcome."""
 
-import re
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 
 from ludolog.english.signs import LOSS_WORDS, PAYING
 from ludolog.english.words import word_set
 from ludolog.storycheck.claims import Claim
 from ludolog.storycheck.owners import Owner, owner_of
 from ludolog.storycheck.passages import CONDITIONALS, GETTING, Number, Passage
-from ludolog.storycheck.polarity import payer, read_sign
 from ludolog.storycheck.scene import Scene
 
 _TRAILING = word_set("with against after from for in by at under on")
 _AFTER_A_PAYOFF = word_set("each apiece respectively net profit payoff instead only too")
-_INCREMENTS = word_set("not extra additional add adds")
-_CORRECTING = re.compile(r"\b(?:sorry|no ,? ?wait|i mean|scratch that|make that|correction|oops)\b")
+_REACH_OF_A_LOSS = 6
 _LIST_MARKS = word_set(", and / ; ( ) &")
 
 
@@ -38,40 +34,49 @@ def groups_in(scene: Scene, text: Passage) -> list[Group]:
         clause = _clause(text, text.whole)
         return [Group(clause, clause)] if clause else []
     groups: list[Group] = []
-    cursor, signed, unreadable = 0, True, _unreadable(scene, text)
+    cursor = 0
     for number, following in zip(text.numbers, [*text.numbers[1:], None], strict=True):
         limit = following.first if following else len(text.tokens)
         lead = range(min(cursor, number.first), number.first)
         clause = _clause(text, lead)
         before = range(clause.stop if clause else lead.start, lead.stop)
         owner, end = owner_of(text, before, number, limit)
-        amount, signed = read_sign(text, before, number, signed)
-        if number in unreadable:
-            cursor = end
-        if number in unreadable or not _may_be_payoff(scene, text, number, owner, before):
+        if not _may_be_payoff(scene, text, number, owner, before):
             continue
-        if _is_followed_by_to(text, number):  # "Ann beats Bo by 7 to 4"
-            owner = Owner()
         trailing = _trailing(text, range(end, limit))
-        is_new = not groups or _is_parallel(text, groups[-1], number, owner)
-        if is_new or _starts_anew(scene, text, groups[-1], lead, clause, owner, trailing):
+        if not groups or _starts_anew(scene, text, groups[-1], lead, clause, owner, trailing):
             groups.append(Group(lead, clause))
         group = groups[-1]
         if group.numbers and not _LIST_MARKS.issuperset(text.texts(lead)[bool(number.amount.unit) :]):
             group.bare = False
-        subject = tuple(text.tokens[i].text for i in owner.subject if text.tokens[i].is_content)
         group.numbers.append(number)
-        group.claims += _transfer(scene, text, before, number) or [Claim(amount, owner, signed, subject)]
+        group.claims += _transfer(scene, text, before, number) or [
+            Claim(number.amount, owner, _has_a_clear_sign(text, number))
+        ]
         group.trailing = trailing or group.trailing
         group.end = next(iter(text.find(word_set("; ."), range(end, limit))), limit)
         cursor = trailing.stop if trailing else end
     return groups
 
 
+def _has_a_clear_sign(text: Passage, number: Number) -> bool:
+    """Only a word of gain or of loss nearby makes it so. "Pays" may be either."""
+    amount = number.amount
+    cues = text.find(GETTING | LOSS_WORDS, range(number.first))
+    cue = text.text(cues[-1]) if cues else ""
+    if amount.signed or not amount.value:
+        return True
+    if amount.loss:
+        return cue in LOSS_WORDS and number.first - cues[-1] <= _REACH_OF_A_LOSS
+    return cue not in LOSS_WORDS | PAYING and (
+        bool(cue) or not text.tokens[number.first - 1].is_content or bool(text.players)
+    )
+
+
 def _transfer(scene: Scene, text: Passage, before: range, number: Number) -> list[Claim]:
     """In "Ann pays Bo 5", the number is a loss to one and a gain to the other."""
     verbs = text.find(PAYING, before[-5:])
-    payers = [who.player for who in text.players if verbs and who.end == payer(text, verbs[-1]) + 1]
+    payers = [who.player for who in text.players if verbs and 0 <= verbs[-1] - who.end <= 1]
     if scene.size != 2 or number.amount.signed or len(payers) != 1:
         return []
     to = text.find(word_set("to"), range(number.end, number.end + 2))
@@ -88,13 +93,6 @@ def _transfer(scene: Scene, text: Passage, before: range, number: Number) -> lis
 def _may_be_payoff(scene: Scene, text: Passage, number: Number, owner: Owner, before: range) -> bool:
     """Set aside "412 throws" and "route 62". A number that the game pays gets the benefit of the doubt."""
     amount = number.amount
-    if "old" in text.texts(range(number.end, number.end + 4)) or text.text(number.first - 1) in (
-        "aged",
-        "age",
-    ):
-        return False
-    if _is_compared_with(text, number):
-        return False
     after = text.tokens[number.end] if number.end < len(text.tokens) else None
     counts_things = (
         after is not None and after.is_content and not amount.unit and after.text not in _AFTER_A_PAYOFF
@@ -109,47 +107,6 @@ def _may_be_payoff(scene: Scene, text: Passage, number: Number, owner: Owner, be
         return is_given or listed or not counts_things or bool(text.actions)
     is_an_option = "or" in (text.text(number.first - 1), text.text(number.end))
     return not is_an_option and (is_given or (listed and not counts_things))
-
-
-def _is_compared_with(text: Passage, number: Number) -> bool:
-    """The 40 of "rises from 40 to 55" and of "55 rather than 40" is not this outcome's."""
-    before = [word for word in text.texts(range(max(number.first - 3, 0), number.first)) if word != "the"]
-    if before[-2:] in (["rather", "than"], ["instead", "of"], ["up", "from"], ["down", "from"]):
-        return True
-    after = text.texts(range(number.end, number.end + 3))
-    if not _INCREMENTS.isdisjoint(before[-1:]) or (
-        "than" in after and not {"more", "less", "fewer"}.isdisjoint(after)
-    ):
-        return True
-    return before[-1:] == ["from"] and _is_followed_by_to(text, number)
-
-
-def _is_followed_by_to(text: Passage, number: Number) -> bool:
-    """Whether "to" and another number come next."""
-    return any(
-        text.text(other.first - 1) == "to" and 1 <= other.first - number.end <= 1 + bool(number.amount.unit)
-        for other in text.numbers
-    )
-
-
-def _unreadable(scene: Scene, text: Passage) -> set[Number]:
-    """Numbers in a list too long for one outcome, in "5 (Ann) or 3 (Bo)", or that the writer takes back."""
-    if _CORRECTING.search(" ".join(text.texts(text.whole))):
-        return set(text.numbers)
-    runs: list[list[Number]] = []
-    for number in text.numbers:
-        gap = text.texts(range(runs[-1][-1].end, number.first)) if runs else []
-        if gap in ([","], ["and"], [",", "and"], ["or"], [",", "or"]):
-            runs[-1].append(number)
-        else:
-            runs.append([number])
-    options = [
-        pair
-        for pair in pairwise(text.numbers)
-        if text.texts(range(pair[0].end, pair[1].first))[-2:] == [")", "or"]
-        and text.players_in(range(pair[0].end, pair[1].first))
-    ]
-    return {number for run in runs if len(run) > scene.size for number in run}.union(*options)
 
 
 def _clause(text: Passage, lead: range) -> range | None:
@@ -196,17 +153,6 @@ def _trailing(text: Passage, rest: range) -> range:
 def is_full(scene: Scene, group: Group) -> bool:
     last = group.claims[-1].owner if group.claims else Owner()
     return len(group.claims) >= scene.size or (last.everyone and last.sure and len(group.claims) == 1)
-
-
-def _is_parallel(text: Passage, group: Group, number: Number, owner: Owner) -> bool:
-    """One player's payoffs in two cases: "3 with milk and 5 with wool", "this at 7 and that at 2"."""
-    last = group.numbers[-1]
-    if (owner.everyone and owner.sure) or text.text(last.first - 1) == text.text(number.first - 1) == "at":
-        return True
-    if owner.known or owner.subject:
-        return False
-    links = [{text.text(n.end), text.text(n.end + bool(n.amount.unit))} & _TRAILING for n in (last, number)]
-    return bool(links[0] & links[1])
 
 
 def _starts_anew(

@@ -66,9 +66,6 @@ def _owner_after(text: Passage, number: Number, limit: int) -> tuple[Owner | Non
         word = text.text(index)
         if word in ("each", "apiece") or (word, text.text(index + 1)) == ("per", "player"):
             return Owner(everyone=True, sure=True), index + 1
-        place = text.players_in(range(index + 1, min(index + 3, limit))) if word == "at" else []
-        if place and not text.actions_in(range(index + 1, place[0].end)):  # "45 jobs at the mill"
-            return Owner(place[0].player, sure=True), place[0].end
         if word in ("for", "to") and text.text(index - 1) not in ("due", "owing", "thanks"):
             is_pronoun = text.text(index + 1) == "her" or index + 2 == limit
             start = index + 1 + (text.text(index + 1) in DETERMINERS and not is_pronoun)
@@ -85,8 +82,6 @@ def _owner_after(text: Passage, number: Number, limit: int) -> tuple[Owner | Non
                 return Owner(everyone=True, sure=True), start + 1
             stop = next(iter(text.find(_PHRASE_ENDS, range(start, limit))), limit)
             named = text.players_in(range(start, min(stop, start + 2)))
-            if named and (stop_of_list := _more_names(text, named[0], limit)):
-                return Owner(subject=range(start, start)), stop_of_list
             if named and text.text(named[0].end) != "'s":
                 return Owner(named[0].player, sure=True), named[0].end
             if named or text.text(start) == "" or text.text(stop - 1) == "'s":
@@ -97,19 +92,6 @@ def _owner_after(text: Passage, number: Number, limit: int) -> tuple[Owner | Non
         if word in _PHRASE_ENDS | {"with", "thanks", "compared", "next"} or not word.isalpha():
             break
     return None, number.end
-
-
-def _more_names(text: Passage, who: Who, limit: int) -> int | None:
-    """Where "3 to Ann and to Bo," ends: the number is paid to more than one."""
-    more = text.players_in(range(who.end + 1, min(who.end + 4, limit)))
-    if not more or text.text(who.end) not in ("and", "or"):
-        return None
-    is_bare = {"to", "for", "the"}.issuperset(text.texts(range(who.end + 1, more[0].first)))
-    return (
-        more[0].end
-        if is_bare and text.text(more[0].end) in (",", ";", ".", "", "but", "alike", "each")
-        else None
-    )
 
 
 def _owner_before(text: Passage, zone: range) -> Owner:

@@ -3,18 +3,15 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 from ludolog.diagnostics import Span
 from ludolog.english import Amount, Word, words
-from ludolog.english.signs import GAIN_WORDS, LOSS_WORDS, PAYING
+from ludolog.english.signs import GAIN_WORDS, PAYING
 from ludolog.english.words import text_at, word_set
 from ludolog.storycheck.names import Lexicon, What, Who, name_words
 from ludolog.storycheck.scene import Scene
 
 CONDITIONALS = word_set("if when whenever should once suppose provided unless")
-AT_A_TIME = word_set("on at in during")
-_TURNS = word_set("turn round move step stage")
 GETTING = (
     GAIN_WORDS
     | PAYING
@@ -28,9 +25,6 @@ _CHOOSING = word_set(
     "bid bids bidding charge charges charging choose chooses choosing pick picks picking offer offers "
     "offering set sets setting demand demands claim claims contribute contributes produce produces price"
 )
-
-Tenor = Literal["costs", "signed", "plain"]
-"""How a story writes its numbers: nearly all as costs, with a minus where there is a loss, or neither."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +45,6 @@ class Passage:
     players: Sequence[Who]
     actions: Sequence[What]
     numbers: Sequence[Number]
-    tenor: Tenor
 
     def text(self, index: int) -> str:
         return text_at(self.tokens, index)
@@ -73,7 +66,7 @@ class Passage:
         return range(len(self.tokens))
 
 
-def passage(story: str, span: Span, lexicon: Lexicon, amounts: Sequence[Amount], tenor: Tenor) -> Passage:
+def passage(story: str, span: Span, lexicon: Lexicon, amounts: Sequence[Amount]) -> Passage:
     tokens = words(story, span)
     actions = lexicon.actions(tokens)
     numbers = []
@@ -88,11 +81,7 @@ def passage(story: str, span: Span, lexicon: Lexicon, amounts: Sequence[Amount],
             a for menu in lexicon.scene.menus for a in menu if str(amount.value) in name_words(a)
         )
         counts_choices = amount.spelled and amount.value == 2 and any(a.first == number.end for a in actions)
-        if (
-            counts_choices
-            or amount in offered
-            or (lexicon.scene.repeats and names_a_turn(tokens, number.first))
-        ):
+        if counts_choices or amount in offered:
             continue
         if named and (_is_chosen(tokens, number) or amount.value not in lexicon.scene.magnitudes):
             actions = [
@@ -101,22 +90,14 @@ def passage(story: str, span: Span, lexicon: Lexicon, amounts: Sequence[Amount],
                 if not (what.names >= named and 0 <= number.first - what.end + 1 <= 3)
             ]
             actions.append(What(number.first, number.end, named))
-        elif not amount.incidental or (amount.value in lexicon.scene.magnitudes and _is_paid(tokens, number)):
+        elif not amount.incidental:
             numbers.append(number)
     players = [
         w
         for w in lexicon.players(tokens)
         if not any(n.first <= w.first < n.end for n in numbers) or w.end - w.first > 1
     ]
-    return Passage(span, tokens, players, sorted(actions, key=lambda what: what.first), numbers, tenor)
-
-
-def names_a_turn(tokens: Sequence[Word], index: int) -> bool:
-    """Whether the number at `index` is that of "round 2" or "on night two"."""
-    noun = tokens[index - 1] if index else None
-    if noun is None or not noun.is_content or noun.text in GETTING:
-        return False
-    return noun.text in _TURNS or (text_at(tokens, index - 2) in AT_A_TIME and not noun.capital)
+    return Passage(span, tokens, players, sorted(actions, key=lambda what: what.first), numbers)
 
 
 def _offered(story: str, amounts: Sequence[Amount], scene: Scene) -> list[Amount]:
@@ -128,22 +109,6 @@ def _offered(story: str, amounts: Sequence[Amount], scene: Scene) -> list[Amount
         run = [*run, amount] if link else [amount]
         offered += run if link and "or" in link[0].split() else []
     return offered
-
-
-def _is_paid(tokens: Sequence[Word], number: Number) -> bool:
-    """What looks like a label or a count is a payoff in "gives each firm 7" and "eight jars apiece"."""
-    before = [text_at(tokens, number.first - back) for back in (1, 2, 3)]
-    after = [text_at(tokens, number.end + ahead) for ahead in (0, 1)]
-    if number.amount.is_idiom or after[0] == "of":
-        return False
-    if text_at(tokens, number.first) == "one":
-        return before[0] == "with" and not after[0].isalpha()
-    verbs = GETTING | LOSS_WORDS
-    has_object = before[0] in ("me", "us", "you", "him", "her", "them", "it", "each") and before[1] in verbs
-    has_object = has_object or (before[1] in ("each", "the", "either") and before[2] in verbs)
-    if number.amount.spelled and (before[0] == "with" or tokens[number.first - 1].capital):
-        has_object = has_object or not verbs.isdisjoint(before[1:])
-    return has_object or (after[1] in ("each", "apiece") and (before[0] in verbs or before[0] == "with"))
 
 
 def _is_chosen(tokens: Sequence[Word], number: Number) -> bool:

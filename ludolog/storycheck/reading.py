@@ -1,7 +1,6 @@
 """One pass over the whole story, with one guess at who its words stand for."""
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -13,7 +12,7 @@ from ludolog.storycheck.claims import Statement
 from ludolog.storycheck.conditions import read_condition
 from ludolog.storycheck.matching import Matcher
 from ludolog.storycheck.names import Cast, Lexicon
-from ludolog.storycheck.passages import Passage, Tenor, passage
+from ludolog.storycheck.passages import Passage, passage
 from ludolog.storycheck.placing import in_order_of_play
 from ludolog.storycheck.results import Finding
 from ludolog.storycheck.scene import Outcomes, Scene
@@ -25,7 +24,6 @@ _NUMBER_NOUNS = word_set(
     "scores amount amounts value values cost costs listed written given shown list lists"
 )
 _ORDERING = word_set("first second last before after left right order reversed precedes follows then")
-_LARGEST_COUNT = 6
 _SMALLER_UNITS = {
     "month": (12, {"year"}),
     "minute": (60, {"hour"}),
@@ -45,7 +43,7 @@ class ParsedStory:
         for table in self.tables:
             prose = prose[: table.span.start] + "\n" * len(table.span.of(text)) + prose[table.span.end :]
         self.sentences = sentences(prose)
-        found = _in_one_unit(_without_counts(amounts_in_plain_text(prose)))
+        found = _in_one_unit(amounts_in_plain_text(prose))
         self.amounts = sorted(
             [*found, *(Amount(n.span, n.span, n.value) for n in cells)], key=lambda a: a.span
         )
@@ -53,30 +51,11 @@ class ParsedStory:
         self.vocabulary = frozenset(word.text for word in self.words if word.text[0].isalnum())
 
 
-def _tenor(found: Sequence[Amount], scene: Scene) -> Tenor:
-    """A game with several gains and several losses is a reason to read each number's sign by itself."""
-    signs = Counter(value > 0 for paid in scene.payoffs for value in paid if value)
-    likely = [amount for amount in found if amount.value and not amount.incidental]
-    losses = sum(amount.loss for amount in likely)
-    if losses > 2 and 4 * losses >= 3 * len(likely) and min(signs[True], signs[False]) < 2:
-        return "costs"
-    return "signed" if not losses and any(amount.value < 0 for amount in likely) else "plain"
-
-
 def _in_one_unit(found: list[Amount]) -> list[Amount]:
     """Months beside years count as twelfths, and so on."""
     units = {amount.unit.removesuffix("s") for amount in found if not amount.incidental}
     parts = {unit: count for unit, (count, larger) in _SMALLER_UNITS.items() if units & larger}
     return [replace(a, value=a.value / parts.get(a.unit.removesuffix("s"), 1)) for a in found]
-
-
-def _without_counts(found: list[Amount]) -> list[Amount]:
-    """A story that writes its payoffs in digits spells out its counts: "it takes two"."""
-    spelled = [a for a in found if a.spelled and a.value and not (a.unit or a.incidental)]
-    if sum(not (a.spelled or a.incidental) for a in found) < max(len(spelled), 2):
-        return found
-    counts = {amount.span for amount in spelled if amount.value <= _LARGEST_COUNT}
-    return [replace(amount, incidental=True) if amount.span in counts else amount for amount in found]
 
 
 @dataclass(frozen=True)
@@ -97,13 +76,12 @@ def read_statements_of(story: ParsedStory, matcher: Matcher, cast: Cast) -> Read
     scene, budget = matcher.scene, matcher.budget
     lexicon = Lexicon(scene, story.vocabulary, cast)
     starts = [amount.span.start for amount in story.amounts]
-    tenor = _tenor(story.amounts, scene)
     cost = sum(map(len, scene.menus)) + scene.size
 
     def read(span: Span) -> Passage:
         budget.spend(cost * (1 + (span.end - span.start) // 20))
         inside = story.amounts[bisect_left(starts, span.start) : bisect_left(starts, span.end)]
-        return passage(story.text, span, lexicon, inside, tenor)
+        return passage(story.text, span, lexicon, inside)
 
     prose = [read(span) for span in story.sentences]
     declared = _declared_order(scene, prose)

@@ -14,7 +14,6 @@ from ludolog.storycheck.passages import CONDITIONALS, Passage
 from ludolog.storycheck.placing import by_mentions
 from ludolog.storycheck.scene import Names, Outcomes, Scene
 
-_GOING_ON = word_set(", and but or the a at only just")
 _RELATIVES = word_set("who whoever that which")
 _ANYONE = word_set("anyone anybody whoever any those")
 
@@ -41,10 +40,6 @@ def read_statements(
         elif previous and not condition.clues and not hints and not is_full(scene, previous[0]):
             condition, hints = previous[1], [statements[-1].outcomes]  # "... Ann gets 1; Bo gets 2"
         claims = _settle_owners(scene, text, group, condition, order)
-        if previous and len(claims) == len(previous[0].claims) == 1 and _names_nobody(text, group):
-            claims = [replace(claims[0], owner=Owner(statements[-1].claims[0].owner.player))]
-        own = _own_action(scene, text, group, claims)
-        hints, lasting = own + hints, own + lasting
         found = _statements(
             scene, text, group, condition, claims, [] if condition.closed else hints + inherited
         )
@@ -66,30 +61,6 @@ def _denied_condition(
     if last and last[0].sweeping and last[0].outcomes == scene.matching():
         return Condition((scene.everything - scene.matching(),), sweeping=True, closed=True)
     return Condition()
-
-
-def _own_action(scene: Scene, text: Passage, group: Group, claims: Sequence[Claim]) -> list[Outcomes]:
-    """In "holding earns Ann 4", it is Ann who holds."""
-    player = claims[0].owner.player if claims and not any(c.owner.known for c in claims[1:]) else None
-    for what in text.actions_in(group.lead)[-1:]:
-        is_subject = text.text(what.first).endswith("ing") and text.text(what.first - 1) in (
-            "",
-            ";",
-            ",",
-            "but",
-            "while",
-        )
-        is_payee = any(who.player == player for who in text.players_in(range(what.end + 1, what.end + 3)))
-        if player is not None and is_subject and is_payee and group.bare and scene.is_shared(what.names):
-            return [scene.playing(player, what.names)]
-    return []
-
-
-def _names_nobody(text: Passage, group: Group) -> bool:
-    """As in "Ann gets 4 from this, but 3 from that": the second number is still hers."""
-    named = {index for what in text.actions_in(group.lead) for index in range(what.first, what.end)}
-    said = {text.text(index) for index in group.lead if index not in named}
-    return not group.claims[0].owner.known and _GOING_ON.issuperset(said)
 
 
 def _statements(
@@ -269,4 +240,4 @@ def _pays_everyone(scene: Scene, group: Group, claims: Sequence[Claim]) -> bool:
         return claims[0].owner.everyone and scene.size == 2
     if claims and group.bare and claims[0].owner.sure and not claims[-1].owner.known:  # "earns Ann 2 and 3"
         return False
-    return len(claims) == scene.size and not any("other" in claim.subject for claim in claims)
+    return len(claims) == scene.size
