@@ -15,7 +15,8 @@ SIMULTANEOUS = _cue(r"simultaneous(?:ly)?|at the same (?:time|moment|instant)|se
 HIDDEN = _cue(
     r"independently|at once|privately|private|secret(?:ly)?|unseen|unaware|hid(?:e|es|den)"
     r"|separate(?:ly| rooms)"
-    rf"|(?:without|before|neither|nobody|cannot|no|not|never|\w+n't)(?: \w+){{0,3}}? (?:{_LEARN}|communicat\w+)"
+    rf"|(?:without|before|neither|nobody|cannot|no|not|never"
+    rf"|\w+n't)(?: \w+){{0,3}}? (?:{_LEARN}|communicat\w+)"
 )
 LEARNING = _cue(_LEARN)
 FIRST = _cue(
@@ -58,7 +59,8 @@ ALIKE = _cue(
 KEY = _cue(
     r"table|matrix|matrices|figure|figures|cells?|entry|entries|rows?|columns?|pairs?|numbers"
     r"|as follows|below"
-    r"|following|triples|payoffs|utilities|(?:payoff|profit|number|utility|score)s? (?:\w+ ){0,2}first|'s first"
+    r"|following|triples|payoffs|utilities|(?:payoff|profit|number|utility"
+    r"|score)s? (?:\w+ ){0,2}first|'s first"
 )
 TASK = re.compile(
     r"^\W*(?:\w{1,2}\W+)?(?:find|solve|show|write|draw|determine|compute|calculate|explain"
