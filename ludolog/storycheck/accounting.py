@@ -26,7 +26,7 @@ def unaccounted(
     """`all_paid` says that the story's statements give every payoff of the game."""
     held = [s for s in reading.statements if any(matcher.holds(s, outcome) for outcome in s.outcomes)]
     failed = {s.span for s in reading.statements if s.claims and s not in held}
-    paying = [statement for statement in held if statement.claims and (all_paid or statement.pinned)]
+    paying = [statement for statement in held if statement.claims and (all_paid or _is_exact(statement))]
     paying = [statement for statement in paying if statement.pinned or _is_needed(statement, paying, matcher)]
     placed = {statement.span for statement in reading.statements if statement.placed}
     first_move = min((text.span.start for text in reading.prose if text.actions), default=0)
@@ -60,6 +60,10 @@ def unaccounted(
             ):
                 left.add(text.span)
     return sorted(left)
+
+
+def _is_exact(statement: Statement) -> bool:
+    return statement.pinned and any(claim.owner.known for claim in statement.claims)
 
 
 def _is_needed(statement: Statement, statements: Sequence[Statement], matcher: Matcher) -> bool:

@@ -153,7 +153,7 @@ def _settle_owners(
             )
         elif not owner.known and (
             (not condition.closed and group.clause is None)
-            or text.find(word_set("who whoever"), owner.subject)
+            or text.find(word_set("who whoever one"), owner.subject)
         ):
             owner = _doer(scene, text, owner, group.lead if claim is claims[0] else range(0))
         settled.append(replace(claim, owner=owner))

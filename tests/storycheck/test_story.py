@@ -195,3 +195,12 @@ def test_any_text_gives_a_result_whose_spans_lie_in_it(parts):
         check = check_story(story, game)
         spans = [*check.sources.values(), *(finding.span for finding in check.findings if finding.span)]
         assert all(0 <= span.start <= span.end <= len(story) for span in spans)
+
+
+def test_a_payoff_goes_to_the_one_who_takes_the_action_beside_it():
+    story = (
+        "Ann and Bo each hold or yield. If both hold, each earns 40. If both yield, each earns 25. "
+        "If they choose differently, the one on hold earns 90 and the one on yield earns 60."
+    )
+    assert check_story(story, stalls([[(40, 40), (90, 60)], [(60, 90), (25, 25)]])).verdict == "agrees"
+    assert codes(story, stalls([[(40, 40), (90, 60)], [(90, 60), (25, 25)]])) == ["story-wrong-player"]

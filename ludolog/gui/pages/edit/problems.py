@@ -112,11 +112,12 @@ def _unaccounted(checker: Checker, formalizer: Formalizer) -> Iterator[ProblemRo
     story = checker.story
     if story is None or story.earns_tick(getattr(formalizer, "confirmed", False)):
         return
+    opening = "Not compared, so check it yourself" if story.verdict == "unchecked" else "Not accounted for"
     warned = {finding.span for finding in story.findings}
     for span, words in zip(story.unaccounted, story.quotations, strict=True):
         if span not in warned:
             sentence = textwrap.shorten(words, _QUOTED, placeholder="…")
-            message = f"Not accounted for: “{sentence}”"
+            message = f"{opening}: “{sentence}”"
             yield ProblemRow("note", "story-unaccounted", message, "story", story_span=span)
 
 
