@@ -13,13 +13,10 @@ from ludolog.english.signs import less_is_better
 from ludolog.english.tables import TextTable, tables, with_bars
 from ludolog.english.words import Word, plain, related, stem, words
 
-PayoffTable = StoryTable
-
 __all__ = [
     "Amount",
     "CellNumber",
     "NumberDoubt",
-    "PayoffTable",
     "StoryTable",
     "TextTable",
     "Word",

@@ -1,4 +1,4 @@
-"""Tables drawn in plain text, with bars, tabs or runs of spaces between their cells."""
+"""Tables in plain text as spans of cells, for the `rules` method. `payoff_tables` gives them as data."""
 
 import re
 from dataclasses import dataclass

@@ -58,7 +58,7 @@ def when_there_are_none(checker: Checker, formalizer: Formalizer) -> tuple[str, 
     if not checker.check.program.strip():
         return "No program yet", "Its errors, and where it disagrees with the story, will be listed here."
     if story := checker.story:
-        if story.earns_tick(getattr(formalizer, "confirmed", False)):
+        if story.earns_tick(formalizer.confirmed):
             return "No problems found", story.summary if story.earns_tick() else CONFIRMED
         return "Story partly compared" if story.verdict == "partly" else "Story not compared", story.summary
     if not checker.settled:
@@ -110,7 +110,7 @@ def _from_story(check: ProgramCheck, checker: Checker, mender: Mender) -> Iterat
 
 def _unaccounted(checker: Checker, formalizer: Formalizer) -> Iterator[ProblemRow]:
     story = checker.story
-    if story is None or story.earns_tick(getattr(formalizer, "confirmed", False)):
+    if story is None or story.earns_tick(formalizer.confirmed):
         return
     opening = "Not compared, so check it yourself" if story.verdict == "unchecked" else "Not accounted for"
     warned = {finding.span for finding in story.findings}

@@ -91,7 +91,7 @@ def _story(checker: Checker, formalizer: Formalizer) -> VerdictLevel:
         return VerdictLevel(
             "warning", f"Unsure: {counted(len(formalizer.doubts), 'point')}", formalizer.doubts[0]
         )
-    if story.earns_tick(getattr(formalizer, "confirmed", False)):
+    if story.earns_tick(formalizer.confirmed):
         why = story.summary if story.earns_tick() else CONFIRMED
         return VerdictLevel("success", "Seems to agree with the story", why)
     texts = {"partly": "Story partly compared", "assumed": "Payoffs assumed"}
