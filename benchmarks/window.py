@@ -149,6 +149,7 @@ def report_stalls(window: MainWindow, local_model: Path) -> None:
     for name in PAGES[::-1]:
         with stalls(f"turning to the {name} page"):
             window.show_page(name)
+            pause(0.7)
     for tabs in (page.tabs, page.game_pane.tabs):
         for index in reversed(range(tabs.count())):
             with stalls(f"turning to {tabs.tabText(index)}"):

@@ -2,8 +2,9 @@
 
 import html
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from functools import cache
+from inspect import GEN_RUNNING, getgeneratorstate
 from typing import Generic, Literal, TypeVar
 
 from PySide6.QtCore import QSize, Qt, Signal
@@ -204,31 +205,27 @@ class Banner(QFrame):
 class Lazy(QWidget, Generic[W]):
     """Stands in for a widget, and builds it when it is first shown or asked for.
 
-    One that comes on show inside another waits for its own turn, so a large page appears in short steps.
+    One that comes on show inside another is built over several turns of the event loop, so that a large
+    page appears in short steps.
     """
 
     def __init__(self, build: Callable[[], W]) -> None:
         super().__init__()
-        self._build = build
         self.built: W | None = None
         self.appearing = False
+        self._steps = self._build_in_steps(build)
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
 
     def widget(self) -> W:
-        if self.built is None:
-            self.built = self._build()
-            self._layout.addWidget(self.built)
-            self.setFocusProxy(self.built)
-            self.built.lower()  # anything laid over this widget stays on top
-            self.appearing = True
-            self.built.show()
-            self.appearing = False
+        while self._take_step():
+            pass
+        assert self.built is not None
         return self.built
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.built is None and _being_built(self.parentWidget()):
-            _later().add(self._build_if_shown)
+            _later().add(self._step_while_shown)
         else:
             self.widget()
         super().showEvent(event)
@@ -238,9 +235,27 @@ class Lazy(QWidget, Generic[W]):
         if shut_down:
             shut_down()
 
-    def _build_if_shown(self) -> None:
-        if isValid(self) and self.isVisible():
-            self.widget()
+    def _build_in_steps(self, build: Callable[[], W]) -> Generator[bool, None, None]:
+        built = self.built = build()
+        built.hide()
+        yield True
+        self._layout.addWidget(built)
+        self.setFocusProxy(built)
+        built.lower()  # anything laid over this widget stays on top
+        yield True
+        built.ensurePolished()
+        yield True
+        self.appearing = True
+        built.show()
+        self.appearing = False
+
+    def _take_step(self) -> bool:
+        """False once there are no more, or if a step itself has asked for the widget."""
+        return getgeneratorstate(self._steps) != GEN_RUNNING and next(self._steps, False)
+
+    def _step_while_shown(self) -> None:
+        if isValid(self) and self.isVisible() and self._take_step():
+            _later().add(self._step_while_shown)
 
 
 def _being_built(widget: QWidget | None) -> bool:
