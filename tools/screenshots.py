@@ -1,4 +1,4 @@
-"""Renders the real window to docs/images/. Without a desktop: xvfb-run -a python tools/screenshots.py"""
+"""Renders the real window to docs/images/. Without a desktop: xvfb-run -a python -m tools.screenshots"""
 
 import os
 import tempfile
@@ -8,14 +8,16 @@ from fractions import Fraction
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QWidget
 
+from ludolog.files import load_example
 from ludolog.gui import theme
 from ludolog.gui.app import main as app
 from ludolog.gui.app.window import MainWindow
 from ludolog.solver.runtime import ensure_swipl
 
 IMAGES = Path(__file__).resolve().parents[1] / "docs" / "images"
-SIZE = (1280, 720)
+SIZE, TREE_SIZE = (1280, 760), (1000, 600)
 PATIENCE_SECONDS = 60
 
 
@@ -33,10 +35,10 @@ def wait_until(condition: Callable[[], object]) -> None:
         pause(20)
 
 
-def photograph(window: MainWindow, name: str) -> None:
+def photograph(window: MainWindow, name: str, part: QWidget | None = None) -> None:
     wait_until(lambda: window.edit.checker.settled)
     pause(1000)
-    window.grab().save(str(IMAGES / f"{name}.png"))
+    (part or window).grab().save(str(IMAGES / f"{name}.png"))
 
 
 def the_example(window: MainWindow) -> None:
@@ -48,7 +50,18 @@ def the_example(window: MainWindow) -> None:
     photograph(window, "edit-light")
 
 
+def a_tree(window: MainWindow) -> None:
+    window.context.open_in_editor(load_example("escalation_game"))
+    window.resize(*TREE_SIZE)
+    window.edit.show_game_only(True)
+    photograph(window, "tree", window.edit.game_pane)
+    window.edit.show_game_only(False)
+    window.resize(*SIZE)
+
+
 def a_swapped_payoff(window: MainWindow) -> None:
+    window.context.open_in_editor(load_example("hawk_dove"))
+    window.context.open_in_editor(load_example())
     theme.apply("dark")
     window.edit.tabs.setCurrentWidget(window.edit.problems)
     window.edit.mender.edit_outcome((0, 1), (Fraction(5), Fraction(0)))
@@ -68,6 +81,7 @@ def main() -> None:
         window.banner.hide()
         try:
             the_example(window)
+            a_tree(window)
             a_swapped_payoff(window)
         finally:
             window.shut_down(discard=True)
