@@ -25,7 +25,10 @@ _WINDOWS = platform.system() == "Windows"
 _PYTHON = "python 3.12.*"
 _X11_HELPERS = ("xcb-util-cursor", "xcb-util-wm", "xcb-util-keysyms")
 """Qt needs them, and many desktops lack them."""
-_X11_LIBRARIES = ("cursor", "icccm", "keysyms", "image", "render-util", "util")
+_LINUX_LIBRARIES = {
+    "PySide6/Qt/lib": ("xcb-cursor", "xcb-icccm", "xcb-keysyms", "xcb-image", "xcb-render-util", "xcb-util"),
+    "llama_cpp/lib": ("gomp",),
+}
 _UNUSED = (
     "readline ld_impl* tk pip libarchive lzo lz4* gettext* libgettext* libasprintf* unixodbc font* "
     "libfreetype* xorg-libx[!ad]* xorg-libice xorg-libsm libxml2* libjpeg* libpng cairo libglib pixman"
@@ -92,10 +95,15 @@ def _add_packages(prefix: Path, llama: Path) -> None:
         subprocess.run([*PIP, "wheel", "--quiet", "--no-deps", "-w", folder, ROOT], check=True)
         wheels = [*Path(folder).glob("*.whl"), llama]
         subprocess.run([*PIP, "--python", python, "install", *options, *wheels], check=True)
-    for qt in prefix.glob("lib/python3.??/site-packages/PySide6/Qt/lib") if runtime.can_fetch() else ():
-        for name in _X11_LIBRARIES:  # Qt looks beside itself first
-            for library in (prefix / "lib").glob(f"libxcb-{name}.so.?"):
-                shutil.copy(library, qt)
+
+
+def _add_linux_libraries(prefix: Path) -> None:
+    """Qt and llama.cpp look beside themselves, and then on the system, which may lack these."""
+    (packages,) = prefix.glob("lib/python3.??/site-packages")
+    for folder, names in _LINUX_LIBRARIES.items():
+        for name in names:
+            for library in (prefix / "lib").glob(f"lib{name}.so.?"):
+                shutil.copy(library, packages / folder)
 
 
 def _compress(application: Path, draft: Path, folder: Path) -> Path:
@@ -119,6 +127,8 @@ def build(folder: Path, llama: Path | None, on_event: Listener) -> Path:
         _add_python_and_prolog(application / "runtime")
         on_event(Notice("Adding Ludolog, Qt and llama.cpp"))
         _add_packages(application / "runtime", llama)
+        if runtime.can_fetch():
+            _add_linux_libraries(application / "runtime")
         launcher = launcher_in(application)
         launcher.write_text(_WINDOWS_LAUNCHER if _WINDOWS else _SHELL_LAUNCHER, "ascii")
         launcher.chmod(0o755)
