@@ -23,6 +23,7 @@ __all__ = [
     "Model",
     "Outcome",
     "Project",
+    "Revision",
     "SetupError",
     "Solution",
     "Sweep",
@@ -52,6 +53,7 @@ if TYPE_CHECKING:
         Formalization,
         Outcome,
         Project,
+        Revision,
         Solution,
         Sweep,
     )

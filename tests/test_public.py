@@ -32,6 +32,7 @@ SIGNATURES = {
     "convert": "(source, target, *, view='auto', plain=False, parameters=None)",
     "Model": "(name, *, api_base=None)",
     "Model.formalize": "(self, story, *, method='auto', attempts=None, seed=None)",
+    "Model.revise": "(self, program, words, *, story='')",
     "Model.close": "(self)",
     "Check.outcomes": "(self)",
 }
@@ -47,6 +48,7 @@ FIELDS = {
     "Belief": "player after probability",
     "Equilibrium": "payoffs pure choices exact regret beliefs kind",
     "Choice": "player after play",
+    "Revision": "program check edits rewritten refusal",
     "Comparison": "relation differences certain",
     "Formalization": "program check refusal unsure method attempts prompt_tokens completion_tokens cost",
 }
@@ -197,6 +199,15 @@ def test_a_model_gives_a_checked_program_a_refusal_or_an_error():
         assert "recipe" in refused.refusal and not refused.program and not refused.check.loads
         with pytest.raises(ludolog.BackendError):
             model.formalize(HONEY.story)
+
+
+def test_a_model_changes_a_game_as_words_ask():
+    answers = ["replace_number(5, 7)", "cannot()"]
+    with Loopback(answers) as server, ludolog.Model("openai/test", api_base=server.url) as model:
+        changed = model.revise(HONEY.program, "The 5 should be 7")
+        assert [outcome.payoffs for outcome in changed.check.outcomes()][1] == (0, 7) and not changed.refusal
+        refused = model.revise(HONEY.program, "Who wins?")
+        assert refused.program == HONEY.program and "no edit" in refused.refusal
 
 
 def test_notices_go_to_the_log(home, caplog):

@@ -3,7 +3,8 @@
 import os
 from typing import Literal, Self
 
-from ludolog.api.results import Formalization
+from ludolog.api.results import Formalization, Revision
+from ludolog.api.revising import revise_program
 from ludolog.api.solving import check_record, log_notices, require_text, shared_solver
 from ludolog.backends import open_backend
 from ludolog.errors import InputError
@@ -59,6 +60,10 @@ class Model:
             cost=found.usage.cost,
             trusted=done.trusted,
         )
+
+    def revise(self, program: str, words: str, *, story: str = "") -> Revision:
+        """Change a playable program as `words` ask, such as "make Bo move first"."""
+        return revise_program(self._backend, program, words, story)
 
     def close(self) -> None:
         """Free the model. A later story loads it again."""

@@ -173,3 +173,16 @@ class Formalization:
     """In US dollars; None where the price is unknown."""
     trusted: bool = False
     """No doubt and no warning, and the story bears the game out. It is still no proof."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Revision:
+    """A program after a change in words. After a refusal, it is the one that was given."""
+
+    program: str
+    check: Check
+    edits: tuple[str, ...]
+    """What was done, in words."""
+    rewritten: tuple[str, ...]
+    """The program's own rules that had to give way."""
+    refusal: str | None

@@ -10,12 +10,19 @@ from ludolog.backends.llama.backend import LlamaBackend
 from ludolog.cli import cli
 from ludolog.files import load_example
 from ludolog.formalize import formalize
+from ludolog.formalize.draft import Script
+from ludolog.formalize.guided.doubts import with_open_points
+from ludolog.formalize.guided.drafting import draft_from_script
+from ludolog.formalize.guided.evidence import StoryNumbers
+from ludolog.formalize.guided.one_call import script_in
+from ludolog.formalize.guided.scripts import with_play
 from ludolog.formalize.interview import Interview
 from ludolog.game import as_matrix
 from ludolog.game.nested import label_from_game
 from ludolog.services.formalize import formalize_story
 from ludolog.settings import LocalOptions
-from tests.helpers import ScriptedBackend
+from ludolog.solver import write_program
+from tests.helpers import ScriptedBackend, matrix
 from tests.loopback import Loopback
 
 STORY = (
@@ -136,13 +143,6 @@ def test_a_text_that_is_no_game_is_refused_and_repair_is_not_started(solver):
 
 
 def test_the_user_settles_the_timing():
-    from ludolog.formalize.draft import Script
-    from ludolog.formalize.guided.doubts import with_open_points
-    from ludolog.formalize.guided.drafting import draft_from_script
-    from ludolog.formalize.guided.evidence import StoryNumbers
-    from ludolog.formalize.guided.one_call import script_in
-    from ludolog.formalize.guided.scripts import with_play
-
     draft, _ = draft_from_script(Script(with_play(script_in(SCRIPT))), StoryNumbers(STORY))
     interview = Interview(STORY, with_open_points(draft, [], timing=True, sign=True, agrees=False))
     assert interview.question.text == "Does Bo see Ann's move?" and as_matrix(interview.draft.game)
@@ -180,6 +180,24 @@ def test_auto_is_guided_on_a_server_of_ones_own_and_the_json_says_trusted(tmp_pa
         done = CliRunner().invoke(cli, ["formalize", str(tmp_path / "story.txt"), *model, "--json"])
     row = json.loads(done.stdout)
     assert (row["method"], row["trusted"], len(server.requests)) == ("guided", True, 1)
+
+
+@pytest.mark.parametrize(
+    ("script", "verdict"), [(SCRIPT, "agrees"), (SCRIPT.replace("else 7", "else 4"), "differs")]
+)
+def test_any_program_can_have_a_second_reading(tmp_path, monkeypatch, script, verdict):
+    (tmp_path / "story.txt").write_text(STORY)
+    (tmp_path / "game.pl").write_text(write_program(matrix(CELLS, [("row", "sail")] * 2).to_game()))
+    monkeypatch.setattr("ludolog.backends.open_backend", lambda *_, **__: ScriptedBackend([script] * 2))
+    arguments = [
+        str(tmp_path / "game.pl"),
+        "--story",
+        str(tmp_path / "story.txt"),
+        "--second-reading",
+        "other",
+    ]
+    done = CliRunner().invoke(cli, ["check", *arguments, "--json"])
+    assert json.loads(done.stdout)["files"][0]["second_reading"]["verdict"] == verdict
 
 
 @pytest.mark.gguf

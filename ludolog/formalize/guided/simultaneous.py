@@ -15,9 +15,10 @@ from ludolog.formalize.guided.asking import Questioner
 from ludolog.formalize.guided.evidence import StoryNumbers
 from ludolog.formalize.guided.python.interpreter import Interpreter, parse
 from ludolog.formalize.guided.python.values import ScriptError, Tracer, UnknownName, Value, number
-from ludolog.formalize.guided.scripts import identifiers, with_play
+from ludolog.formalize.guided.scripts import identifiers, numbers_in, with_play
 from ludolog.formalize.guided.skeleton import Skeleton, literal
 
+_OWN, _MIRRORED = "own", ""
 _FEW_CELLS = 9
 _MOST_CELLS = 400
 _QUESTION_WEIGHT = 0.5
@@ -33,7 +34,7 @@ _RANKS = "    # No numbers are given. Best to worst:"
 def simultaneous_scripts(
     conversation: Conversation, story: str, ask: Questioner, numbers: StoryNumbers, *, backwards: bool
 ) -> Iterator[str]:
-    """Scripts that share the first player's payoffs, the likeliest first. Each is written on demand."""
+    """Scripts with the same players and options, the likeliest first. Each is written on demand."""
     symmetric, zero_sum = ask.odds("symmetric"), ask.odds("zero_sum")
     skeleton = Skeleton(conversation, "simultaneous", story)
     names = identifiers(skeleton.players(backwards=backwards))
@@ -47,36 +48,66 @@ def simultaneous_scripts(
     ranked = described and zero_sum < _WIN_OR_LOSE
     skeleton.text = _RANGE_END.sub(lambda found: _as_in_the_story(found, numbers), skeleton.text)
     has_parameters = not described and skeleton.parameters()
+    opening = skeleton.text
     _write_function(skeleton, names[0], names, ranked)
     options = _options(skeleton, names)
     if len(names) == 2 and zero_sum > 0 and options[0] == options[1]:
         _add_losses(skeleton, names, options)
     first = skeleton.text
-    opening = f"{_header(names[1], names)}   "
-    negated, mirrored, own = skeleton.scores(opening, (" return -", f" return {names[0]}_gets", " if"))
-    ways = {"own": own}
-    if len(names) == 2:
-        ways["negated"] = negated + _QUESTION_WEIGHT * zero_sum
-    if all(listed == options[0] for listed in options):
-        ways["mirrored"] = mirrored + _QUESTION_WEIGHT * symmetric
-        # Between players with the same options, a zero sum that only one can win is hardly a game.
-        if "negated" in ways and min(_first_payoffs(skeleton, names, options).values(), default=0) >= 0:
-            ways["negated"] -= _UNLIKELY
-    for way in sorted(ways, key=ways.__getitem__, reverse=True):
-        if way != "own" and ways[way] < max(ways.values()) - _UNLIKELY:
-            continue
-        skeleton.text = first
+    way = _way_of_the_others(skeleton, names, options, numbers, symmetric, zero_sum)
+    by_cell = prod(map(len, options)) <= _FEW_CELLS and not described
+
+    def completed(start: str, way: str) -> str:
+        skeleton.text = start
         for place, name in enumerate(names[1:], 1):
-            if way != "own":
+            if way != _OWN:
                 moves = list(names)
-                moves[0], moves[place] = (name, names[0]) if way == "mirrored" else (names[0], name)
-                call = f"{'-' * (way == 'negated')}{names[0]}_gets({', '.join(moves)})"
+                if way == _MIRRORED:
+                    moves[0], moves[place] = name, names[0]
+                call = f"{way}{names[0]}_gets({', '.join(moves)})"
                 skeleton.add(f"{_header(name, names)}    return {call}\n")
-            elif prod(map(len, options)) <= _FEW_CELLS and not (has_parameters or described):
+            elif by_cell and not has_parameters:
                 _write_cells(skeleton, name, names, options)
             else:
                 _write_function(skeleton, name, names, ranked, own=True)
-        yield with_play(skeleton.text)
+        return with_play(skeleton.text)
+
+    yield completed(first, way)
+    if way != _OWN and numbers.unused(numbers_in(first)):
+        yield completed(first, _OWN)
+    if by_cell:
+        skeleton.text = opening
+        _write_cells(skeleton, names[0], names, options)
+        yield completed(skeleton.text, way)
+
+
+def _way_of_the_others(
+    skeleton: Skeleton,
+    names: Sequence[str],
+    options: Sequence[list[Value]],
+    numbers: StoryNumbers,
+    symmetric: float,
+    zero_sum: float,
+) -> str:
+    """`_OWN`, or what stands before the first player's payoff in another's."""
+    start = f"{_header(names[1], names)}   "
+    negated, mirrored, own = skeleton.scores(start, (" return -", f" return {names[0]}_gets", " if"))
+    ways = {_OWN: own}
+    paid = _first_payoffs(skeleton, names, options).values()
+    alike = all(listed == options[0] for listed in options)
+    if alike:
+        ways[_MIRRORED] = mirrored + _QUESTION_WEIGHT * symmetric
+    if len(names) == 2:
+        opposed = negated + _QUESTION_WEIGHT * zero_sum
+        percentages = all(amount.unit in ("%", "percent") for amount in numbers.payoff_like)
+        if all(0 < payoff < 1 for payoff in paid):
+            ways["1 - "] = max(opposed, own + zero_sum)
+        elif numbers.payoff_like and percentages and all(0 <= payoff <= 100 for payoff in paid):
+            ways["100 - "] = max(opposed, own + zero_sum)
+        else:
+            # Between players with the same options, a zero sum that only one can win is hardly a game.
+            ways["-"] = opposed - _UNLIKELY * (alike and min(paid, default=0) >= 0)
+    return max(ways, key=ways.__getitem__)
 
 
 def _as_in_the_story(found: re.Match[str], numbers: StoryNumbers) -> str:

@@ -68,7 +68,7 @@ class Skeleton:
         """
         if self.scores("", ("def", "#"))[0] > _GOES_STRAIGHT_ON:
             return False
-        lines = r'(word " = " [^\n]{1,90} "\n"){0,8} "def " word'
+        lines = r'(word " = " [^\n]{0,90} [^\n{(\[,] "\n"){0,8} "def " word'
         return bool(self.write("", lines, stop=("def ",), limit=240))
 
     def players(self, *, backwards: bool = False) -> list[str]:

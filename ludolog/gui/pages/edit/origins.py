@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -26,13 +25,6 @@ MAX_MARKED_OUTCOMES = 1_500
 
 def marked_outcomes(game: Game) -> Iterator[tuple[History, Payoffs]]:
     return islice(game.outcomes(), MAX_MARKED_OUTCOMES if game.outcome_count <= MAX_MARKED_OUTCOMES else 0)
-
-
-@lru_cache(maxsize=1)
-def editable(check: ProgramCheck) -> frozenset[History]:
-    """The outcomes with a payoff that is written as a number."""
-    outcomes = marked_outcomes(check.game) if check.game else ()
-    return frozenset(history for history, _ in outcomes if any(s.number for s in check.sources(history)))
 
 
 def actions_to(game: Game, history: History) -> tuple[str, ...]:
