@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from operator import ge
 
+from ludolog.analysis.algebra.rationals import integers
 from ludolog.analysis.budget import StepBudget
 from ludolog.errors import TooLargeError
 from ludolog.game import Game, History, Node, Outcome, Payoffs
@@ -24,13 +25,15 @@ def pareto_optimal(game: Game, *, cancel: CancelToken = NEVER) -> Pareto:
     """The Pareto-optimal leaves of the game's tree."""
     complete = game.outcome_count <= MAX_OUTCOMES_LISTED
     outcomes = dict(game.outcomes()) if complete else _one_of_each_ending(game, cancel)
-    places: dict[Payoffs, list[History]] = {}
-    for place, payoffs in outcomes.items():
+    # Whole numbers in the same order are far quicker to hash and compare than fractions.
+    scaled = zip(*(integers(own) for own in zip(*outcomes.values(), strict=True)), strict=True)
+    places: dict[tuple[int, ...], list[History]] = {}
+    for place, payoffs in zip(outcomes, scaled, strict=True):
         cancel.check()
         places.setdefault(payoffs, []).append(place)
 
     budget = StepBudget(MAX_COMPARISONS, cancel, "compare every outcome")
-    front: list[Payoffs] = []
+    front: list[tuple[int, ...]] = []
     try:
         for payoffs in sorted(places, reverse=True):  # whatever improves on an outcome comes before it
             rivals = front[-1:] if len(payoffs) <= 2 else front

@@ -13,7 +13,7 @@ from ludolog.analysis.solution import GameSolution
 from ludolog.game import Chance, Matrix, Outcome, Payoffs
 
 MAX_OUTCOMES_DOTTED = 300
-_LARGEST_DRAWN = 10**100
+_LARGEST_DRAWN = Fraction(10**100)
 _NUMBERED = re.compile(r"\D*?(-?\d{1,30}(?:\.\d{1,30})?|-?\d{1,30}[/r][1-9]\d{0,30})\D*")
 
 PlotPoint = tuple[float, float]

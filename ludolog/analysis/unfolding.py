@@ -169,32 +169,32 @@ def subgame_roots(game: Game, cancel: CancelToken) -> set[Node]:
 
     It counts each set's nodes in the unfolded tree without unfolding it.
     """
+    if not has_hidden_moves(game):
+        return set(game.nodes)
+    inner = [node for node in game.nodes if not isinstance(node, Outcome)]
     ways: dict[Node, int] = dict.fromkeys(game.nodes, 0)
     ways[game.root] = 1
-    if not has_hidden_moves(game):
-        return set(ways)
-    sizes: dict[object, int] = {}
-    for node in reversed(game.nodes):
+    numbers: dict[object, int] = {}
+    set_of: dict[Node, int] = {}
+    sizes: dict[int, int] = {}
+    for node in reversed(inner):
         cancel.check()
         if isinstance(node, Decision) and node.information_set is not None:
-            sizes[set_key(node, ())] = sizes.get(set_key(node, ()), 0) + ways[node]
-        for child in () if isinstance(node, Outcome) else node.children:
+            own = set_of[node] = numbers.setdefault(set_key(node, ()), len(numbers))
+            sizes[own] = sizes.get(own, 0) + ways[node]
+        for child in node.children:
             ways[child] += ways[node]
 
-    roots = {game.root}
-    cut: dict[Node, dict[object, int]] = {}  # the sets that lie only partly below a node
-    for node in game.nodes:
+    cut: dict[Node, dict[int, int]] = {}  # the sets that lie only partly below a node
+    for node in inner:
         cancel.check()
-        counts: dict[object, int] = {}
-        for child in () if isinstance(node, Outcome) else node.children:
-            for key, count in cut[child].items():
-                counts[key] = counts.get(key, 0) + count
-        alone = True
-        if isinstance(node, Decision) and node.information_set is not None:
-            own = set_key(node, ())
-            counts[own] = counts.get(own, 0) + 1
-            alone = sizes[own] == 1
-        cut[node] = {key: count for key, count in counts.items() if count < sizes[key]}
-        if alone and not cut[node]:
-            roots.add(node)
-    return roots
+        counts = {set_of[node]: 1} if node in set_of and sizes[set_of[node]] > 1 else {}
+        for child in node.children:
+            for number, count in cut[child].items() if child in cut else ():
+                counts[number] = total = counts.get(number, 0) + count
+                if total == sizes[number]:
+                    del counts[number]
+        if counts:
+            cut[node] = counts
+    shared = {node for node, number in set_of.items() if sizes[number] > 1}
+    return {game.root, *(ways.keys() - cut.keys() - shared)}

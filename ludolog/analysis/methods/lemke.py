@@ -18,7 +18,7 @@ from ludolog.analysis.unfolding import Behaviour
 from ludolog.errors import TooLargeError
 from ludolog.tasks import CancelToken
 
-MAX_UNKNOWNS = 6_000
+MAX_UNKNOWNS = 4_000
 MAX_UNKNOWNS_PIVOTED = 1_500
 MAX_STEPS = 100_000_000
 _TRIES = 3

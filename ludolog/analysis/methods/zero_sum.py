@@ -14,11 +14,35 @@ class Minimax(NamedTuple):
     behaviour: Behaviour
 
 
+class MinimaxProgram(NamedTuple):
+    """The first unknowns are the weights of the player's sequences `mine`; the first constraints are those
+    of the rival's, `theirs`. The objective is the value of the game, in units of `unit`."""
+
+    objective: list[int]
+    constraints: list[Constraint]
+    free: range
+    mine: list[int]
+    theirs: list[int]
+    unit: Fraction
+
+
 def minimax(form: SequenceForm, player: int, rival: int, cancel: CancelToken) -> Minimax:
     """The most that `player` can be sure of against `rival`, and how both then play.
 
     Nobody else may have a choice. Raises `TooLargeError`.
     """
+    program = minimax_program(form, player, rival)
+    point, prices = maximize(program.objective, program.constraints, cancel, program.free)
+    weights = [Fraction(1)] * (form.size + 1)
+    for sequence, weight in (
+        *zip(program.mine, point, strict=False),
+        *zip(program.theirs, prices, strict=False),
+    ):
+        weights[sequence] = weight
+    return Minimax(point[len(program.mine)] * program.unit, form.behaviour(weights))
+
+
+def minimax_program(form: SequenceForm, player: int, rival: int) -> MinimaxProgram:
     own_sets, rival_sets = form.sets_of(player), form.sets_of(rival)
     # Unknowns: the weight of each of the player's sequences, the value, and a value for each rival set.
     mine = [NO_MOVE, *(action for index in own_sets for action in form.actions[index])]
@@ -40,15 +64,8 @@ def minimax(form: SequenceForm, player: int, rival: int, cancel: CancelToken) ->
         flow = {column[form.parents[index]]: -1, **{column[action]: 1 for action in form.actions[index]}}
         constraints.append(Constraint(flow, 0, equal=True))
     free = range(value, value + 1 + len(rival_sets))
-    optimum = maximize([int(unknown == value) for unknown in range(free.stop)], constraints, cancel, free)
-
-    weights = [Fraction(1)] * (form.size + 1)
-    for sequence, weight in (
-        *zip(mine, optimum.point, strict=False),
-        *zip(theirs, optimum.prices, strict=False),
-    ):
-        weights[sequence] = weight
-    return Minimax(optimum.point[value] * unit / form.scale, form.behaviour(weights))
+    objective = [int(unknown == value) for unknown in range(free.stop)]
+    return MinimaxProgram(objective, constraints, free, mine, theirs, Fraction(unit, form.scale))
 
 
 def is_strictly_competitive(form: SequenceForm, player: int, rival: int) -> bool:

@@ -86,7 +86,7 @@ def sweep_parameter(
     search.at(start)
     search.at(stop)
     try:
-        search.at(start + min(stop - start, 1) / Fraction(2))
+        search.at(start + min(stop - start, Fraction(1)) / 2)
     except InputError:
         if start.denominator != 1 or stop.denominator != 1:
             raise
@@ -161,7 +161,9 @@ class _Search:
         games = [self.at(value).game for value in self._grid]
         rounded = any(game.rounded for game in games)
         ties = find_ties(self._grid, [self._matrices[value] for value in self._grid], self._cancel)
-        tiny = min(self._stop - self._start, 1) / Fraction(10 ** (_PLACES_IF_ROUNDED if rounded else _PLACES))
+        tiny = min(self._stop - self._start, Fraction(1)) / Fraction(
+            10 ** (_PLACES_IF_ROUNDED if rounded else _PLACES)
+        )
         all_tried = 6 * len(ties.roots) <= self._affordable
         for root in ties.roots if all_tried else ():
             for value in (root.value - tiny, root.value + tiny, *[root.value] * root.exact):

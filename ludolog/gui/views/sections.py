@@ -60,19 +60,16 @@ class SectionBrowser(QTextBrowser):
             for plot in section.plots
         ]
         self.clear()
-        parts, number = [], 0
-        for index, section in enumerate(self.sections):
-            parts.append(_html(section, index, self._pages.get(section.title, 1)))
-            for plot in section.plots:
-                source = f"plot:{number}"
-                self.document().addResource(
-                    QTextDocument.ResourceType.ImageResource, QUrl(source), self._pictures[number][1]
-                )
-                image = (
-                    f'<img src="{source}" alt="{escape(plot.title)}" width="{WIDTH}" style="max-width: 100%">'
-                )
-                parts.append(f'<p style="margin: 8px 0 0 0">{image}</p>')
-                number += 1
+        images = {}
+        for number, (plot, picture) in enumerate(self._pictures):
+            source = f"plot:{number}"
+            self.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(source), picture)
+            image = f'<img src="{source}" alt="{escape(plot.title)}" width="{WIDTH}" style="max-width: 100%">'
+            images[id(plot)] = f'<p style="margin: 8px 0 0 0">{image}</p>'
+        parts = (
+            _html(section, i, self._pages.get(section.title, 1), [images[id(plot)] for plot in section.plots])
+            for i, section in enumerate(self.sections)
+        )
         self.setHtml("".join(parts))
         self.verticalScrollBar().setValue(position)
 
@@ -88,13 +85,14 @@ class SectionBrowser(QTextBrowser):
         return image
 
 
-def _html(section: Section, index: int, pages: int) -> str:
+def _html(section: Section, index: int, pages: int, images: Sequence[str]) -> str:
     colors = theme.colors()
     count = escape(section.heading.removeprefix(section.title))
     parts = [
         f'<p style="margin: {16 if index else 0}px 0 2px 0"><b>{escape(section.title)}</b>'
         f'<span style="color: {colors.muted if section.complete else colors.warning}">{count}</span></p>',
         f'<p style="margin: 0 0 2px 0; color: {colors.muted}">{escape(section.note)}</p>',
+        *images,
     ]
     room = pages * _PAGE_LINES
     for number, entry in enumerate(section.entries):
@@ -111,7 +109,7 @@ def _html(section: Section, index: int, pages: int) -> str:
             text = f'<a href="entry:{index}/{number}" style="{style}">{text}</a>'
         parts.append(f'<ul style="margin: 5px 0 0 16px; -qt-list-indent: 0"><li>{text}</li></ul>')
         parts += [
-            f'<p style="margin: 1px 0 0 28px; color: {colors.muted}">{escape(d)}</p>' for d in entry.details
+            f'<p style="margin: 3px 0 0 28px; color: {colors.muted}">{escape(d)}</p>' for d in entry.details
         ]
     if section.left_out:
         parts.append(f'<p style="margin: 4px 0 0 12px; color: {colors.muted}">{escape(section.left_out)}</p>')
