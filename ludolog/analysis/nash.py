@@ -4,40 +4,24 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import islice, product
 
-from ludolog.analysis.best_responses import Mix, even_mix, pure_nash
 from ludolog.analysis.budget import StepBudget
-from ludolog.analysis.dominance import Dominance, iterated_dominance
+from ludolog.analysis.dominance import Dominance
 from ludolog.analysis.equilibrium import Equilibria, NashEquilibrium, StrategyChoice
-from ludolog.analysis.methods.bimatrix import extreme_equilibria
-from ludolog.analysis.methods.symmetric import as_symmetric, symmetric_equilibria
-from ludolog.analysis.methods.three_players import three_player_equilibria
+from ludolog.analysis.listing import EquilibriumList, list_equilibria, list_pure
 from ludolog.analysis.phrases import listed, player_name
 from ludolog.analysis.sequence_form import SequenceForm, sequence_form
 from ludolog.analysis.strategic import StrategicForm
 from ludolog.analysis.unfolding import Behaviour, Unfolded, average
 from ludolog.errors import TooLargeError
-from ludolog.game import History, Matrix, Payoffs
+from ludolog.game import History, Payoffs
 from ludolog.tasks import CancelToken
 
-MAX_EQUILIBRIA = 2_000
-MAX_SHORTER_SIDE = 14
-MAX_STEPS = 12_000_000
 MAX_STEPS_TRACED = 200_000_000
 MAX_REGRET = Fraction(1, 10**7)
 """Of an inexact equilibrium, as a share of the widest gap between one player's payoffs."""
 
 TOO_LARGE = "The game is too large to list its equilibria."
-_ALL = "Every equilibrium is listed."
-_ALL_EXTREME = "Every extreme equilibrium is listed; where payoffs tie, blends of them can be equilibria too."
-_ALL_ISOLATED = (
-    "Every isolated equilibrium is listed, but payoffs tie, so there may be whole ranges of others."
-)
-_NOT_ALL_MIXED = "the game is too large to list all the mixed ones"
-_NOT_ALL_MIXED_OF_MANY = "with three or more players there may be mixed ones that are not"
-
-_Mixes = tuple[Mix, ...]
 
 
 @dataclass(frozen=True)
@@ -50,15 +34,6 @@ class Found:
     complete: bool
     note: str
     blends: bool = False
-
-
-@dataclass(frozen=True)
-class _Listing:
-    profiles: list[_Mixes]
-    complete: bool
-    note: str
-    rounded: bool = False
-    """Whether some may stand for irrational ones."""
 
 
 def search(
@@ -77,11 +52,11 @@ def search(
             [], [], False, _recall_note(tree, "No equilibrium is listed: the usual methods do not hold.")
         )
     if form is None:
-        listing = _Listing([], False, TOO_LARGE)
+        listing = EquilibriumList([], False, TOO_LARGE)
     elif tree.forgetful:
-        listing = _pure(form.matrix, "Only pure equilibria are searched for.", cancel)
+        listing = list_pure(form.matrix, "Only pure equilibria are searched for.", cancel)
     else:
-        listing = _listing(form.matrix, dominance, cancel)
+        listing = list_equilibria(form.matrix, dominance, cancel)
     behaviours = []
     for mixes in listing.profiles:
         assert form is not None
@@ -106,7 +81,7 @@ def search(
         sequences = sequence_form(tree, payoffs, cancel)
         for index in doubtful:
             regrets[index] = sequences.regret(behaviours[index])
-    return Found(behaviours, regrets, listing.complete, listing.note, listing.note == _ALL_EXTREME)
+    return Found(behaviours, regrets, listing.complete, listing.note, listing.blends)
 
 
 def one_equilibrium(form: SequenceForm, cancel: CancelToken) -> Behaviour:
@@ -163,95 +138,3 @@ def choices_in(tree: Unfolded, behaviour: Behaviour, start: History = ()) -> tup
 def _recall_note(tree: Unfolded, consequence: str) -> str:
     names = listed([player_name(tree.players[player]) for player in sorted(tree.forgetful)])
     return f"The game has imperfect recall: {names} can forget an earlier move or sight. {consequence}"
-
-
-def _listing(matrix: Matrix, dominance: Dominance | None, cancel: CancelToken) -> _Listing:
-    """Pure ones first. Only what strict dominance leaves can be played, and that is often small."""
-    large = sorted([0, *map(len, matrix.actions)])[-2] > MAX_SHORTER_SIDE
-    left = (dominance or iterated_dominance(matrix, mixed=large, cancel=cancel)).remaining
-    choosers = [player for player, own in enumerate(left) if len(own) > 1]
-    smaller = _among(matrix, left, choosers)
-    sizes = sorted(map(len, smaller.actions))
-
-    listing = None
-    if len(sizes) <= 1:
-        profiles = [
-            tuple(map(even_mix, sizes, zip(profile)))
-            for profile in islice(smaller.profiles(), MAX_EQUILIBRIA)
-        ]
-        if len(profiles) == len(smaller.payoffs):
-            listing = _Listing(profiles, True, _ALL_EXTREME if sizes else _ALL)
-    elif len(sizes) == 2 and sizes[0] <= MAX_SHORTER_SIDE:
-        listing = _all_extreme(smaller, cancel)
-    elif sizes == [2, 2, 2]:
-        points, regular = three_player_equilibria(smaller.payoffs)
-        profiles = [tuple((1 - share, share) for share in point) for point in points]
-        listing = _Listing(_in_order(profiles), regular, _ALL if regular else _ALL_ISOLATED, rounded=True)
-    listing = listing or _pure_and_symmetric(smaller, cancel)
-
-    profiles = []
-    for mixes in listing.profiles:
-        cancel.check()
-        whole = []
-        for player, own in enumerate(left):
-            mix = [Fraction(0)] * len(matrix.actions[player])
-            for action, share in zip(
-                own, mixes[choosers.index(player)] if len(own) > 1 else [Fraction(1)], strict=True
-            ):
-                mix[action] = share
-            whole.append(tuple(mix))
-        profiles.append(tuple(whole))
-    return _Listing(profiles, listing.complete, listing.note, listing.rounded)
-
-
-def _among(matrix: Matrix, left: Sequence[Sequence[int]], choosers: Sequence[int]) -> Matrix:
-    """The game that `choosers` play with the actions `left`."""
-    if len(choosers) == len(left) and list(map(len, left)) == list(map(len, matrix.actions)):
-        return matrix
-    names = tuple(tuple(matrix.actions[player][action] for action in left[player]) for player in choosers)
-    places = product(*(range(len(own)) for own in names))
-    cells = {
-        place: tuple(matrix.payoffs[profile][player] for player in choosers)
-        for place, profile in zip(places, product(*left), strict=True)
-    }
-    return Matrix(tuple(matrix.players[player] for player in choosers), names, cells)
-
-
-def _in_order(profiles: Sequence[_Mixes]) -> list[_Mixes]:
-    by_actions = sorted(profiles, reverse=True)
-    return sorted(by_actions, key=lambda mixes: sum(bool(share) for mix in mixes for share in mix))
-
-
-def _all_extreme(matrix: Matrix, cancel: CancelToken) -> _Listing | None:
-    rows, columns = (range(len(names)) for names in matrix.actions)
-    first, second = ([[matrix.payoffs[i, j][player] for j in columns] for i in rows] for player in (0, 1))
-    pairs = extreme_equilibria(first, second, StepBudget(MAX_STEPS, cancel, "list its equilibria"))
-    try:
-        profiles = _in_order(list(islice(pairs, MAX_EQUILIBRIA + 1)))
-    except TooLargeError:
-        return None
-    if len(profiles) > MAX_EQUILIBRIA:
-        return None
-    isolated = all(len({mixes[player] for mixes in profiles}) == len(profiles) for player in (0, 1))
-    return _Listing(profiles, True, _ALL if isolated else _ALL_EXTREME)
-
-
-def _pure(matrix: Matrix, note: str, cancel: CancelToken) -> _Listing:
-    found, sizes = pure_nash(matrix, cancel=cancel).profiles, [len(names) for names in matrix.actions]
-    if len(found) > MAX_EQUILIBRIA:
-        note = f"Only the first {MAX_EQUILIBRIA:,} of {len(found):,} pure equilibria are listed."
-    return _Listing(
-        [tuple(map(even_mix, sizes, zip(profile))) for profile in found[:MAX_EQUILIBRIA]], False, note
-    )
-
-
-def _pure_and_symmetric(matrix: Matrix, cancel: CancelToken) -> _Listing:
-    gap = _NOT_ALL_MIXED if len(matrix.players) <= 2 else _NOT_ALL_MIXED_OF_MANY
-    pure = _pure(matrix, f"Every pure equilibrium is listed, but {gap}.", cancel)
-    game = as_symmetric(matrix, cancel) if len(pure.profiles) < MAX_EQUILIBRIA else None
-    mixed = [game.profile(mix) for mix in symmetric_equilibria(game, cancel) if 1 not in mix] if game else []
-    if not mixed:
-        return pure
-    start = "Every pure equilibrium is listed" if pure.profiles else "There is no pure equilibrium"
-    note = f"{start}. The game is symmetric, and in the mixed ones here all play alike; there may be others."
-    return _Listing([*pure.profiles, *_in_order(mixed)], False, note, rounded=True)
