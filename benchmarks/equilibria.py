@@ -221,7 +221,7 @@ def large() -> None:
     for name, game in games.items():
         one_pass = seconds(lambda: sum(sum(paid) for _, paid in game.outcomes()))  # noqa: B023
         whole = seconds(lambda: work_out(solve(game)))  # noqa: B023
-        print(f"{name}: the analysis takes {whole:.2f} s, {whole / one_pass:.0f} passes over its outcomes")
+        print(f"{name}: the analysis takes {whole:.2f} s, {whole / one_pass:.0f} passes over the game")
 
 
 PARTS = {part.__name__: part for part in (listing, poker, many, large)}

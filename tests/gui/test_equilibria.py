@@ -72,3 +72,19 @@ def test_a_sweep_outlives_its_slider_but_no_other_edit(qtbot, view, solver):
     assert "change where fine is 2.5, 4 and 20" in view.browser.toPlainText()
     view.set_program(with_parameters(program, {"fare": 3}))
     assert "change where" not in view.browser.toPlainText() and "Nash" in view.browser.toPlainText()
+
+
+def test_the_window_offers_a_sweep_of_its_program(user):
+    user.load(load_example("inspection_game"))
+    pane = user.page.game_pane
+    pane.tabs.setCurrentWidget(pane.equilibria)
+    view = pane.equilibria.widget()
+    assert view.sweep.isVisible() and (view.sweep.name.currentText(), view.sweep.stop.text()) == (
+        "fine",
+        "40",
+    )
+    view.sweep.button.click()
+    user.wait(lambda: "change where fine is 2.5, 4 and 20" in view.browser.toPlainText())
+    user.load(load_example("stag_hunt"))
+    user.wait(lambda: "stag hunt" in view.browser.toPlainText())
+    assert not view.sweep.isVisible() and "fine" not in view.browser.toPlainText()
