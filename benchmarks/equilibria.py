@@ -205,8 +205,8 @@ def many() -> None:
             )
             theirs += seconds(partial(pygambit.nash.logit_solve, read(io.StringIO(text))))
         print(
-            f"{name}: {found} of {len(games)} solved; pygambit {theirs:.2f} s; tracing {tracing / theirs:.2f} "
-            f"times that, and all of solve {whole / theirs:.2f} times"
+            f"{name}: {found} of {len(games)} solved; pygambit {theirs:.2f} s; "
+            f"tracing {tracing / theirs:.2f} times that, and all of solve {whole / theirs:.2f} times"
         )
 
 

@@ -17,9 +17,12 @@ from ludolog.errors import TooLargeError
 from ludolog.game import History, Payoffs
 from ludolog.tasks import CancelToken
 
+MAX_ACTIONS_TRACED = 800
 MAX_STEPS_TRACED = 200_000_000
 MAX_REGRET = Fraction(1, 10**7)
 """Of an inexact equilibrium, as a share of the widest gap between one player's payoffs."""
+MAX_STEPS_LEARNED = 60_000_000
+MAX_REGRET_LEARNED = Fraction(1, 1_000)
 
 TOO_LARGE = "The game is too large to list its equilibria."
 
@@ -85,9 +88,10 @@ def search(
 
 
 def one_equilibrium(form: SequenceForm, cancel: CancelToken) -> Behaviour:
-    """By a linear program, Lemke's algorithm or logit tracing, as the game allows. Raises `TooLargeError`."""
+    """By the most exact method that the game's kind and size allow. Raises `TooLargeError`."""
     from ludolog.analysis.methods.agent_form import AgentForm
     from ludolog.analysis.methods.logit import logit_candidates
+    from ludolog.analysis.methods.regret_matching import learned_profiles
 
     choosers = form.choosers()
     if len(choosers) <= 1:
@@ -101,11 +105,22 @@ def one_equilibrium(form: SequenceForm, cancel: CancelToken) -> Behaviour:
             if is_strictly_competitive(form, first, second):
                 return minimax(form, first, second, cancel).behaviour
             return lemke_equilibrium(form, choosers, cancel)
-    tolerance = MAX_REGRET * form.widest_gap()
-    for mixes in logit_candidates(AgentForm.of(form), StepBudget(MAX_STEPS_TRACED, cancel, "trace")):
-        if form.regret(mixes) <= tolerance:
-            return mixes
-    raise TooLargeError(TOO_LARGE)
+    gap = form.widest_gap()
+    with suppress(TooLargeError):
+        budget = StepBudget(MAX_STEPS_TRACED, cancel, "trace")
+        for mixes in logit_candidates(AgentForm.of(form), budget) if form.size <= MAX_ACTIONS_TRACED else ():
+            if form.regret(mixes) <= MAX_REGRET * gap:
+                return mixes
+    nearest, least = None, MAX_REGRET_LEARNED * gap
+    with suppress(TooLargeError):
+        for mixes in learned_profiles(form, StepBudget(MAX_STEPS_LEARNED, cancel, "learn")):
+            if (regret := form.regret(mixes)) <= least:
+                nearest, least = mixes, regret
+            if least <= MAX_REGRET * gap:
+                break
+    if nearest is None:
+        raise TooLargeError(TOO_LARGE)
+    return nearest
 
 
 def nash_equilibria(

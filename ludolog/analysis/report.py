@@ -141,7 +141,9 @@ def equilibrium_entry(game: Game, equilibrium: NashEquilibrium, simultaneous: bo
 def rounding_remark(equilibrium: NashEquilibrium) -> tuple[str, ...]:
     if equilibrium.exact:
         return ()
-    return (f"Not exact: the probabilities are rounded, so a change could gain {about(equilibrium.regret)}.",)
+    return (
+        f"Not exact: the probabilities are approximate, so a change could gain {about(equilibrium.regret)}.",
+    )
 
 
 def _is_on(game: Game, choice: StrategyChoice, play: History) -> bool:

@@ -7,7 +7,7 @@ from ludolog.files.escaping import one_line, xml_text
 from ludolog.reports.charts import ChartAxis, ChartColors, SvgCanvas
 
 WIDTH = 380
-_TOP, _BOTTOM, _LEFT, _RIGHT = 30, 230, 50, WIDTH - 18
+_TOP, _BOTTOM, _LEFT, _RIGHT = 30, 205, 50, WIDTH - 18
 _LINE = 18
 _LETTER = 6.6
 _LONGEST_LABEL = 52

@@ -210,3 +210,12 @@ def test_a_tie_leaves_the_list_complete_if_no_earlier_choice_hangs_on_it(outside
 def test_a_range_of_equilibria_in_a_subgame_counts_as_a_tie():
     stage = matrix([[(0, 1), (4, 1)], [(-1, 0), (-1, 0)]]).to_game().root
     assert not solve(Game(("A", "B"), move(0, out=end(2, 0), enter=stage))).subgame_perfect.complete
+
+
+def test_a_tree_too_large_to_trace_gets_an_approximate_equilibrium_with_its_regret(monkeypatch):
+    monkeypatch.setattr("ludolog.analysis.nash.MAX_ACTIONS_TRACED", 0)
+    monkeypatch.setattr("ludolog.analysis.nash.MAX_STEPS_LEARNED", 10**6)
+    for seed in range(5):
+        game = random_tree(seed)
+        found = one(game)
+        assert tree_regret(game, found) == found.regret <= 0.01

@@ -17,7 +17,6 @@ from ludolog.analysis.budget import StepBudget
 from ludolog.analysis.methods.agent_form import AgentForm
 from ludolog.analysis.methods.polishing import Mask, polished
 
-MAX_ACTIONS = 1_500
 _TRIES = 6
 _LAST_PRECISION = 1e8
 _MAX_POINTS = 3_000
@@ -41,7 +40,7 @@ def logit_candidates(form: AgentForm, budget: StepBudget) -> Iterator[list[Mix]]
 
     The end of the curve comes too, as it stands. Raises `TooLargeError`.
     """
-    for seed in range(_TRIES if form.size <= MAX_ACTIONS else 0):
+    for seed in range(_TRIES):
         wanted = 10.0
         for point in _trace(form, seed, budget):
             if point.precision >= wanted:

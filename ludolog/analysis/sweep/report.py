@@ -79,14 +79,16 @@ def _played(sample: SweepSample, found: NashEquilibrium) -> str:
 
 def _example(name: str, found: SweepRange) -> Iterator[str]:
     sample = found.typical
-    for each in sample.equilibria[:_MAX_TOLD]:
+    distinct = list({each.plays: each for each in reversed(sample.equilibria)}.values())[::-1]
+    # The last is the most mixed, and so the least like the first ones.
+    for each in distinct[:-1][: _MAX_TOLD - 1] + distinct[-1:]:
         entry = equilibrium_entry(sample.game, each, sample.simultaneous)
         paid = payoff_phrase(sample.game.players, each.payoffs, readable)
         if len(each.plays) > 1:
             paid = f"on average {paid}"
-        elif len(sample.equilibria) > 1:
+        elif len(distinct) > 1:
             paid = f"{_played(sample, each)}: {paid}"
-        yield " ".join([f"With {name} at {show(sample.value)}, {paid}.", *entry.details[:_MAX_TOLD]])
+        yield " ".join([f"With {name} at {show(sample.value)}, {paid}.", *entry.details[: 2 * _MAX_TOLD]])
     for each in sample.other_nash[:_MAX_TOLD]:
         yield sentence(f"a Nash equilibrium that is not subgame-perfect: {_played(sample, each)}")
 

@@ -1,10 +1,11 @@
 """The Equilibria view: the current game, solved in the background and put into its own words."""
 
 import time
+from dataclasses import replace
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QFrame, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
 from ludolog.analysis import NashEquilibrium, solve
 from ludolog.analysis.report import Section, SectionEntry
@@ -36,14 +37,14 @@ class _Yielding(CancelToken):
         self._token.check()
 
 
-def _analyse(game: Game, repeated: bool, cancel: CancelToken) -> tuple[Section, ...]:
+def _analyse(game: Game, cancel: CancelToken) -> tuple[Section, ...]:
     from ludolog.analysis.syllabus import work_out
     from ludolog.analysis.syllabus.report import syllabus_sections
 
-    found = syllabus_sections(
-        work_out(solve(game, cancel=cancel), repeated=repeated, cancel=cancel), cancel=cancel
-    )
-    return (found[-1], *found[:-1]) if repeated else found  # what was just asked for comes first
+    found = work_out(solve(game, cancel=cancel), repeated=len(game.players) > 1, cancel=cancel)
+    if found.repetition and not found.repetition.punishments:  # nobody asked, so there is nothing to explain
+        found = replace(found, repetition=None)
+    return syllabus_sections(found, cancel=cancel)
 
 
 class EquilibriaView(QWidget):
@@ -68,29 +69,19 @@ class EquilibriaView(QWidget):
         self.stopped = EmptyState("", "", ("Solve again", self._solve))
         self.browser = SectionBrowser()
         self.browser.setAccessibleName("Equilibria and analysis of the game")
-        self.repeated = QCheckBox("Repeat for ever, with grim trigger")
-        self.repeated.setToolTip("Find the least discount factor at which each outcome lasts.")
         self.sweep = SweepForm()
-        self._footing = QFrame()
-        self._footing.setProperty("role", "pane-footing")
-        self._footing.hide()
-        options = QVBoxLayout(self._footing)
-        options.setContentsMargins(9, 6, 9, 6)
-        options.addWidget(self.repeated)
-        options.addWidget(self.sweep)
         self._stack = QStackedLayout()
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addLayout(self._stack, 1)
-        column.addWidget(self._footing)
+        column.addWidget(self.sweep)
         for page in (self.empty, self.busy, self.stopped, self.browser):
             self._stack.addWidget(page)
         self.setFocusProxy(self.browser)
 
         self._slow.timeout.connect(self._show_busy)
         self.browser.entry_picked.connect(self._pick)
-        self.repeated.toggled.connect(self._toggle_repeated)
         self.sweep.changed.connect(self._show_sweep)
 
     def set_program(self, program: str) -> None:
@@ -101,7 +92,8 @@ class EquilibriaView(QWidget):
             return
         self._game, self._pending, self._sections = game, game is not None, ()
         self.picked = None
-        self._footing.setVisible(game is not None)
+        if game is None:
+            self.set_program("")
         self._slow.stop()
         if game is not None and self.isVisible():
             self._solve()
@@ -127,13 +119,13 @@ class EquilibriaView(QWidget):
             self._job.cancel()
 
     def _solve(self) -> None:
-        game, repeated = self._game, self.repeated.isChecked()
+        game = self._game
         if game is None:
             return
         self._pending = False
         self._slow.start()
         self._job.start(
-            lambda cancel, _: _analyse(game, repeated, _Yielding(cancel)),
+            lambda cancel, _: _analyse(game, _Yielding(cancel)),
             on_done=lambda found: self._show(game, found),
             on_error=lambda error: self._fail(game, error),
         )
@@ -171,7 +163,3 @@ class EquilibriaView(QWidget):
             self._render()
         if self.sweep.sections:
             self.browser.verticalScrollBar().setValue(0)
-
-    def _toggle_repeated(self) -> None:
-        self._solve()
-        self.browser.verticalScrollBar().setValue(0)

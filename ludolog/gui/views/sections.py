@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from html import escape
 
 from PySide6.QtCore import Qt, QUrl, Signal
-from PySide6.QtGui import QImage, QPainter, QTextDocument
+from PySide6.QtGui import QImage, QPainter, QResizeEvent, QTextDocument
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
@@ -28,10 +28,11 @@ class SectionBrowser(QTextBrowser):
         self.sections: Sequence[Section] = ()
         self._pages: dict[str, int] = {}
         self._pictures: list[tuple[Plot, QImage]] = []
+        self._plot_width = WIDTH
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.document().setDocumentMargin(_MARGIN)
         self.anchorClicked.connect(self._follow)
-        theme.signals().changed.connect(self._recolor)
+        theme.signals().changed.connect(self._redraw)
 
     def set_sections(self, sections: Sequence[Section]) -> None:
         """The place in view is kept, so that a result can be watched while a slider moves."""
@@ -39,7 +40,16 @@ class SectionBrowser(QTextBrowser):
         self._pages.clear()
         self._render()
 
-    def _recolor(self) -> None:
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A narrow pane gets its plots drawn smaller, since a scaled picture has ragged text."""
+        super().resizeEvent(event)
+        room = self.width() - 2 * _MARGIN - self.verticalScrollBar().sizeHint().width()
+        width = max(min(room - room % 20, WIDTH), WIDTH // 2)
+        if width != self._plot_width:
+            self._plot_width = width
+            self._redraw()
+
+    def _redraw(self) -> None:
         self._pictures = []
         self._render()
 
@@ -64,7 +74,7 @@ class SectionBrowser(QTextBrowser):
         for number, (plot, picture) in enumerate(self._pictures):
             source = f"plot:{number}"
             self.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(source), picture)
-            image = f'<img src="{source}" alt="{escape(plot.title)}" width="{WIDTH}" style="max-width: 100%">'
+            image = f'<img src="{source}" alt="{escape(plot.title)}" width="{self._plot_width}">'
             images[id(plot)] = f'<p style="margin: 8px 0 0 0">{image}</p>'
         parts = (
             _html(section, i, self._pages.get(section.title, 1), [images[id(plot)] for plot in section.plots])
@@ -77,7 +87,10 @@ class SectionBrowser(QTextBrowser):
         colors, ratio = theme.colors(), self.devicePixelRatioF()
         palette = ChartColors(colors.text, colors.muted, colors.border, colors.players)
         renderer = QSvgRenderer(plots_svg([plot], palette, titled=False).encode())
-        image = QImage(renderer.defaultSize() * ratio, QImage.Format.Format_ARGB32_Premultiplied)
+        image = QImage(
+            renderer.defaultSize() * (ratio * self._plot_width / WIDTH),
+            QImage.Format.Format_ARGB32_Premultiplied,
+        )
         image.fill(Qt.GlobalColor.transparent)
         with QPainter(image) as painter:
             renderer.render(painter)

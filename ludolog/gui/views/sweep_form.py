@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QVBoxLayout
 
 from ludolog.analysis.report import Section
 from ludolog.errors import Cancelled, InputError, LudologError
@@ -15,7 +15,7 @@ from ludolog.solver.parameters import parameters, with_parameters
 from ludolog.tasks import CancelToken, Event, Listener, Progress
 
 
-class SweepForm(QWidget):
+class SweepForm(QFrame):
     """It is hidden while the program has no parameter."""
 
     changed = Signal()
@@ -27,6 +27,7 @@ class SweepForm(QWidget):
         self._program = ""
         self._values: dict[str, Fraction] = {}
         self._job = Job(self)
+        self.setProperty("role", "pane-footing")
         self.name = QComboBox()
         self.name.setAccessibleName("Parameter to vary")
         self.name.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -48,7 +49,7 @@ class SweepForm(QWidget):
         ):
             row.addWidget(part, part is self.name)
         column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
+        column.setContentsMargins(9, 5, 9, 5)
         column.addLayout(row)
         column.addWidget(self.status)
         for field in (self.start, self.stop):
