@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from fractions import Fraction
+from typing import Literal, TypeVar
 
 from ludolog.diagnostics import Span
-from ludolog.game import Game, History, Node, Outcome, Payoffs, show
+from ludolog.game import Game, History, Node, Outcome, show
+
+T = TypeVar("T")
 
 MOST_MISSING = 36
 """Past this many outcomes without a payoff, the matrix is the quicker place to fill them in."""
@@ -84,41 +87,51 @@ class Draft:
             for move in self.game.moves(history)
         )
 
-    def payoff_questions(self, history: History, doubt: str = "") -> list[Question]:
-        outcome = self.game.node_at(history)
-        assert isinstance(outcome, Outcome)
-        sources = self.sources.get(history, ())
-        known = [
-            history not in self.missing or bool(sources and sources[p].words)
-            for p in range(len(outcome.payoffs))
+    def unknown(self, history: History) -> list[int]:
+        """The players whose payoff at a missing outcome is not given."""
+        sources = self.sources.get(history) or (Source(),) * len(self.game.players)
+        return [
+            player for player, source in enumerate(sources) if history in self.missing and not source.words
         ]
+
+    def payoff_questions(self, history: History, doubt: str = "") -> list[Question]:
+        """For the payoffs that are missing there; or else for all, each suggesting the present one."""
+        outcome, unknown = self.game.node_at(history), self.unknown(history)
+        assert isinstance(outcome, Outcome)
         return [
             Question(
                 "payoff",
-                f"What does {name} get if {self.describe(history)}?",
+                f"What does {self.game.players[player]} get if {self.describe(history)}?",
                 doubt,
                 player,
                 history=history,
-                suggested=show(outcome.payoffs[player]) if known[player] else "",
+                suggested="" if unknown else show(outcome.payoffs[player]),
             )
-            for player, name in enumerate(self.game.players)
+            for player in unknown or range(len(outcome.payoffs))
         ]
 
-    def completed(self, payoffs: Mapping[History, Payoffs]) -> "Draft":
-        """This draft with payoffs that the user supplied."""
+    def with_payoff(self, history: History, player: int, payoff: Fraction) -> "Draft":
+        """This draft with a payoff that the user supplied."""
 
-        def rebuild(node: Node, history: History) -> Node:
+        def rebuilt(node: Node, way: History) -> Node:
             if isinstance(node, Outcome):
-                return Outcome(payoffs.get(history, node.payoffs))
-            return replace(
-                node, children=tuple(rebuild(c, (*history, i)) for i, c in enumerate(node.children))
-            )
+                return Outcome(_with_item(node.payoffs, player, payoff))
+            child = rebuilt(node.children[way[0]], way[1:])
+            return replace(node, children=_with_item(node.children, way[0], child))
 
-        supplied = (Source(words="supplied by hand"),) * len(self.game.players)
+        game = replace(self.game, root=rebuilt(self.game.root, history))
+        sources = self.sources.get(history) or (Source(),) * len(game.players)
+        settled = set(self.unknown(history)) <= {player}
+        unchanged = list(game.outcomes()) == list(self.game.outcomes())
         return replace(
             self,
-            game=replace(self.game, root=rebuild(self.game.root, ())),
-            rules="" if payoffs else self.rules,
-            sources={**self.sources, **dict.fromkeys(payoffs, supplied)},
-            missing=tuple(history for history in self.missing if history not in payoffs),
+            game=game,
+            rules=self.rules if unchanged else "",
+            confirmed=self.confirmed and unchanged,
+            sources={**self.sources, history: _with_item(sources, player, Source(words="Supplied by hand."))},
+            missing=tuple(other for other in self.missing if other != history or not settled),
         )
+
+
+def _with_item(items: tuple[T, ...], place: int, item: T) -> tuple[T, ...]:
+    return (*items[:place], item, *items[place + 1 :])

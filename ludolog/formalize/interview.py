@@ -1,6 +1,7 @@
 """Settles what a reading left open, by one short question to the user at a time."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 from ludolog.errors import InputError
 from ludolog.formalize.draft import MOST_MISSING, Draft, Question, Script
@@ -8,7 +9,7 @@ from ludolog.formalize.guided.drafting import draft_from_script
 from ludolog.formalize.guided.evidence import StoryNumbers
 from ludolog.formalize.guided.python.values import ScriptError
 from ludolog.formalize.guided.scripts import with_timing, with_value, with_watchers
-from ludolog.game import History, Outcome, Payoffs, exact
+from ludolog.game import History, exact
 
 YES, NO = "Yes", "No"
 
@@ -21,7 +22,7 @@ class Interview:
         self._numbers = StoryNumbers(story)
         self._players: list[str] = []
         self._options: list[list[str]] = []
-        self._supplied: dict[History, Payoffs] = {}
+        self._supplied: dict[tuple[History, int], Fraction] = {}
         self._watchers: dict[str, list[str]] = {}
         self._waiting = self._open(draft) if draft else [Question("players", "Who are the players?")]
         self._skipped: set[str] = set()
@@ -78,12 +79,8 @@ class Interview:
 
     def _take_payoff(self, question: Question, text: str) -> None:
         assert self.draft
-        outcome = self.draft.game.node_at(question.history)
-        assert isinstance(outcome, Outcome)
-        payoffs = list(outcome.payoffs)
-        payoffs[question.player] = exact(text)
-        self._supplied[question.history] = tuple(payoffs)
-        self.draft = self.draft.completed({question.history: tuple(payoffs)})
+        self._supplied[question.history, question.player] = payoff = exact(text)
+        self.draft = self.draft.with_payoff(question.history, question.player, payoff)
 
     def _changed_script(self, question: Question, text: str) -> Script:
         assert self.draft and self.draft.script
@@ -107,4 +104,6 @@ class Interview:
         if before and before.game.outcome_count != draft.game.outcome_count:  # the outcomes are others now
             self._supplied.clear()
             self._waiting[1:] = [question for question in self._waiting[1:] if question.kind != "payoff"]
-        self.draft = replace(draft.completed(self._supplied), doubts=before.doubts if before else ())
+        for place, payoff in self._supplied.items():
+            draft = draft.with_payoff(*place, payoff)
+        self.draft = replace(draft, doubts=before.doubts if before else ())

@@ -15,9 +15,8 @@ def _wrapped(text: str) -> str:
 
 
 def source_comment(sources: Sequence[Source]) -> str:
-    quotes = " / ".join(
-        f'"{words}"' for words in dict.fromkeys(source.words for source in sources if source.words)
-    )
+    said = (f'"{source.words}"' if source.span else source.words for source in sources if source.words)
+    quotes = " / ".join(dict.fromkeys(said))
     marks = ["Assumed."] * any(source.assumed for source in sources) + ["Unsure."] * any(
         s.unsure for s in sources
     )

@@ -238,11 +238,10 @@ def test_a_missing_payoff_is_asked_for_beside_the_game_so_far(user, guided_gives
     draft = Draft(game, {(1, 1): (Source(words="nine"), Source())}, missing=((1, 1),))
     guided_gives(FormalizeResult("", None, "guided", refusal="One payoff is missing.", draft=draft))
     bar = user.page.formalizer.questions
-    assert user.payoffs[0] == ("3", "3") and "unsure" in user.codes and bar.field.text() == "9"
-    assert reply(user, "9") == "What does Ann get if Ann plays defect and Bo plays defect?"
+    assert user.payoffs[0] == ("3", "3") and "unsure" in user.codes
     reply(user, "lots")
     assert "not a number" in bar.note.text()
-    assert reply(user, "-4").startswith("What does Bo get")
+    assert reply(user, "-4") == "What does Bo get if Ann plays defect and Bo plays defect?"
     assert user.payoffs[3] == ("9", "-4") and bar.isHidden() and "unsure" not in user.codes
 
 

@@ -161,6 +161,14 @@ def test_a_hosted_model_gets_one_call_and_one_chance_to_mend(solver):
 def test_a_hosted_model_may_say_what_is_missing_or_that_there_is_no_game(solver):
     gap = formalize(STORY, ScriptedBackend([SCRIPT.replace("else 7", "else None")]), solver, method="guided")
     assert "Ann plays sail and Bo plays sail" in gap.refusal
+    one_sided = SCRIPT.replace("return ann_gets(bo, ann)", 'return None if ann == bo == "row" else 6')
+    interview = Interview(
+        STORY, formalize(STORY, ScriptedBackend([one_sided]), solver, method="guided").draft
+    )
+    assert (interview.remaining, interview.question.player) == (1, 1)
+    interview.answer("1/2")
+    assert next(interview.draft.game.outcomes())[1] == (4, 0.5)
+    assert not (interview.draft.missing or interview.draft.doubts)
     none = formalize(STORY, ScriptedBackend(["```python\nplayers = []\n```"]), solver, method="guided")
     assert "does not seem to describe a game" in none.refusal
 

@@ -22,6 +22,7 @@ def with_open_points(draft: Draft, faults: list[str], *, timing: bool, sign: boo
     unsure = [
         question
         for history, sources in draft.sources.items()
+        if history not in draft.missing and any(source.unsure for source in sources)
         for question in draft.payoff_questions(history)
         if sources[question.player].unsure
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from ludolog.formalize.draft import Draft, Question, Script, Source
+from ludolog.formalize.draft import MOST_MISSING, Draft, Question, Script, Source
 from ludolog.formalize.guided.evidence import StoryNumbers, constants
 from ludolog.formalize.guided.playing import Played, Run, TooManyOutcomes, play_script
 from ludolog.formalize.guided.python.values import Formula
@@ -95,7 +95,16 @@ def _sources(played: Played, numbers: StoryNumbers, ranked: bool) -> dict[Histor
     is_listed = 2 * sum(map(numbers.has, paid)) > len(paid)
     step = len(ends) // _MOST_SOURCES + 1
     players = range(len(played.game.players))
-    return {h: tuple(source(run, player) for player in players) for h, run in list(ends.items())[::step]}
+    found = {h: tuple(source(run, player) for player in players) for h, run in list(ends.items())[::step]}
+    for history in list(played.unpaid)[:MOST_MISSING]:
+        known = played.runs[history].partial or (None,) * len(players)
+        found[history] = tuple(Source(unsure=True) if x is None else _quoting(x, numbers) for x in known)
+    return found
+
+
+def _quoting(value: Fraction, numbers: StoryNumbers) -> Source:
+    span = numbers.sentence_with(value)
+    return Source(span, " ".join(span.of(numbers.story).split()) if span else "Worked out by the model.")
 
 
 def _parameter_note(value: Fraction, numbers: StoryNumbers) -> str:

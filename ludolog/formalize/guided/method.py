@@ -1,6 +1,7 @@
 """The guided method from end to end: read the story into a script, check that, and write its program."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from ludolog.backends.protocol import Reply
 from ludolog.english import readable
@@ -56,9 +57,12 @@ class GuidedReading:
             self._weigh(script)
             if number == limit or any(candidate.is_clean for candidate in self.candidates):
                 break
+            if self._second_opinion and self._second_opinion[0].agrees:
+                break
             self._conversation.on_event(Text("\n# That did not pass the checks. Trying again.\n"))
         best = min(self.candidates, key=lambda candidate: candidate.cost, default=None)
-        if backend.local and not (best and best.agrees):
+        opinion = self._second_opinion
+        if backend.local and not (best and best.agrees) and not (opinion and opinion[0].agrees):
             self.no_game = self._reader.is_no_game(suspect=not (best and best.is_clean))
         return None if self.no_game else self._chosen(best)
 
@@ -101,7 +105,7 @@ class GuidedReading:
 
     def _chosen(self, best: Candidate | None) -> tuple[Draft, str] | None:
         cancel, ranked = self._conversation.cancel, self._reader.ranked
-        opinion = self._second_opinion()
+        opinion = self._second_opinion
         chosen, other = best, opinion[0] if opinion else None
         if opinion and (best is None or self._prefers(opinion, best)):
             chosen, other = other, best
@@ -112,7 +116,7 @@ class GuidedReading:
         tabular = bool(draft.script and draft.script.tabular)
         draft = with_open_points(
             draft,
-            [fault.message for fault in chosen.faults if not chosen.agrees]
+            [fault.message for fault in chosen.faults if not (chosen.agrees or draft.missing)]
             + self._reader.ask.doubts * tabular,
             timing=led and draft.script is not None and not tabular and self._reader.timing_is_unsure,
             sign=led and bool(draft.script and draft.script.negated),
@@ -120,6 +124,7 @@ class GuidedReading:
         )
         return draft, chosen.method
 
+    @cached_property
     def _second_opinion(self) -> tuple[Candidate, bool] | None:
         """The hand-written reader's, and whether the story is of the plain kind that it reads well."""
         if self._afresh or not self._conversation.backend.local:

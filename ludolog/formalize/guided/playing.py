@@ -44,6 +44,8 @@ class Run:
     turn: Turn | None = None
     payoffs: Payoffs | None = None
     terms: tuple[Term, ...] = ()
+    partial: tuple[Fraction | None, ...] = ()
+    """In place of `payoffs`, where the script pays only some of the players."""
 
 
 @dataclass
@@ -184,8 +186,10 @@ class _Player:
         except ScriptError as failure:
             error = failure
         self.fixed |= tracer.fixed_parameters
-        payoffs = tuple(map(plain, paid)) or None
-        run = Run(steps, tuple(tracer.conditions.items()), turn, payoffs, tuple(map(term, paid)))
+        payoffs, conditions = tuple(map(plain, paid)), tuple(tracer.conditions.items())
+        if None in payoffs:
+            return Run(steps, conditions, partial=payoffs), error, tracer.on_parameters
+        run = Run(steps, conditions, turn, payoffs or None, tuple(map(term, paid)))
         return run, error, tracer.on_parameters
 
     def _paid(self, tracer: Tracer, result: Value) -> list[Value]:
@@ -196,10 +200,8 @@ class _Player:
             result = [by_name.get(folded(name)) for name in self._players]
         if not isinstance(result, list | tuple) or len(result) != len(self._players):
             raise ScriptError("does not return one payoff for each player")
-        if any(value is None for value in result):
-            return []
-        paid = [tracer.calculate("+", value, Fraction(0)) for value in result]
-        return [tracer.calculate("negate", value) for value in paid] if self._negated else paid
+        operation = ("negate",) if self._negated else ("+", Fraction(0))
+        return [None if value is None else tracer.calculate(*operation, value) for value in result]
 
     def _tree(self) -> Node:
         views = {
@@ -210,7 +212,8 @@ class _Player:
         nodes: dict[History, Node] = {}
         for history, run in reversed(self._runs.items()):
             if not (turn := run.turn):
-                nodes[history] = Outcome(run.payoffs or (Fraction(0),) * len(self._players))
+                paid = run.payoffs or run.partial or (None,) * len(self._players)
+                nodes[history] = Outcome(tuple(payoff or Fraction(0) for payoff in paid))
                 continue
             children = tuple(nodes.pop((*history, index)) for index in range(len(turn.options)))
             nodes[history] = (

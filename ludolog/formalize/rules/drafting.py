@@ -45,7 +45,7 @@ def draft_from(story: str, reading: Reading, doubts: Sequence[str] = ()) -> Draf
 
     def source(fact: Fact | None) -> Source:
         if fact is None:
-            return Source()
+            return Source(unsure=True)
         return Source(
             fact.span, " ".join(fact.span.of(story).split()), assumed=not fact.amount, unsure=fact.unsure
         )
