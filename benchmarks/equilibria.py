@@ -23,7 +23,7 @@ from ludolog.analysis.nash import one_equilibrium
 from ludolog.analysis.sequence_form import SequenceForm, sequence_form
 from ludolog.analysis.syllabus import work_out
 from ludolog.analysis.unfolding import MAX_NODES_SOLVED, unfold
-from ludolog.game import Chance, Decision, Game, Matrix, Node, Outcome, as_matrix
+from ludolog.game import Chance, Decision, Game, Matrix, Node, Outcome, Payoffs, Profile, as_matrix
 from ludolog.game.efg import write_efg
 from ludolog.game.nfg import write_nfg
 from ludolog.services.load import load_game
@@ -214,7 +214,7 @@ def large() -> None:
     """Against one pass that adds up the game's payoffs."""
     games = {name: case(name) for name in ("traveler", "public8x3", "volunteer12", "cournot200")}
     names = tuple(map(str, range(200)))
-    cells = {
+    cells: dict[Profile, Payoffs] = {
         (i, j): (Fraction(2 * i - 3 * j), Fraction(2 * j - 3 * i)) for i in range(200) for j in range(200)
     }
     games["200x200 with dominant strategies"] = Matrix(("a", "b"), (names, names), cells).to_game()

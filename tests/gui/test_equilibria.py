@@ -45,12 +45,13 @@ def test_long_work_can_be_stopped_and_a_new_game_takes_over(qtbot, view):
     assert "not credible" in view.browser.toPlainText()
 
 
-def test_plots_are_drawn_and_the_game_is_repeated(qtbot, view):
+def test_plots_are_drawn_to_fit_and_the_game_is_repeated(qtbot, view):
+    view.resize(330, 500)
     view.show()
     with qtbot.waitSignal(view.solved, timeout=WAIT):
         view.set_game(matrix([[(3, 3), (0, 5)], [(5, 0), (1, 1)]]).to_game())
     picture = view.browser.document().resource(QTextDocument.ResourceType.ImageResource, QUrl("plot:1"))
-    assert picture.width() > 300 and not view.sweep.isVisible()
+    assert 250 < picture.width() <= view.browser.viewport().width() and not view.sweep.isVisible()
     assert "a discount factor of 1/2 or more" in view.browser.toPlainText()
 
 
