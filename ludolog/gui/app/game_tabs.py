@@ -58,7 +58,7 @@ class GameTabs(QStackedWidget):
         self.bar.currentChanged.connect(self._follow_bar)
         self.bar.tabMoved.connect(lambda old, new: self._tabs.insert(new, self._tabs.pop(old)))
         self.bar.tabCloseRequested.connect(lambda index: self.close_tab(self._tabs[index]))
-        self.bar.tabBarDoubleClicked.connect(lambda index: index >= 0 and self._tabs[index].ask_for_title())
+        self.bar.tabBarDoubleClicked.connect(self._ask_for_title)
         theme.signals().changed.connect(self._caption_all)
 
     def __iter__(self) -> Iterator[GameTab]:
@@ -134,6 +134,10 @@ class GameTabs(QStackedWidget):
         if self.indexOf(tab.page) < 0:
             self.addWidget(tab.page)
             self.built.emit(tab)
+
+    def _ask_for_title(self, index: int) -> None:
+        if index >= 0:
+            self._tabs[index].ask_for_title()
 
     def _follow_bar(self, index: int) -> None:
         last, tab = self._current, self._tabs[index]
