@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QSplitter, QStackedWidget, QVBoxLayout, QWidget
 
 from ludolog.agents.deal.belief import BeliefChanged
@@ -16,6 +17,16 @@ from ludolog.gui.pages.arena.transcript import TranscriptView
 from ludolog.gui.views import GameView
 from ludolog.gui.widgets.basic import EmptyState, label
 from ludolog.runs.trials import TrialEvent
+
+
+class _Boards(QStackedWidget):
+    """A splitter asks for these sizes many times in each layout, and the views are slow to work them out."""
+
+    def sizeHint(self) -> QSize:
+        return QSize(420, 400)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(320, 320)
 
 
 class LiveView(QSplitter):
@@ -39,7 +50,7 @@ class LiveView(QSplitter):
         column.addLayout(heading)
         column.addWidget(self._talk, 1)
         column.addWidget(self.seat)
-        self._boards = QStackedWidget()
+        self._boards = _Boards()
         self._boards.addWidget(self.game_view)
         self.addWidget(left)
         self.addWidget(self._boards)
