@@ -1,4 +1,4 @@
-"""Prompt templates. They hold wording only; the code that fills them holds the logic."""
+"""Prompt templates, grammars and worked examples."""
 
 from functools import cache
 from typing import TYPE_CHECKING

@@ -1,1 +1,1 @@
-"""resources"""
+"""Example games, story sets, strategies and icons."""
