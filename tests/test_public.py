@@ -50,7 +50,8 @@ FIELDS = {
     "Choice": "player after play",
     "Revision": "program check edits rewritten refusal",
     "Comparison": "relation differences certain",
-    "Formalization": "program check refusal unsure method attempts prompt_tokens completion_tokens cost",
+    "Formalization": "program check refusal unsure method attempts prompt_tokens completion_tokens cost "
+    "trusted",
 }
 ERRORS = ["LudologError", "InputError", "TooLargeError", "SetupError", "BackendError"]
 
@@ -193,7 +194,7 @@ def test_a_model_gives_a_checked_program_a_refusal_or_an_error():
     answers = ["Hello.", f"```prolog\n{swapped}```", "NO GAME: it is a recipe.", Failure(401)]
     with Loopback(answers) as server, ludolog.Model("openai/test", api_base=server.url) as model:
         result = model.formalize(HONEY.story)
-        assert (result.method, result.attempts, result.refusal) == ("repair", 2, None)
+        assert (result.method, result.attempts, result.refusal) == ("guided", 2, None)
         assert result.check.playable and result.check.story_verdict == "disagrees" and result.prompt_tokens
         refused = model.formalize("Boil the rice.")
         assert "recipe" in refused.refusal and not refused.program and not refused.check.loads

@@ -17,12 +17,13 @@ class Conversation:
     seed: int | None
     cancel: CancelToken
     on_event: Listener
-    usage: Usage = field(default_factory=Usage)
     messages: list[Message] = field(default_factory=list)
     """What each call added to the one before, and its answer."""
     last_reply: Reply | None = None
     _prompt: tuple[Message, ...] = ()
     _written: str = ""
+    _usage: Usage = field(default_factory=Usage)
+    _attempts: list[Attempt] = field(default_factory=list)
     _said: list[str] = field(default_factory=list)
 
     def call(self, request: Request, *, stream: bool = False) -> Reply:
@@ -47,14 +48,17 @@ class Conversation:
         return self.choose(request, tuple(f" {answer}" for answer in answers))
 
     def as_attempt(self, result: FormalizeResult, why_not: tuple[Diagnostic, ...] = ()) -> FormalizeResult:
-        """`result`, with all the calls as its one attempt. The reply is the model's own words only."""
-        last = self.last_reply or Reply("", "stop", self.usage, self.backend.name)
-        reply = replace(last, text="\n".join(self._said), usage=self.usage)
+        """`result`, with the calls since the last attempt as a new one."""
+        last = self.last_reply or Reply("", "stop", Usage(), self.backend.name)
+        reply = replace(last, text="\n".join(self._said), usage=self._usage)
         diagnostics = why_not or result.diagnostics
         messages = tuple(self.messages[:-1] if len(self._said) == 1 else self.messages)
-        attempt = Attempt(1, messages, reply, result.program, result.check, diagnostics, result.playable)
+        number = len(self._attempts) + 1
+        attempt = Attempt(number, messages, reply, result.program, result.check, diagnostics, result.playable)
+        self._attempts.append(attempt)
+        self.messages, self._said, self._prompt, self._usage = [], [], (), Usage()
         self.on_event(AttemptFinished(attempt))
-        return replace(result, attempts=(attempt,), usage=self.usage)
+        return replace(result, attempts=tuple(self._attempts))
 
     def _keep(self, request: Request, reply: Reply) -> None:
         goes_on = request.messages == self._prompt
@@ -70,5 +74,5 @@ class Conversation:
         self.messages.append(Message("assistant", reply.text))
         self._prompt, self._written = request.messages, request.prefill + reply.text
         self._said.append(reply.text.strip())
-        self.usage += reply.usage
+        self._usage += reply.usage
         self.last_reply = reply

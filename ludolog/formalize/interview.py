@@ -106,4 +106,6 @@ class Interview:
             self._waiting[1:] = [question for question in self._waiting[1:] if question.kind != "payoff"]
         for place, payoff in self._supplied.items():
             draft = draft.with_payoff(*place, payoff)
+        # Rules that did not play out to their game were dropped once, and must not come back unchecked.
+        draft = draft if before and before.rules else replace(draft, rules="")
         self.draft = replace(draft, doubts=before.doubts if before else ())

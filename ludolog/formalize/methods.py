@@ -65,7 +65,7 @@ def formalize(
     if method == "rules":
         from ludolog.formalize.rules.method import formalize_by_rules
 
-        return formalize_by_rules(story, conversation, solver)
+        return replace(formalize_by_rules(story, conversation, solver), usage=metered.usage)
     from ludolog.formalize.guided.method import formalize_guided
 
     result = formalize_guided(story, conversation, solver, attempts)

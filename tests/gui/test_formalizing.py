@@ -295,8 +295,8 @@ def test_attempts_show_the_models_own_words_and_a_second_reading_follows_edits(u
         reader.start()
         user.wait(lambda: not reader.running)
         assert not user.settle().page.formalizer.confirmed and "also wrote" in banner.message.text()
-        user.program.insertPlainText("% Mine now.\n")
-        user.settle()
+        user.load(ProjectFile(user.story.text(), user.program.text()))
+        reader, banner = user.page.formalizer.second_reading, user.page.formalizer.banner
         reader.start()
         user.wait(lambda: not reader.running)
         assert user.settle().page.formalizer.confirmed and "the same game" in banner.message.text()

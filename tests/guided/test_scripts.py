@@ -129,6 +129,34 @@ def test_who_knows_what():
     assert (sets(REPEATED, 0), sets(REPEATED, 1)) == (5, 5)
 
 
+@pytest.mark.parametrize(
+    ("lines", "top", "expected"),
+    [
+        (["return 6 / (0 or 2), Fraction(9, 10)"], "", (3, Fraction(9, 10))),
+        (["return sum(table), 0"], "table = []\nfor n in range(4):\n    table.append(n)\n", (6, 0)),
+        (["add()", "return pot, 0"], "pot = 1\ndef add():\n    global pot\n    pot += 4\n", (5, 0)),
+        (['return {"x", "y"} == {"y", "x", "x"}, len({1, 1})'], "", (1, 1)),
+        (["xs = [3, 1]", "xs.sort()", 'return max(*xs), str(xs[0]) + "2"'], "", (3, 12)),
+        (["return next(i for i, _ in enumerate([7], 5)), math.sqrt(16)"], "", (5, 4)),
+        (["return sum(move * day for day in range(365)), 0"], "", (66430, 0)),
+        (["x = move", "for _ in range(30):", "    x = x + x", "return x, 0"], "", (2**30, 0)),
+        (["return coin, 0"], "coin = draw([(2, 0.9), (3, 0.1)])\n", (2, 0)),
+    ],
+)
+def test_ordinary_python_means_what_it_does_in_python(solver, lines, top, expected):
+    draft, _ = drafted(play('move = choose("Ann", [1, 2])', *lines, top=top) + "print(play())\n")
+    assert next(draft.game.outcomes())[1] == expected
+    assert compare_games(draft.game, solver.check(emit(draft)).game).relation == "same"
+
+
+def test_options_and_payoffs_go_by_name_and_not_by_place():
+    script = TWO + (
+        "bo_options: list = [10]\nann_options = [1]\n"
+        "def bo_gets(bo, ann):\n    return bo - ann\ndef ann_gets(ann, bo):\n    return ann\n"
+    )
+    assert payoffs(with_play(script_in(f"```python\n{script}```\n```\nprint(players)\n```"))) == [(1, 9)]
+
+
 def test_numbers_are_exact():
     assert payoffs(play('choose("Ann", ["go"])', "return 0.1 + 0.2, 1 / 3")) == [
         (Fraction(3, 10), Fraction(1, 3))
@@ -159,6 +187,9 @@ def test_each_payoff_keeps_its_sentence_and_an_invented_one_is_unsure():
         "x = sum(range(10 ** 12))",
         "x = list(permutations(range(30)))",
         "x = 1 / 0",
+        "x = set(range(10000))",
+        'draw({"a": 0.3, "b": 0.3})',
+        'draw([1, 2], seen_by=["Cy"])',
         "play()",
         "class A: pass",
         "x = (",

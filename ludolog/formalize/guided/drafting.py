@@ -32,6 +32,8 @@ def draft_from_script(
     script: Script, numbers: StoryNumbers, cancel: CancelToken = NEVER
 ) -> tuple[Draft, list[Fault]]:
     played, grid = _played(script, cancel)
+    if error := next(filter(None, played.unpaid.values()), None):
+        raise error
     if script.ranked and any(
         isinstance(t, Formula) and t.leaves("input") for r in played.runs.values() for t in r.terms
     ):
@@ -126,9 +128,7 @@ def _assumed_choices(played: Played, numbers: StoryNumbers, grid: int) -> list[s
 def _faults(played: Played, script: Script, numbers: StoryNumbers) -> Iterator[Fault]:
     game, ends = played.game, _ends(played)
     if played.unpaid:
-        error = next(filter(None, played.unpaid.values()), None)
-        message = f"The model's script {error}." if error else "An outcome has no payoff."
-        yield Fault(message, 3 + 6 * len(played.unpaid) / game.outcome_count)
+        yield Fault("An outcome has no payoff.", 3 + 6 * len(played.unpaid) / game.outcome_count)
     movers = {run.turn.player for run in played.runs.values() if run.turn and len(run.turn.options) > 1}
     for index, player in enumerate(game.players):
         if index not in movers:

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from ludolog.backends.protocol import Reply
+from ludolog.diagnostics import Diagnostic, Span
 from ludolog.english import readable
+from ludolog.errors import BackendError
 from ludolog.formalize.conversation import Conversation
 from ludolog.formalize.draft import Draft, Script
 from ludolog.formalize.extract import extract
@@ -18,7 +20,7 @@ from ludolog.formalize.guided.python.values import ScriptError
 from ludolog.formalize.guided.readings import LedReader
 from ludolog.formalize.guided.scripts import names_no_players, with_play
 from ludolog.formalize.loop import cut_off, refusal_in
-from ludolog.formalize.result import FormalizeResult
+from ludolog.formalize.result import AttemptStarted, FormalizeResult
 from ludolog.formalize.rules.method import read_by_rules
 from ludolog.solver import Solver
 from ludolog.tasks import Text
@@ -79,16 +81,21 @@ class GuidedReading:
     def _written_scripts(self) -> Iterator[Script]:
         temperature = _SECOND_TEMPERATURE * self._afresh
         writer = ScriptWriter(self._conversation, readable(self._story).strip(), temperature)
-        for _ in range(2):
-            reply = writer.write()
+        for mending in (False, True):
+            try:
+                reply = writer.write()
+            except BackendError as error:
+                if not (self.candidates and error.of_one_request):
+                    raise
+                break
             text = script_in(reply.text)
             if "def " not in text:
                 program, refusal = extract(reply.text).program, refusal_in(reply)
                 if program or refusal:
                     raise _NoScript(program, refusal)
             self.cut_off = reply if reply.finish_reason == "length" else None
-            self.no_game = names_no_players(text)
-            if self.no_game or self.cut_off:
+            self.no_game = names_no_players(text) and not self.candidates
+            if names_no_players(text) or self.cut_off:
                 return
             try:
                 yield Script(with_play(text), ranked=self._reader.ranked)
@@ -97,9 +104,12 @@ class GuidedReading:
             last = None if self.failure else self.candidates[-1]
             if last and last.draft.missing and "None" in text:  # it says that the story leaves them out
                 return
-            writer.object_to(
-                text, [*(f.message for f in last.faults), *last.findings] if last else [self.failure]
-            )
+            faults = [*(fault.message for fault in last.faults), *last.findings] if last else [self.failure]
+            if not mending:
+                writer.object_to(text, faults)
+                found = Diagnostic("error", "script", Span(0, 0), " ".join(faults[:3]))
+                self._conversation.as_attempt(FormalizeResult("", None, "guided"), (found,))
+                self._conversation.on_event(AttemptStarted(2, 2, ()))
         if not any(candidate.agrees for candidate in self.candidates):
             yield from self._reader.from_tables()
 

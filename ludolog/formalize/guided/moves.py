@@ -21,6 +21,7 @@ from ludolog.formalize.guided.python.values import (
 )
 from ludolog.game import show
 
+_NOBODY = ("nobody", "no one", "none", "nature")
 _ROUND_STEPS = [Fraction(digit * 10**power) for power in range(9) for digit in (1, 2, 5)]
 
 
@@ -77,7 +78,7 @@ class Walk:
     """Answers a script's moves from `steps`."""
 
     def __init__(self, tracer: Tracer, steps: Sequence[Step], grid: int) -> None:
-        self.players: tuple[str, ...] = ()
+        self.players: Callable[[], tuple[str, ...]] = tuple
         self.assigning: Callable[[], str] = str
         self._tracer, self._steps, self._grid, self._taken = tracer, steps, grid, 0
 
@@ -94,9 +95,9 @@ class Walk:
 
     def _next(self) -> Value:
         step, self._taken = self._steps[self._taken], self._taken + 1
-        if isinstance(step.value, Fraction | str):
-            return Traced(step.value, Formula("input", (self._taken - 1,)))
-        return step.value
+        traced = Traced(step.value, Formula("input", (self._taken - 1,)))
+        self._tracer.inputs.append(traced if isinstance(step.value, Fraction | str) else step.value)
+        return self._tracer.inputs[-1]
 
     def _choose(self, secret: bool, player: Value, options: Value) -> Value:
         if self._taken < len(self._steps):
@@ -104,6 +105,8 @@ class Walk:
         who = self._player(player)
         listed, ends = self._listed(options)
         by_name = {action_name(self._plain(option)): option for option in listed}
+        if len(set(map(folded, by_name))) < len(by_name):
+            raise ScriptError("has two options whose names differ only in case")
         sees = _visible(self._steps, who, secret)
         known = tuple((self._steps[at].turn.player, action_name(self._steps[at].value)) for at in sees)
         raise Reached(
@@ -123,6 +126,8 @@ class Walk:
         if self._taken < len(self._steps):
             return self._next()
         tracer = self._tracer
+        if isinstance(options, list | tuple) and _are_chances(options):
+            options = {tracer.fixed(option): chance for option, chance in options}
         listed, ends = self._listed(options)
         weights = list(options.values()) if isinstance(options, dict) else [Fraction(1)] * len(listed)
         by_name: dict[str, tuple[Value, Value]] = {}
@@ -134,6 +139,8 @@ class Walk:
         total = sum(map(plain, shares))
         if not shares:
             raise ScriptError("draws from nothing")
+        if total < Fraction(98, 100):  # three of 0.33 are meant as thirds
+            raise ScriptError(f"has probabilities that add up to {show(total)}")
         if total != 1:
             shares = [tracer.calculate("/", tracer.fixed(share), total) for share in shares]
         odds = tuple(map(term, shares))
@@ -184,13 +191,22 @@ class Walk:
 
     def _among_players(self, names: Value) -> frozenset[int]:
         wanted = [folded(self._tracer.fixed(name)) for name in self._tracer.items(names)]
-        return frozenset(index for index, player in enumerate(self.players) if folded(player) in wanted)
+        names = [folded(player) for player in self.players()]
+        if strangers := [name for name in wanted if name not in (*names, *_NOBODY)]:
+            raise ScriptError(f"shows a draw to {str(strangers[0])[:40]}, who is not among its players")
+        return frozenset(index for index, name in enumerate(names) if name in wanted)
 
     def _player(self, name: Value) -> int:
-        names = list(map(folded, self.players))
+        names = list(map(folded, self.players()))
         if (wanted := folded(self._tracer.fixed(name))) not in names:
             raise ScriptError(f"lets {str(wanted)[:40]} move, who is not among its players")
         return names.index(wanted)
+
+
+def _are_chances(pairs: Sequence[Value]) -> bool:
+    """Whether a list to draw from is of results with their probabilities."""
+    chances = [plain(pair[1]) for pair in pairs if isinstance(pair, list | tuple) and len(pair) == 2]
+    return len(chances) == len(pairs) and all(isinstance(x, Fraction) for x in chances) and sum(chances) == 1
 
 
 def _visible(steps: Sequence[Step], player: int, secret: bool) -> tuple[int, ...]:

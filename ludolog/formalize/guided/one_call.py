@@ -1,6 +1,7 @@
 """Asks a back end that cannot be led line by line for the whole script."""
 
 import re
+import textwrap
 from dataclasses import dataclass, field
 
 from ludolog.backends.protocol import Message, Reply, Request
@@ -24,9 +25,9 @@ def _opening() -> tuple[Message, ...]:
 
 
 def script_in(reply: str) -> str:
-    answer = without_thoughts(reply)
+    answer = without_thoughts(reply).replace("\r\n", "\n")
     blocks = [block for block in _BLOCK.findall(answer) if "players" in block]
-    return str(blocks[-1] if blocks else answer)
+    return textwrap.dedent(max(reversed(blocks), key=lambda block: "def " in block, default=answer))
 
 
 @dataclass

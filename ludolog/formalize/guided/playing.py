@@ -1,6 +1,7 @@
 """Plays a script's `play()` through every choice and draw, which gives the game and the rules behind it."""
 
 import ast
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ from ludolog.formalize.guided.python.values import (
     Term,
     Traced,
     Tracer,
+    UnknownName,
     Value,
     folded,
     number,
@@ -29,6 +31,7 @@ from ludolog.tasks import NEVER, CancelToken
 MAX_OUTCOMES = 12_000
 _MAX_MOVES = 240
 _MAX_VARIANTS = 8
+_NUMERAL = re.compile(r"-?\d{1,15}(\.\d{1,9})?")
 
 
 class TooManyOutcomes(ScriptError):
@@ -81,11 +84,13 @@ def pays_less_than_nothing(script: str) -> bool:
     return any(payoff < 0 for _, payoffs in game.outcomes() for payoff in payoffs)
 
 
+def _assignments(module: ast.Module) -> Counter[str]:
+    return Counter(n.id for n in ast.walk(module) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store))
+
+
 def _named_numbers(module: ast.Module) -> dict[ast.AST, Traced]:
     """Each name that is given one number, once and for all, is a parameter."""
-    stored = Counter(
-        n.id for n in ast.walk(module) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
-    )
+    stored = _assignments(module)
     bodies = (node.body for node in module.body if isinstance(node, ast.FunctionDef))
     named: dict[ast.AST, Traced] = {}
     for statement in (*module.body, *(line for body in bodies for line in body)):
@@ -117,7 +122,7 @@ class _Player:
     ) -> None:
         self.fixed: set[str] = set()
         self._module, self._named, self._grid, self._cancel = module, named, grid, cancel
-        self._negated = negated
+        self._negated, self._assigned = negated, _assignments(module)
         self._players: tuple[str, ...] = ()
         self._runs: dict[History, Run] = {}
         self._variants: list[Run] = []
@@ -175,14 +180,18 @@ class _Player:
         walk = Walk(tracer, steps, self._grid)
         interpreter = Interpreter(tracer, walk.functions(), self._named)
         walk.assigning = lambda: interpreter.assigning
-        interpreter.define(self._module)
-        walk.players = self._players = _players(interpreter.names.get("players"))
+        walk.players = lambda: _players(interpreter.names.get("players"))
         turn = error = None
         paid: list[Value] = []
         try:
+            interpreter.define(self._module)
+            self._players = walk.players()
             paid = self._paid(tracer, interpreter.call("play"))
         except Reached as reached:
-            turn = reached.turn
+            turn, self._players = reached.turn, walk.players()
+        except UnknownName as failure:
+            # A name that no branch has set means that the script has no case for this outcome.
+            error = None if steps and failure.name in self._assigned else failure
         except ScriptError as failure:
             error = failure
         self.fixed |= tracer.fixed_parameters
@@ -200,6 +209,7 @@ class _Player:
             result = [by_name.get(folded(name)) for name in self._players]
         if not isinstance(result, list | tuple) or len(result) != len(self._players):
             raise ScriptError("does not return one payoff for each player")
+        result = [Fraction(x) if isinstance(x, str) and _NUMERAL.fullmatch(x) else x for x in result]
         operation = ("negate",) if self._negated else ("+", Fraction(0))
         return [None if value is None else tracer.calculate(*operation, value) for value in result]
 

@@ -22,19 +22,39 @@ def identifiers(names: Sequence[str]) -> list[str]:
 def with_play(script: str) -> str:
     """A script of simultaneous moves gives each player's options and payoff. This adds its `play`."""
     module = parse(script)
-    functions = {node.name for node in module.body if isinstance(node, ast.FunctionDef)}
+    functions = {node.name: node for node in module.body if isinstance(node, ast.FunctionDef)}
     if "play" in functions:
         return script
-    targets = (target for node in module.body if isinstance(node, ast.Assign) for target in node.targets)
-    lists = (
-        target.id for target in targets if isinstance(target, ast.Name) and target.id.endswith("_options")
-    )
-    names = [name.removesuffix("_options") for name in dict.fromkeys(lists)]
-    if not names or not all(f"{name}_gets" in functions for name in names):
+    assigned = [
+        node.id
+        for statement in module.body
+        if isinstance(statement, ast.Assign | ast.AnnAssign)
+        for node in ast.walk(statement)
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+    ]
+    lists = [name for name in dict.fromkeys(assigned) if name.endswith("options")]
+    names = [name.removesuffix("_gets") for name in functions if name.endswith("_gets")]
+    by_name = identifiers(_players_in(module))
+    names = by_name if set(by_name) == set(names) else names
+    own = [f"{name}_options" if f"{name}_options" in lists or len(lists) != 1 else lists[0] for name in names]
+    if not names or not set(own) <= set(lists):
         raise ScriptError("does not give each player's options and payoff")
-    moves = (f"{name} = choose_secretly(players[{at}], {name}_options)" for at, name in enumerate(names))
-    paid = ", ".join(f"{name}_gets({', '.join(names)})" for name in names)
-    return "\n    ".join([f"{script.rstrip()}\ndef play():", *moves, f"return [{paid}]\n"])
+    moves = (f"{name} = choose_secretly(players[{at}], {own[at]})" for at, name in enumerate(names))
+
+    def call(name: str) -> str:
+        wanted = [argument.arg for argument in functions[f"{name}_gets"].args.args]
+        return f"{name}_gets({', '.join(wanted if set(wanted) <= set(names) else names)})"
+
+    paid = f"return [{', '.join(map(call, names))}]\n"
+    return "\n    ".join([f"{script.rstrip()}\ndef play():", *moves, paid])
+
+
+def _players_in(module: ast.Module) -> list[str]:
+    for statement in module.body:
+        match statement:
+            case ast.Assign([ast.Name("players")], ast.List(names)):
+                return [str(name.value) for name in names if isinstance(name, ast.Constant)]
+    return []
 
 
 def _changed(script: str, change: Callable[[ast.AST], None]) -> str:

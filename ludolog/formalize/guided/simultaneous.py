@@ -52,7 +52,7 @@ def simultaneous_scripts(
     _write_function(skeleton, names[0], names, ranked)
     options = _options(skeleton, names)
     if len(names) == 2 and zero_sum > 0 and options[0] == options[1]:
-        _add_losses(skeleton, names, options)
+        _add_losses(skeleton, names, options, described)
     first = skeleton.text
     way = _way_of_the_others(skeleton, names, options, numbers, symmetric, zero_sum)
     by_cell = prod(map(len, options)) <= _FEW_CELLS and not described
@@ -136,14 +136,22 @@ def _write_cells(skeleton: Skeleton, name: str, names: Sequence[str], options: S
         skeleton.write(f"    if {test}:\n        return", r'" " number "\n"')
 
 
-def _add_losses(skeleton: Skeleton, names: Sequence[str], options: Sequence[list[Value]]) -> None:
-    """A model told what beats what tends to write the wins alone. A loss is then the other's win."""
+def _add_losses(
+    skeleton: Skeleton, names: Sequence[str], options: Sequence[list[Value]], described: bool
+) -> None:
+    """A model told what beats what lists the wins, and takes all else for a tie, or all for a loss."""
     paid = _first_payoffs(skeleton, names, options)
-    won = {cell for cell, payoff in paid.items() if payoff}
-    if won and len(paid) == len(options[0]) ** 2 and not any(cell[::-1] in won for cell in won):
+    won = {cell for cell, payoff in paid.items() if payoff > 0}
+    otherwise = {payoff for payoff in paid.values() if payoff <= 0}
+    if (
+        won
+        and (otherwise == {0} or (described and len(otherwise) == 1))
+        and len(paid) == len(options[0]) ** 2
+        and not any(cell[::-1] in won for cell in won)
+    ):
         name = f"{names[0]}_gets"
         wins = f"{names[0]}_wins"
-        both_ways = f"{wins}({', '.join(names)}) - {wins}({', '.join(names[::-1])})"
+        both_ways = " - ".join(f"max({wins}({', '.join(order)}), 0)" for order in (names, names[::-1]))
         skeleton.text = skeleton.text.replace(f"def {name}(", f"def {wins}(")
         skeleton.add(f"{_header(names[0], names)}    return {both_ways}\n")
 

@@ -6,9 +6,22 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import cmp_to_key, reduce
 
-from ludolog.formalize.guided.python.values import MAX_ITEMS, Range, ScriptError, Tracer, Value, number, plain
+from ludolog.formalize.guided.python.values import (
+    MAX_ITEMS,
+    Distinct,
+    Range,
+    ScriptError,
+    Tracer,
+    Value,
+    number,
+    plain,
+)
+from ludolog.game import exact
 
 Functions = dict[str, Callable[..., Value]]
+
+_INFINITIES = {"inf": "1e40", "-inf": "-1e40"}
+"""They only ever start the search for a largest or a smallest value."""
 
 
 def bounded(items: Iterable[Value]) -> list[Value]:
@@ -52,14 +65,16 @@ def built_ins(tracer: Tracer) -> Functions:
         return Range(start, stop, step[0] if step else Fraction(1))
 
     def distinct(values: Value = ()) -> list[Value]:
-        kept: list[Value] = []
+        kept = Distinct()
         for value in items(values):
             if not any(tracer.same(value, other) for other in kept):
                 kept.append(value)
         return kept
 
     def as_number(value: Value) -> Value:
-        return Fraction(tracer.fixed(value)) if isinstance(plain(value), str) else calculate("+", value, 0)
+        if not isinstance(plain(value), str):
+            return calculate("+", value, 0)
+        return exact(_INFINITIES.get(tracer.fixed(value), tracer.fixed(value)))
 
     def as_whole(value: Value) -> Value:
         found = as_number(value)
@@ -72,7 +87,19 @@ def built_ins(tracer: Tracer) -> Functions:
         return values if isinstance(values, Range) else items(values)
 
     def rounded(value: Value, digits: Value = 0) -> Fraction:
-        return Fraction(round(number(tracer.fixed(value)), whole(tracer, digits)))
+        return Fraction(round(number(tracer.fixed(value)), min(max(whole(tracer, digits), -30), 30)))
+
+    def numbered(values: Value, start: Value = 0) -> list[Value]:
+        return [(Fraction(at), value) for at, value in enumerate(items(values), whole(tracer, start))]
+
+    def ratio(top: Value, bottom: Value = 1) -> Value:
+        return calculate("/", as_number(top), bottom)
+
+    def first(values: Value, *default: Value) -> Value:
+        return [*items(values), *default][0]
+
+    def root(value: Value) -> Fraction:
+        return Fraction(f"{math.sqrt(number(tracer.fixed(value))):.6f}")
 
     def tuples(make: Callable[..., Iterable[Value]]) -> Callable[..., Value]:
         return lambda values, size=None: bounded(
@@ -86,7 +113,10 @@ def built_ins(tracer: Tracer) -> Functions:
         "ceil": lambda value: calculate("ceiling", value),
         "combinations": tuples(itertools.combinations),
         "dict": as_dict,
-        "enumerate": lambda values: [(Fraction(i), value) for i, value in enumerate(items(values))],
+        "enumerate": numbered,
+        "Fraction": ratio,
+        "next": first,
+        "sqrt": root,
         "float": as_number,
         "floor": lambda value: calculate("floor", value),
         "int": as_whole,
@@ -142,6 +172,8 @@ def _list_methods(tracer: Tracer, owner: Value) -> Functions:
         "copy": lambda: list(owner),
         "count": lambda wanted: tracer.count(owner, wanted),
         "index": index,
+        "extend": lambda more: owner.extend(bounded([*owner, *tracer.items(more)])[len(owner) :]),
+        "sort": lambda **how: owner.__setitem__(slice(None), built_ins(tracer)["sorted"](owner, **how)),
         "pop": lambda place=-1: owner.pop(whole(tracer, place)),
         "remove": lambda wanted: owner.pop(int(index(wanted))) and None,
     }

@@ -1,10 +1,13 @@
 """Follows a script's statements. It reaches nothing outside the functions that it is given."""
 
 import ast
+import reprlib
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
+from ludolog.errors import InputError
 from ludolog.formalize.guided.python.functions import bounded, built_ins, key_in, method, whole
 from ludolog.formalize.guided.python.values import (
     MAX_ITEMS,
@@ -21,12 +24,13 @@ from ludolog.formalize.guided.python.values import (
 Scope = ChainMap[str, Value]
 
 MAX_LENGTH = 20_000
-_MAX_STEPS = 50_000
-_MODULES = ("random", "math", "itertools", "np", "numpy")
+_OUTER = "outer "
+"""Marks a name that a function has declared `global` or `nonlocal`."""
+_MODULES = ("random", "math", "itertools", "fractions", "np", "numpy")
 _OPERATIONS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Mod: "%", ast.Pow: "^"}
 _SIGNS = {ast.Eq: "==", ast.Is: "==", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _OPPOSITES: dict[type, ast.cmpop] = {ast.NotEq: ast.Eq(), ast.IsNot: ast.Eq(), ast.NotIn: ast.In()}
-_MISUSE = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
+_MISUSE = (ArithmeticError, AttributeError, LookupError, InputError, RecursionError, TypeError, ValueError)
 
 
 def parse(script: str) -> ast.Module:
@@ -53,13 +57,15 @@ class Interpreter:
         self.names: Scope = ChainMap({}, dict(given), built_ins(tracer))
         self.assigning = ""
         """The name that the expression now being worked out will get."""
-        self._tracer, self._inputs, self._steps = tracer, inputs or {}, 0
+        self._tracer, self._inputs = tracer, inputs or {}
 
     def define(self, module: ast.Module) -> None:
-        """Follow the script's definitions. What else stands at its top, such as a trial run, is left out."""
+        """Follow the script's top level, but for a trial run of its own `play`."""
         for statement in module.body:
-            if isinstance(statement, ast.FunctionDef | ast.Assign | ast.AnnAssign):
-                self._run([statement], self.names)
+            names = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+            if isinstance(statement, ast.FunctionDef) or not names & {"play", "print", "__name__"}:
+                with suppress(_Jump):
+                    self._run([statement], self.names)
 
     def call(self, name: str, *arguments: Value) -> Value:
         if not callable(self.names.maps[0].get(name)):
@@ -68,11 +74,6 @@ class Interpreter:
             return self.names[name](*arguments)
         except _MISUSE as error:
             raise ScriptError(f"fails ({error})") from error
-
-    def _step(self) -> None:
-        self._steps += 1
-        if self._steps > _MAX_STEPS:
-            raise ScriptError("never ends")
 
     def _run(self, statements: Sequence[ast.stmt], scope: Scope) -> None:
         for statement in statements:
@@ -86,7 +87,7 @@ class Interpreter:
                 raise
 
     def _statement(self, node: ast.stmt, scope: Scope) -> None:
-        self._step()
+        self._tracer.spend()
         match node:
             case ast.If(test, body, otherwise):
                 self._run(body if self._holds(test, scope) else otherwise, scope)
@@ -102,9 +103,9 @@ class Interpreter:
             case ast.AugAssign(target, op, value):
                 operands = self._value(target, scope), self._value(value, scope)
                 self._assign(target, self._operate(op, *operands), scope)
-            case ast.For(target, values, body):
+            case ast.For(target, values, body, []):
                 self._loop(self._rounds(target, self._value(values, scope), scope), body, scope)
-            case ast.While(test, body):
+            case ast.While(test, body, []):
                 self._loop(iter(lambda: self._holds(test, scope), False), body, scope)
             case ast.FunctionDef(name, arguments, body):
                 scope[name] = self._function(arguments, body, scope)
@@ -112,9 +113,11 @@ class Interpreter:
                 self._value(value, scope)
             case ast.Break() | ast.Continue():
                 raise _Jump(node)
+            case ast.Global(names) | ast.Nonlocal(names):
+                scope.update({f"{_OUTER}{name}": True for name in names})
             case ast.Raise():
                 raise _Jump(ast.Return(None))
-            case ast.Pass() | ast.Import() | ast.ImportFrom() | ast.Assert() | ast.Global():
+            case ast.Pass() | ast.Import() | ast.ImportFrom() | ast.Assert():
                 pass
             case _:
                 raise ScriptError(f"has `{ast.unparse(node)[:40]}`, which is not allowed")
@@ -152,7 +155,8 @@ class Interpreter:
     def _assign(self, target: ast.expr, value: Value, scope: Scope) -> None:
         match target:
             case ast.Name(name):
-                scope[name] = value
+                outer = scope.maps[1:] if f"{_OUTER}{name}" in scope.maps[0] else []
+                next((names for names in outer if name in names), scope)[name] = value
             case ast.Tuple(parts) | ast.List(parts):
                 for part, item in zip(parts, self._tracer.items(value), strict=True):
                     self._assign(part, item, scope)
@@ -169,7 +173,7 @@ class Interpreter:
         return self._tracer.truth(self._value(test, scope))
 
     def _value(self, node: ast.expr, scope: Scope) -> Value:
-        self._step()
+        self._tracer.spend()
         tracer = self._tracer
         if node in self._inputs:
             return self._inputs[node]
@@ -186,7 +190,10 @@ class Interpreter:
                 sides = [self._value(side, scope) for side in (left, *others)]
                 return all(self._compare(op, *sides[at : at + 2]) for at, op in enumerate(ops))
             case ast.BoolOp(op, operands):
-                return (all if isinstance(op, ast.And) else any)(self._holds(x, scope) for x in operands)
+                for operand in operands[:-1]:
+                    if tracer.truth(found := self._value(operand, scope)) == isinstance(op, ast.Or):
+                        return found
+                return self._value(operands[-1], scope)
             case ast.BinOp(left, op, right):
                 return self._operate(op, self._value(left, scope), self._value(right, scope))
             case ast.UnaryOp(ast.Not(), operand):
@@ -197,14 +204,18 @@ class Interpreter:
                 return self._value(operand, scope)
             case ast.IfExp(test, body, otherwise):
                 return self._value(body if self._holds(test, scope) else otherwise, scope)
-            case ast.List(parts) | ast.Set(parts):
-                return [self._value(part, scope) for part in parts]
+            case ast.List(parts):
+                return self._values(parts, scope)
+            case ast.Set(parts):
+                return self.names.maps[-1]["set"](self._values(parts, scope))
             case ast.Tuple(parts):
-                return tuple(self._value(part, scope) for part in parts)
+                return tuple(self._values(parts, scope))
+            case ast.SetComp(part, loops):
+                return self.names.maps[-1]["set"](self._value(ast.ListComp(part, loops), scope))
             case ast.Dict(keys, values) if all(keys):
                 pairs = ((key, value) for key, value in zip(keys, values, strict=True) if key)
                 return {tracer.fixed(self._value(k, scope)): self._value(v, scope) for k, v in pairs}
-            case ast.ListComp(part, loops) | ast.GeneratorExp(part, loops) | ast.SetComp(part, loops):
+            case ast.ListComp(part, loops) | ast.GeneratorExp(part, loops):
                 return [self._value(part, inner) for inner in self._scopes(loops, scope)]
             case ast.DictComp(key, value, loops):
                 scopes = self._scopes(loops, scope)
@@ -213,7 +224,7 @@ class Interpreter:
                 return self._item(self._value(owner, scope), place, scope)
             case ast.Call(function, arguments, named):
                 return self._callee(function, scope)(
-                    *(self._value(argument, scope) for argument in arguments),
+                    *self._values(arguments, scope),
                     **{str(entry.arg): self._value(entry.value, scope) for entry in named},
                 )
             case ast.Attribute():
@@ -225,6 +236,13 @@ class Interpreter:
             case ast.FormattedValue(value):
                 return self._value(value, scope)
         raise ScriptError(f"has `{ast.unparse(node)[:40]}`, which is not allowed")
+
+    def _values(self, nodes: Sequence[ast.expr], scope: Scope) -> list[Value]:
+        found: list[Value] = []
+        for node in nodes:
+            spread = isinstance(node, ast.Starred) and node.value
+            found += self._tracer.items(self._value(spread, scope)) if spread else [self._value(node, scope)]
+        return bounded(found)
 
     def _callee(self, node: ast.expr, scope: Scope) -> Value:
         match node:
@@ -257,7 +275,7 @@ class Interpreter:
         if not isinstance(held, dict):
             return tracer.items(held)[whole(tracer, key)]
         if not (own := key_in(tracer, held, key)):
-            raise ScriptError(f"looks up {str(tracer.fixed(key))[:40]} in a table without it")
+            raise ScriptError(f"looks up {reprlib.repr(tracer.fixed(key))} in a table without it")
         return held[own[0]]
 
     def _compare(self, op: ast.cmpop, left: Value, right: Value) -> bool:
@@ -278,6 +296,8 @@ class Interpreter:
             if isinstance(op, ast.Mult):
                 times = range(min(whole(tracer, right), MAX_ITEMS + 1))
                 return bounded(item for _ in times for item in tracer.items(left))
+        if isinstance(op, ast.Add) and isinstance(plain(left), str):
+            return (tracer.fixed(left) + tracer.fixed(right))[:200]
         if isinstance(op, ast.FloorDiv):
             return tracer.calculate("floor", tracer.calculate("/", left, right))
         if type(op) not in _OPERATIONS:

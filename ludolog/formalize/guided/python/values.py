@@ -2,9 +2,11 @@
 
 import math
 import operator
+import reprlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 Value = Any
@@ -13,6 +15,8 @@ Plain = Fraction | str | bool
 
 MAX_ITEMS = 10_000
 _MOST_BITS = 400
+_MAX_STEPS = 50_000
+_LARGEST_FORMULA = 120
 
 
 class ScriptError(Exception):
@@ -34,6 +38,10 @@ class Formula:
     kind: str
     parts: tuple[Any, ...]
 
+    @cached_property
+    def size(self) -> int:
+        return 1 + sum(part.size for part in self.parts if isinstance(part, Formula))
+
     def leaves(self, kind: str) -> set[Any]:
         if self.kind in ("input", "parameter"):
             return {self.parts[0]} if self.kind == kind else set()
@@ -48,6 +56,10 @@ Condition = tuple[Formula, bool]
 class Traced:
     value: Plain
     formula: Formula
+
+
+class Distinct(list[Value]):
+    """A set, in the order in which it was written."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +89,7 @@ def term(value: Value) -> Term:
 
 def number(value: Value) -> Fraction:
     if not isinstance(value, Fraction | int):
-        raise ScriptError(f"does arithmetic on {repr(value)[:40]}")
+        raise ScriptError(f"does arithmetic on {reprlib.repr(value)}")
     exact = value if isinstance(value, Fraction) else Fraction(value)
     if max(exact.numerator.bit_length(), exact.denominator.bit_length()) > _MOST_BITS:
         raise ScriptError("reaches an enormous number")
@@ -129,6 +141,9 @@ class Tracer:
     """The answer to each condition on a parameter, in order."""
     fixed_parameters: set[str] = field(default_factory=set)
     """Those that shape the script itself, such as the length of a loop, and so cannot be varied."""
+    inputs: list[Value] = field(default_factory=list)
+    """What the run has been given so far, by index."""
+    steps: int = 0
 
     def truth(self, value: Value) -> bool:
         if isinstance(value, Range):
@@ -150,6 +165,7 @@ class Tracer:
 
     def fixed(self, value: Value) -> Value:
         """The plain value, for a use that no formula can express."""
+        self.spend()
         if isinstance(value, list | tuple):
             return type(value)(map(self.fixed, value))
         if not isinstance(value, Traced):
@@ -162,9 +178,10 @@ class Tracer:
 
     def items(self, value: Value) -> list[Value]:
         if isinstance(value, Range):
-            return Range(*self.fixed((value.start, value.stop, value.step))).numbers()
+            value = Range(*self.fixed((value.start, value.stop, value.step))).numbers()
         if not isinstance(value, list | tuple | dict):
-            raise ScriptError(f"takes {repr(plain(value))[:40]} for a list")
+            raise ScriptError(f"takes {reprlib.repr(plain(value))} for a list")
+        self.spend(len(value) // 10)
         return list(value)
 
     def calculate(self, operation: str, *operands: Value) -> Value:
@@ -172,9 +189,28 @@ class Tracer:
         result = number(_ARITHMETIC[operation](*(number(plain(part)) for part in parts)))
         if not any(isinstance(part, Traced) for part in parts):
             return result
+        if sum(part.formula.size for part in parts if isinstance(part, Traced)) > _LARGEST_FORMULA:
+            self._fix_inputs(parts)
+            return result
         return _simplified(operation, parts) or Traced(result, Formula(operation, tuple(map(term, parts))))
 
+    def _fix_inputs(self, parts: Sequence[Value]) -> None:
+        """Give up on a formula that nobody could read: the rule then holds for just these moves."""
+        for part in parts:
+            if isinstance(part, Traced):
+                self.fixed_parameters |= part.formula.leaves("parameter")
+                for index in sorted(part.formula.leaves("input")):
+                    self.fixed(self.inputs[index])
+
+    def spend(self, steps: int = 1) -> None:
+        self.steps += steps
+        if self.steps > _MAX_STEPS:
+            raise ScriptError("never ends")
+
     def compare(self, sign: str, left: Value, right: Value) -> Value:
+        self.spend()
+        if isinstance(left, Distinct) and isinstance(right, Distinct) and sign == "==":
+            return len(left) == len(right) and all(any(self.same(x, y) for y in right) for x in left)
         if isinstance(left, list | tuple) and isinstance(right, list | tuple) and sign == "==":
             return len(left) == len(right) and all(map(self.same, left, right))
         left, right = (self.truth(x) if isinstance(plain(x), bool) else x for x in (left, right))

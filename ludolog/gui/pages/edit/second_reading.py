@@ -31,7 +31,7 @@ class SecondReader(QObject):
         self._page, self._context, self._document = page, context, document
         self._checker, self._banner = checker, banner
         self._read: tuple[tuple[str, str], SecondReading] | None = None
-        self._model = ""
+        self._by_its_author = False
         self._job = Job(self)
 
     @property
@@ -46,11 +46,7 @@ class SecondReader(QObject):
     @property
     def agrees(self) -> bool:
         """A model tends to repeat its own mistakes, so it cannot vouch for a program that it wrote."""
-        return self.result is not None and self.result.verdict == "agrees" and not self._wrote_it()
-
-    def _wrote_it(self) -> bool:
-        provenance = self._document.provenance
-        return provenance.model == short_name(self._model) and not provenance.hand_edited
+        return self.result is not None and self.result.verdict == "agrees" and not self._by_its_author
 
     def start(self) -> None:
         pool, check = self._context.backends, self._checker.check
@@ -70,7 +66,8 @@ class SecondReader(QObject):
 
     def _begin(self) -> None:
         pool, solver, texts = self._context.backends, self._context.solver, self._texts()
-        name = self._model = pool.current
+        name = pool.current
+        by_its_author = self._document.provenance.model == short_name(name)
 
         def work(cancel: CancelToken, listener: Listener) -> SecondReading:
             from ludolog.formalize.history import recorded
@@ -83,12 +80,14 @@ class SecondReader(QObject):
                 return read_again(texts[0], game, backend, solver, cancel=cancel)
 
         self._banner.say("A second reading is under way…", "note", ("Stop", self.stop), closable=False)
-        self._job.start(work, on_done=lambda reading: self._finish(texts, reading), on_error=self._fail)
+        self._job.start(
+            work, on_done=lambda reading: self._finish(texts, reading, by_its_author), on_error=self._fail
+        )
 
-    def _finish(self, texts: tuple[str, str], reading: SecondReading) -> None:
-        self._read = texts, reading
+    def _finish(self, texts: tuple[str, str], reading: SecondReading, by_its_author: bool) -> None:
+        self._read, self._by_its_author = (texts, reading), by_its_author
         said = " ".join([reading.summary, *reading.differences[:2]])
-        if reading.verdict == "agrees" and self._wrote_it():
+        if reading.verdict == "agrees" and by_its_author:
             said += " It also wrote the program, so another model's reading would count for more."
         if self.result is None:
             said = "The story or the program changed during the second reading. Ask for another."
