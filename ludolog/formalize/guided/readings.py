@@ -20,6 +20,7 @@ from ludolog.formalize.guided.turns import grown_script, written_script
 _IN_TURNS = 1.0
 _TIMING_MARGIN = 2.0
 _HAS_CHANCE = -1.0
+_SURELY_CHANCE = 0.0
 _NO_GAME = -1.0
 
 
@@ -81,21 +82,23 @@ class LedReader:
         return Script(text, negated=costs, ranked=self.ranked)
 
     def _from_prose(self) -> Iterator[str]:
-        chance = max(self.ask.odds("chance"), self.ask.odds("probabilities")) > _HAS_CHANCE
+        chance = max(self.ask.odds("chance"), self.ask.odds("probabilities"))
         talk, text = self.conversation, self.text
 
         def at_once() -> Iterator[str]:
             return simultaneous_scripts(talk, text, self.ask, self.numbers, backwards=self.afresh)
 
         def written() -> Iterator[str]:
-            script = written_script(talk, text, chance=chance)
+            script = written_script(talk, text)
             yield with_timing(script, seen=False) if self.in_turns < -_TIMING_MARGIN else script
 
         def grown() -> Iterator[str]:
             yield grown_script(talk, text)
 
-        if chance:
-            ways = [written] if self.in_turns > 0 else [written, at_once]
+        if chance > _HAS_CHANCE and self.in_turns <= 0:
+            ways = [written, at_once]
+        elif chance > _SURELY_CHANCE:
+            ways = [written]
         elif self.in_turns > 0:
             ways = [written, at_once] if self.timing_is_unsure else [written, grown]
         else:

@@ -9,19 +9,16 @@ from ludolog.formalize.guided.skeleton import Skeleton, literal
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
 _MOST_TURNS = 12
+# It must not open a table of outcomes, whose keys it would then offer as moves.
+_FIRST_LINE = r'" " ([^\n{#]{1,200} | word " = draw(" [^\n]{1,200}) "\n"'
 
 
-def written_script(conversation: Conversation, story: str, *, chance: bool) -> str:
-    """The model writes `play` as it would any function. Only its first move is held to a form."""
+def written_script(conversation: Conversation, story: str) -> str:
+    """The model writes `play` as it would any function. Held to a stricter form, it writes nonsense."""
     skeleton = Skeleton(conversation, "turns", story)
-    players = " | ".join(f'"\\"{name}\\""' for name in skeleton.players())
+    skeleton.players()
     skeleton.parameters()
-    choice = f'word " = choose(" ({players}) ", " options ")\\n"'
-    draw = r'word " = draw(" [^\n]{1,200} "\n"'
-    setting = r'word " = " (options | number) "\n    "'
-    first_move = draw if chance else f'{choice} | {draw} | "for " [^\\n]{{1,60}} "\\n"'
-    rule = f'" " ({setting}){{0,4}} ({first_move})'
-    skeleton.write("def play():\n   ", rule, limit=200)
+    skeleton.write("def play():\n   ", _FIRST_LINE, limit=200)
     skeleton.write("", stop=("```", "\n\n\n", "\ndef ", "\nprint"), limit=480)
     return skeleton.text
 

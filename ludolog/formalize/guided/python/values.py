@@ -151,7 +151,7 @@ class Tracer:
         if not isinstance(value, Traced):
             return bool(value)
         if isinstance(value.value, str):
-            return True
+            raise ScriptError(f"takes the move {value.value!r} for true or false")
         if not isinstance(value.value, bool):
             return not self.truth(self.compare("==", value, Fraction(0)))
         if value.formula not in self.conditions:
