@@ -42,7 +42,7 @@ _EXPLAINED_IN = {
     "sweep": "parameters.md",
     "convert": "formats.md#converting",
     "bench": "comparing.md#running-a-benchmark",
-    "models": "models.md#local-models",
+    "models": "models.md",
     "reason": "reasoning.md",
     "play": "arena.md",
     "negotiate": "arena.md",

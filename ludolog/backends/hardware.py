@@ -59,7 +59,7 @@ def require_llama() -> None:
     if not llama_installed() and not setup_progress():
         raise BackendError(
             f"Local models need llama-cpp-python, which is not installed. {HOW_TO_INSTALL_LLAMA} "
-            "Or choose a hosted model such as gpt-4o.",
+            "Or choose a hosted model.",
             "setup",
         )
 

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from ludolog import paths
 from ludolog.backends import available_backends, open_backend
 from ludolog.backends.hardware import fit
+from ludolog.backends.hosted.model_table import lasting_model
 from ludolog.backends.model_store.header import read_header
 from ludolog.backends.model_store.local_models import add_models, list_models, remove_model
 from ludolog.cli import cli
@@ -60,7 +61,7 @@ def test_a_folder_gives_each_usable_model_once_and_nothing_is_copied(tmp_path, h
     add_models(first)
     assert installed() == {"first": "Added", "first-2": "Added"}
     assert not list(home.rglob("*.gguf"))
-    assert {"first-2", "gpt-4o", "smollm2-1.7b"} <= {choice.name for choice in available_backends()}
+    assert {"first-2", lasting_model(), "smollm2-1.7b"} <= {choice.name for choice in available_backends()}
     assert open_backend("First").path == first
     remove_model(next(model for model in list_models() if model.name == "first"))
     assert (installed(), first.exists()) == ({}, True)

@@ -51,8 +51,8 @@ def test_several_back_ends_answer_and_one_failure_spares_the_rest(qtbot, panel, 
     shows(qtbot, weak, "First wrong step. In the line “right”, up is 2, not 8.")
     shows(qtbot, right, "search(Bo) -> Bo plays right")
     assert weak.trace.toPlainText().count("First wrong step") == 1
-    assert weak.verdict.text() == "Not a best reply: Ann plays up. Best: <b>down</b>."
-    assert right.verdict.text() == "A best reply: Ann plays <b>down</b>."
+    assert weak.verdict.text() == "Not a best response: Ann plays up. Best: <b>down</b>."
+    assert right.verdict.text() == "A best response: Ann plays <b>down</b>."
     assert weak.to_fault.isVisible() and not right.to_fault.isVisible()
     theme.apply("dark")
     shows(qtbot, weak, "First wrong step")
@@ -90,10 +90,10 @@ def test_the_player_decision_and_objective_can_be_chosen(qtbot, panel, context):
     panel.question.player.setCurrentText("Bo")
     panel.question.decision.setCurrentText("after down")
     ask(qtbot, panel)
-    assert panel.columns[0].verdict.text() == "A best reply: Bo plays left."
+    assert panel.columns[0].verdict.text() == "A best response: Bo plays left."
     panel.question.objective.setCurrentText("joint welfare")
     ask(qtbot, panel)
-    assert panel.columns[0].verdict.text() == "A best reply: Bo plays right."
+    assert panel.columns[0].verdict.text() == "A best response: Bo plays right."
 
 
 def test_an_answer_outlives_an_edit_but_no_longer_claims_to_be_right(qtbot, panel, context):

@@ -68,7 +68,7 @@ CATALOG = {
         ),
         CatalogEntry(
             "smollm3-3b",
-            "SmolLM3 3B: can think first; the model that the manual's figures were measured on",
+            "SmolLM3 3B: the stand-in for the default; it can think first",
             "HuggingFaceTB/SmolLM3-3B",
             None,
             "Q4_K_M",

@@ -97,11 +97,11 @@ class AskColumn(QFrame):
                 f"{'Cut off before an answer' if answer.cut_off else 'No answer'}. Best: {best}.", "error"
             )
         elif not answer.correct:
-            self.say(f"Not a best reply: {played}. Best: {best}.", "error")
+            self.say(f"Not a best response: {played}. Best: {best}.", "error")
         elif answer.first_fault:
-            self.say(f"A best reply, with a wrong step: {played}.", "warning")
+            self.say(f"A best response, with a wrong step: {played}.", "warning")
         else:
-            self.say(f"A best reply: {played}.", "success")
+            self.say(f"A best response: {played}.", "success")
         self.to_fault.setVisible(answer.first_fault is not None)
 
     def show_error(self, error: LudologError) -> None:
