@@ -38,6 +38,7 @@ SCRIPT = (
     f"def ann_gets(ann, bo):\n   {BODY}\n"
     "def bo_gets(ann, bo):\n    return ann_gets(bo, ann)\n```"
 )
+MIRRORS = {"def bo_gets": " return ann_gets", "symmetric": "Yes"}
 TABLE = "| | left | right |\n|---|---|---|\n| up | 4, 3 | 1, 0 |\n| down | 2, 6 | 5, 7 |"
 
 
@@ -57,8 +58,7 @@ def local(writes, likes=None):
 
 
 def led(body=BODY, **likes):
-    mirrors = {"def bo_gets": " return ann_gets", "symmetric": "Yes"}
-    return local([PLAYERS, OPTIONS, OPTIONS, body, *[" 0\n"] * 4], mirrors | likes)
+    return local([PLAYERS, OPTIONS, OPTIONS, body, *[" 0\n"] * 4], MIRRORS | likes)
 
 
 def cells(result):
@@ -107,9 +107,16 @@ def test_a_table_of_single_numbers_is_zero_sum(solver):
     assert cells(result) == [[[4, -4], [-1, 1]], [[2, -2], [5, -5]]]
 
 
+def test_a_letter_that_the_model_leaves_unset_gets_a_value_marked_as_assumed(solver):
+    story = "Ann and Bo each bid from 0 to a cap, and each gets the other's bid times a bonus b."
+    model = local([PLAYERS, *[" range(0, cap + 1)\n"] * 2, " return bo * b", " 7\n", " 4\n"], MIRRORS)
+    result = formalize(story, model, solver, attempts=1)
+    assert result.game.outcome_count == 25 and "% Assumed.\nparameter(b, 7)." in result.program
+
+
 def test_a_failed_tree_is_grown_a_node_at_a_time(solver):
     story = "First Ann, who may stop: (5, 6). Past that, Bo: low (7, 8), high (9, 4)."
-    written = [PLAYERS, ' first = choose("Ann", ["stop", "go"])\n', "    return nonsense"]
+    written = [PLAYERS, ' first = choose("Ann", ["stop", "go"])\n', "    return nonsense()"]
     grown = [
         PLAYERS,
         ' ["stop", "go"])\n',
@@ -150,6 +157,12 @@ def test_the_user_settles_the_timing():
     interview.answer("Yes")
     assert not as_matrix(interview.draft.game) and not interview.draft.doubts and not interview.question
     assert next(interview.draft.game.outcomes())[1] == (-4, -4)
+
+
+def test_a_timing_that_the_story_contradicts_is_mended_without_the_model(solver):
+    moves = 'def play():\n    a, b = choose("Ann", ann_options), choose("Bo", bo_options)\n'
+    in_turns = f"{SCRIPT[:-3]}{moves}    return ann_gets(a, b), bo_gets(a, b)\n```"
+    assert cells(formalize(STORY, ScriptedBackend([in_turns]), solver, method="guided")) == CELLS
 
 
 def test_a_hosted_model_gets_one_call_and_one_chance_to_mend(solver):

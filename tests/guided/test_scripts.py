@@ -66,7 +66,7 @@ SIGNAL = play(
 )
 EXAMPLES = [
     (messages[at].content, script_in(messages[at + 1].content))
-    for messages in map(worked_examples, ("simultaneous", "turns"))
+    for messages in map(worked_examples, ("simultaneous", "turns", "chance"))
     for at in range(1, len(messages), 2)
 ]
 SCRIPTS = [AUCTION, CROWD, REPEATED, SIGNAL, *(script for _, script in EXAMPLES)]

@@ -58,6 +58,8 @@ class LlamaContext:
         parameters.kv_unified = True  # branches share the prompt's cells
         parameters.swa_full = True  # or a sliding-window model could not be rewound
         parameters.n_threads = parameters.n_threads_batch = self._threads
+        if self._model.device == "CPU":  # where it slows the short batches that a led reading is made of
+            parameters.flash_attn_type = native.LLAMA_FLASH_ATTN_TYPE_DISABLED
         parameters.abort_callback = self._should_abort
         self._pointer: Any = native.llama_init_from_model(self._model.pointer, parameters)
         self.size = size if self._pointer else 0

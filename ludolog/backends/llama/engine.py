@@ -24,6 +24,8 @@ from ludolog.worker import Json
 _FIRST_CONTEXT = 2048
 _CONTEXT_STEP = 512
 _THINKING_TOKENS = 4096
+_STATE_LAYOUT = 2
+"""Raised when the context's parameters change, so that no state saved under the old ones is loaded."""
 
 
 class LlamaEngine:
@@ -37,7 +39,14 @@ class LlamaEngine:
             model, self._fixed_size or min(_FIRST_CONTEXT, self._largest), setup["threads"]
         )
         status = path.stat()
-        identity = (path.resolve(), status.st_size, status.st_mtime_ns, native.__version__, model.device)
+        identity = (
+            path.resolve(),
+            status.st_size,
+            status.st_mtime_ns,
+            native.__version__,
+            model.device,
+            _STATE_LAYOUT,
+        )
         self._states = StateStore(Path(setup["states"]), repr(identity))
 
     def complete(self, request: Json, cancel: CancelToken, tell: Listener) -> Json:

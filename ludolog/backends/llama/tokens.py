@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 TokenPath = tuple[int, ...]
 
-_SHORTEST_MATCH = 3
-_LONGEST_DRAFT = 15
+_SHORT_DRAFT = 2
+_LONG_DRAFT = 15
+_LONG_MATCH = 24
 
 
 def common_length(first: Sequence[int], second: Sequence[int]) -> int:
@@ -18,15 +19,14 @@ def common_length(first: Sequence[int], second: Sequence[int]) -> int:
 def look_up_draft(tokens: Sequence[int], limit: int) -> TokenPath:
     """Guess what comes next: what followed the longest earlier occurrence of the last few tokens.
 
-    A wrong guess costs time, so a short match earns only a short draft.
+    A CPU takes nearly as long over six tokens as over sixteen, so a draft is either short or long.
     """
-    best_length, best_end = _SHORTEST_MATCH - 1, 0
-    tail = tokens[: -2 * _LONGEST_DRAFT - 1 : -1]
+    best_length, best_end = 0, 0
+    tail = tokens[: -_LONG_MATCH - 1 : -1]
     for end in range(len(tokens) - 1, 0, -1):
         if tokens[end - 1] == tail[0]:
             length = common_length(tokens[max(end - len(tail), 0) : end][::-1], tail)
             if length > best_length:
                 best_length, best_end = length, end
-    if not best_end:
-        return ()
-    return tuple(tokens[best_end : best_end + min(max(3, best_length // 2), limit)])
+    length = _LONG_DRAFT if best_length == _LONG_MATCH else min((best_length + 1) // 2, _SHORT_DRAFT)
+    return tuple(tokens[best_end : best_end + min(length, limit)])

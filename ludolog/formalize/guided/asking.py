@@ -19,19 +19,20 @@ _NEAR_TIE = 1.0
 
 class Questioner:
     def __init__(self, conversation: Conversation, text: str) -> None:
-        self._conversation, self._text = conversation, text
+        self.conversation, self.text = conversation, text
         self.doubts: list[str] = []
-        self._scores: dict[str, list[float]] = {}
+        self._scores: dict[tuple[Request, tuple[str, ...]], list[float]] = {}
 
     def _request(self, question: str) -> Request:
-        return Request((Message("user", f"{self._text}\n\n{question}"),))
+        return Request((Message("user", f"{self.text}\n\n{question}"),))
 
-    def scores(self, topic: str, answers: Sequence[str], **values: object) -> list[float]:
-        """The log probability of each answer. `topic` names a question in prompts/guided/questions."""
-        question = render(f"guided/questions/{topic}.j2", **values)
-        if question not in self._scores:
-            self._scores[question] = self._conversation.choose(self._request(question), tuple(answers))
-        return self._scores[question]
+    def scores(self, topic: str, answers: Sequence[str], *, lead: str = "", **values: object) -> list[float]:
+        """The log probability of each answer after `lead`. `topic` is a file in prompts/guided/questions."""
+        request = replace(self._request(render(f"guided/questions/{topic}.j2", **values)), prefill=lead)
+        key = request, tuple(answers)
+        if key not in self._scores:
+            self._scores[key] = self.conversation.choose(*key)
+        return self._scores[key]
 
     def odds(self, topic: str, answers: tuple[str, str] = ("No", "Yes"), **values: object) -> float:
         """The log odds of the second answer."""
@@ -59,7 +60,7 @@ class Questioner:
             constraint=grammar,
             prefill=f"```python\n{topic} =",
         )
-        said = without_thoughts(self._conversation.call(request).text)
+        said = without_thoughts(self.conversation.call(request).text)
         with suppress(SyntaxError, ValueError, TypeError, MemoryError, RecursionError):
             names = [str(name) for name in ast.literal_eval(said[said.find("[") : said.find("]") + 1])]
             if len({name.casefold() for name in names}) == count == len(names):

@@ -21,6 +21,8 @@ class Candidate:
     findings: tuple[str, ...]
     """Of the check against the story, which reports them itself."""
     agrees: bool
+    mistimed: bool = False
+    """The story's own words for its timing speak against the game."""
 
     @property
     def cost(self) -> float:
@@ -36,7 +38,8 @@ def weighed(draft: Draft, faults: Sequence[Fault], method: str, story: str, canc
         return Candidate(draft, tuple(faults), method, (), False)
     check = check_story(story, draft.game, cancel=cancel)
     findings = tuple(finding.message for finding in check.findings)
-    return Candidate(draft, tuple(faults), method, findings, check.verdict == "agrees")
+    mistimed = any(finding.code == "story-timing" for finding in check.findings)
+    return Candidate(draft, tuple(faults), method, findings, check.verdict == "agrees", mistimed)
 
 
 def are_alike(comparison: GameComparison, ranked: bool) -> bool:

@@ -44,6 +44,11 @@ class StoryNumbers:
         value = abs(value)
         return value in self.known or (0 < value < 1 and 1 - value in self.known)
 
+    def as_written(self, value: Fraction) -> Fraction | None:
+        """The story's number for this size: 55 for 0.55, if it has "55%"."""
+        sizes = [abs(amount.value) for amount in self.payoff_like if abs(value) in _readings(amount)]
+        return abs(value) if not value or abs(value) in sizes else next(iter(sizes), None)
+
     def invented(self, values: Iterable[Fraction]) -> list[Fraction]:
         return sorted({abs(value) for value in values if not self.has(value)} - _ARITHMETIC)
 

@@ -1,6 +1,7 @@
 """The guided method from end to end: read the story into a script, check that, and write its program."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 from ludolog.backends.protocol import Reply
@@ -18,10 +19,11 @@ from ludolog.formalize.guided.evidence import StoryNumbers
 from ludolog.formalize.guided.one_call import ScriptWriter, script_in
 from ludolog.formalize.guided.python.values import ScriptError
 from ludolog.formalize.guided.readings import LedReader
-from ludolog.formalize.guided.scripts import names_no_players, with_play
+from ludolog.formalize.guided.scripts import names_no_players, with_play, with_timing
 from ludolog.formalize.loop import cut_off, refusal_in
 from ludolog.formalize.result import AttemptStarted, FormalizeResult
 from ludolog.formalize.rules.method import read_by_rules
+from ludolog.game import as_matrix
 from ludolog.solver import Solver
 from ludolog.tasks import Text
 
@@ -57,6 +59,10 @@ class GuidedReading:
         scripts = self._reader.scripts() if backend.local else self._written_scripts()
         for number, script in enumerate(scripts, 1):
             self._weigh(script)
+            if not self.failure and self.candidates[-1].mistimed:
+                self._weigh(
+                    replace(script, text=with_timing(script.text, seen="choose_secretly" in script.text))
+                )
             if number == limit or any(candidate.is_clean for candidate in self.candidates):
                 break
             if self._second_opinion and self._second_opinion[0].agrees:
@@ -149,7 +155,10 @@ class GuidedReading:
         if rules.draft.missing:  # a gap is real if the model could only fill it with a number of its own
             return not best.is_clean and len(rules.draft.missing) == 1
         alike = with_second_opinion(best, rules, self._reader.ranked, self._conversation.cancel).confirmed
-        return not alike and (rules.cost < best.cost or (is_plain and rules.cost <= best.cost))
+        # A matrix that took the model several tries is no better founded than the rules' one.
+        both_matrices = as_matrix(rules.draft.game) and as_matrix(best.draft.game)
+        wins_ties = is_plain or bool(both_matrices and best is not self.candidates[0])
+        return not alike and (rules.cost < best.cost or (wins_ties and rules.cost == best.cost))
 
 
 def formalize_guided(

@@ -7,20 +7,20 @@ from dataclasses import dataclass, field
 from ludolog.backends.protocol import Message, Reply, Request
 from ludolog.backends.reply_parsing import without_thoughts
 from ludolog.formalize.conversation import Conversation
-from ludolog.formalize.guided.examples import worked_examples
+from ludolog.formalize.guided.examples import Kind, worked_examples
 from ludolog.prompts import render
 
 _BLOCK = re.compile(r"```[ \t]*(?:python3?|py)?[ \t]*\n(.*?)(?:```|\Z)", re.DOTALL | re.IGNORECASE)
-_SHOWN = {"simultaneous": (0, 2, 3), "turns": (0, 2, 3)}
+_SHOWN: dict[Kind, tuple[int, ...]] = {"simultaneous": (0, 2, 3), "turns": (2,), "chance": (0, 4)}
 """As many examples as leave room for a story and its script in 4,096 tokens."""
 _REPLY_TOKENS = 1200
 
 
 def _opening() -> tuple[Message, ...]:
     messages = [Message("system", render("guided/one_call.j2"))]
-    for kind in ("simultaneous", "turns"):
+    for kind, shown in _SHOWN.items():
         examples = worked_examples(kind)[1:]
-        messages += [message for at in _SHOWN[kind] for message in examples[2 * at : 2 * at + 2]]
+        messages += [message for at in shown for message in examples[2 * at : 2 * at + 2]]
     return tuple(messages)
 
 

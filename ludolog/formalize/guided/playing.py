@@ -76,12 +76,12 @@ def play_script(script: Script, *, grid: int = 0, cancel: CancelToken = NEVER) -
         named = {node: value for node, value in named.items() if value.formula.parts[0] not in player.fixed}
 
 
-def pays_less_than_nothing(script: str) -> bool:
+def sketch(script: str) -> Game | None:
+    """The script's game with its ranges thinned out, for a quick look. None if the script fails."""
     try:
-        game = play_script(Script(script), grid=6).game
+        return play_script(Script(script), grid=6).game
     except ScriptError:
-        return False
-    return any(payoff < 0 for _, payoffs in game.outcomes() for payoff in payoffs)
+        return None
 
 
 def _assignments(module: ast.Module) -> Counter[str]:

@@ -8,19 +8,21 @@ from ludolog.english import less_is_better, payoff_tables, readable
 from ludolog.formalize.conversation import Conversation
 from ludolog.formalize.draft import Script
 from ludolog.formalize.guided.asking import Questioner
+from ludolog.formalize.guided.candidates import weighed
+from ludolog.formalize.guided.drafting import draft_from_script
 from ludolog.formalize.guided.evidence import StoryNumbers
-from ludolog.formalize.guided.playing import pays_less_than_nothing
+from ludolog.formalize.guided.playing import sketch
 from ludolog.formalize.guided.python.values import ScriptError
 from ludolog.formalize.guided.scripts import with_timing
 from ludolog.formalize.guided.simultaneous import simultaneous_scripts
 from ludolog.formalize.guided.tables import script_from_tables
-from ludolog.formalize.guided.turns import grown_script, written_script
+from ludolog.formalize.guided.turns import chance_scripts, grown_script, written_script
+from ludolog.game import as_matrix
+from ludolog.storycheck.cues import CHANCE
 
-# Log odds, set on the development stories. A small model leans to "simultaneous", and to "no chance".
+# Log odds, set on the development stories. A small model leans to "simultaneous".
 _IN_TURNS = 1.0
 _TIMING_MARGIN = 2.0
-_HAS_CHANCE = -1.0
-_SURELY_CHANCE = 0.0
 _NO_GAME = -1.0
 
 
@@ -75,31 +77,42 @@ class LedReader:
 
     def _signed(self, text: str) -> Script:
         """A script that already has a negative payoff has seen to the signs itself."""
-        losses = not self.ranked and all(amount.loss for amount in self.numbers.payoff_like)
-        costs = (losses or (not self.ranked and less_is_better(self.text))) and not pays_less_than_nothing(
-            text
-        )
+        losses = all(amount.loss for amount in self.numbers.payoff_like)
+        game = None if self.ranked or not (losses or less_is_better(self.text)) else sketch(text)
+        costs = game is not None and all(payoff >= 0 for _, payoffs in game.outcomes() for payoff in payoffs)
         return Script(text, negated=costs, ranked=self.ranked)
 
+    def _agrees(self, text: str) -> bool:
+        story, cancel = self.numbers.story, self.conversation.cancel
+        try:
+            draft, faults = draft_from_script(self._signed(text), self.numbers, cancel)
+        except ScriptError:
+            return False
+        return weighed(draft, faults, "guided", story, cancel).agrees
+
     def _from_prose(self) -> Iterator[str]:
-        chance = max(self.ask.odds("chance"), self.ask.odds("probabilities"))
         talk, text = self.conversation, self.text
 
         def at_once() -> Iterator[str]:
-            return simultaneous_scripts(talk, text, self.ask, self.numbers, backwards=self.afresh)
+            return simultaneous_scripts(self.ask, self.numbers, self._agrees, backwards=self.afresh)
 
         def written() -> Iterator[str]:
             script = written_script(talk, text)
-            yield with_timing(script, seen=False) if self.in_turns < -_TIMING_MARGIN else script
+            hidden = with_timing(script, seen=False)
+            # Where each moves once whatever the other did, and little speaks for turns, they move at once.
+            game = sketch(hidden) if self.timing_is_unsure else None
+            yield hidden if self.in_turns < -_TIMING_MARGIN or (game and as_matrix(game)) else script
 
         def grown() -> Iterator[str]:
             yield grown_script(talk, text)
 
-        if chance > _HAS_CHANCE and self.in_turns <= 0:
-            ways = [written, at_once]
-        elif chance > _SURELY_CHANCE:
-            ways = [written]
-        elif self.in_turns > 0:
+        def by_chance() -> Iterator[str]:
+            # Chance that follows simultaneous moves only enters their expected payoffs.
+            return chance_scripts(talk, text, only_if_first=self.in_turns < -_TIMING_MARGIN)
+
+        if CHANCE.search(text):
+            ways = [by_chance] if self.in_turns > 0 else [by_chance, at_once]
+        elif self.in_turns > _TIMING_MARGIN * self.ranked:  # only a matrix has its outcomes ranked first
             ways = [written, at_once] if self.timing_is_unsure else [written, grown]
         else:
             ways = [at_once, written] if self.timing_is_unsure else [at_once]

@@ -93,6 +93,19 @@ def with_value(script: str, parameter: str, value: Fraction) -> str:
     return _changed(script, change)
 
 
+def letters_without_value(script: str) -> list[str]:
+    """The names that the script calculates with and never sets."""
+    nodes = list(ast.walk(parse(script)))
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    given = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    given |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    given |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    called = {node.func for node in nodes if isinstance(node, ast.Call)}
+    owners = {node.value for node in nodes if isinstance(node, ast.Attribute | ast.Subscript)}
+    used = (name.id for name in names if name not in called and name not in owners)
+    return [name for name in dict.fromkeys(used) if name not in given]
+
+
 def draws_in(script: str) -> list[str]:
     """The names that draws are assigned to."""
     return list(dict.fromkeys(re.findall(r"^\s*(\w+) = draw\(", script, re.MULTILINE)))

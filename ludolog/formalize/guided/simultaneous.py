@@ -3,19 +3,20 @@
 It writes what the first player gets. The others' payoffs mostly follow, and code then writes them.
 """
 
+import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, product
 from math import prod
 
-from ludolog.formalize.conversation import Conversation
 from ludolog.formalize.guided.asking import Questioner
 from ludolog.formalize.guided.evidence import StoryNumbers
+from ludolog.formalize.guided.matching import Place, matched
 from ludolog.formalize.guided.python.interpreter import Interpreter, parse
-from ludolog.formalize.guided.python.values import ScriptError, Tracer, UnknownName, Value, number
-from ludolog.formalize.guided.scripts import identifiers, numbers_in, with_play
+from ludolog.formalize.guided.python.values import ScriptError, Tracer, Value, number
+from ludolog.formalize.guided.scripts import identifiers, letters_without_value, numbers_in, with_play
 from ludolog.formalize.guided.skeleton import Skeleton, literal
 
 _OWN, _MIRRORED = "own", ""
@@ -32,12 +33,16 @@ _RANKS = "    # No numbers are given. Best to worst:"
 
 
 def simultaneous_scripts(
-    conversation: Conversation, story: str, ask: Questioner, numbers: StoryNumbers, *, backwards: bool
+    ask: Questioner, numbers: StoryNumbers, agrees: Callable[[str], bool], *, backwards: bool
 ) -> Iterator[str]:
-    """Scripts with the same players and options, the likeliest first. Each is written on demand."""
+    """Scripts with the same players and options, the likeliest first. Each is written on demand.
+
+    `agrees` says whether the check against the story would tick a script.
+    """
     symmetric, zero_sum = ask.odds("symmetric"), ask.odds("zero_sum")
-    skeleton = Skeleton(conversation, "simultaneous", story)
-    names = identifiers(skeleton.players(backwards=backwards))
+    skeleton = Skeleton(ask.conversation, "simultaneous", ask.text)
+    players = skeleton.players(backwards=backwards)
+    names = identifiers(players)
     lists: list[str] = []
     for name in names:
         if len(lists) > 1 and len(set(lists)) == 1 and len(names) > 3:
@@ -47,6 +52,7 @@ def simultaneous_scripts(
     described = not numbers.payoff_like and all('"' in listed for listed in lists)
     ranked = described and zero_sum < _WIN_OR_LOSE
     skeleton.text = _RANGE_END.sub(lambda found: _as_in_the_story(found, numbers), skeleton.text)
+    bare = skeleton.text
     has_parameters = not described and skeleton.parameters()
     opening = skeleton.text
     _write_function(skeleton, names[0], names, ranked)
@@ -54,31 +60,72 @@ def simultaneous_scripts(
     if len(names) == 2 and zero_sum > 0 and options[0] == options[1]:
         _add_losses(skeleton, names, options, described)
     first = skeleton.text
-    way = _way_of_the_others(skeleton, names, options, numbers, symmetric, zero_sum)
-    by_cell = prod(map(len, options)) <= _FEW_CELLS and not described
+    cells = prod(map(len, options))
+    by_cell = cells <= _FEW_CELLS and not described
 
     def completed(start: str, way: str) -> str:
+        if way != _OWN:
+            return with_play(start + _following(names, way))
         skeleton.text = start
-        for place, name in enumerate(names[1:], 1):
-            if way != _OWN:
-                moves = list(names)
-                if way == _MIRRORED:
-                    moves[0], moves[place] = name, names[0]
-                call = f"{way}{names[0]}_gets({', '.join(moves)})"
-                skeleton.add(f"{_header(name, names)}    return {call}\n")
-            elif by_cell and not has_parameters:
+        for name in names[1:]:
+            if by_cell and not has_parameters:
                 _write_cells(skeleton, name, names, options)
             else:
                 _write_function(skeleton, name, names, ranked, own=True)
+        skeleton.give_letters_values()
         return with_play(skeleton.text)
 
-    yield completed(first, way)
+    for way in [_MIRRORED] * all(listed == options[0] for listed in options) + ["-"] * (len(names) == 2):
+        if agrees(completed(first, way)):
+            yield completed(first, way)
+            return
+    way = _way_of_the_others(skeleton, names, options, numbers, symmetric, zero_sum)
+    script = completed(first, way)
+    if by_cell and not _calculates(first) and not agrees(script):
+        writers = names if way == _OWN else names[:1]
+        written = {
+            (at, cell): payoff
+            for at, name in enumerate(writers)
+            for cell, payoff in _payoffs(script, name, options).items()
+        }
+        paid = matched(written, players, numbers, ask) if len(written) == cells * len(writers) else written
+        if paid != written:
+            listed = bare + "".join(_listing(at, names, paid) for at in range(len(writers)))
+            yield with_play(listed) if way == _OWN else completed(listed, way)
+    yield script
     if way != _OWN and numbers.unused(numbers_in(first)):
         yield completed(first, _OWN)
     if by_cell:
         skeleton.text = opening
         _write_cells(skeleton, names[0], names, options)
         yield completed(skeleton.text, way)
+
+
+def _following(names: Sequence[str], way: str) -> str:
+    """The other players' payoffs, as they follow from the first one's."""
+    functions = []
+    for place, name in enumerate(names[1:], 1):
+        moves = list(names)
+        if way == _MIRRORED:
+            moves[0], moves[place] = name, names[0]
+        functions.append(f"{_header(name, names)}    return {way}{names[0]}_gets({', '.join(moves)})\n")
+    return "".join(functions)
+
+
+def _calculates(script: str) -> bool:
+    """Whether it works its payoffs out by a rule, and does not list them."""
+    functions = (node for node in parse(script).body if isinstance(node, ast.FunctionDef))
+    return any(isinstance(node, ast.BinOp) for function in functions for node in ast.walk(function))
+
+
+def _listing(player: int, names: Sequence[str], paid: Mapping[Place, Fraction]) -> str:
+    lines = (f"{_case(names, cell)} {payoff}\n" for (owner, cell), payoff in paid.items() if owner == player)
+    return _header(names[player], names) + "".join(lines)
+
+
+def _case(names: Sequence[str], cell: Sequence[Value]) -> str:
+    test = " and ".join(f"{who} == {literal(move)}" for who, move in zip(names, cell, strict=True))
+    return f"    if {test}:\n        return"
 
 
 def _way_of_the_others(
@@ -93,7 +140,7 @@ def _way_of_the_others(
     start = f"{_header(names[1], names)}   "
     negated, mirrored, own = skeleton.scores(start, (" return -", f" return {names[0]}_gets", " if"))
     ways = {_OWN: own}
-    paid = _first_payoffs(skeleton, names, options).values()
+    paid = _payoffs(skeleton.text, names[0], options).values()
     alike = all(listed == options[0] for listed in options)
     if alike:
         ways[_MIRRORED] = mirrored + _QUESTION_WEIGHT * symmetric
@@ -132,15 +179,14 @@ def _write_function(
 def _write_cells(skeleton: Skeleton, name: str, names: Sequence[str], options: Sequence[list[Value]]) -> None:
     skeleton.add(_header(name, names))
     for cell in product(*options):
-        test = " and ".join(f"{who} == {literal(move)}" for who, move in zip(names, cell, strict=True))
-        skeleton.write(f"    if {test}:\n        return", r'" " number "\n"')
+        skeleton.write(_case(names, cell), r'" " number "\n"')
 
 
 def _add_losses(
     skeleton: Skeleton, names: Sequence[str], options: Sequence[list[Value]], described: bool
 ) -> None:
     """A model told what beats what lists the wins, and takes all else for a tie, or all for a loss."""
-    paid = _first_payoffs(skeleton, names, options)
+    paid = _payoffs(skeleton.text, names[0], options)
     won = {cell for cell, payoff in paid.items() if payoff > 0}
     otherwise = {payoff for payoff in paid.values() if payoff <= 0}
     if (
@@ -156,27 +202,24 @@ def _add_losses(
         skeleton.add(f"{_header(names[0], names)}    return {both_ways}\n")
 
 
-def _first_payoffs(
-    skeleton: Skeleton, names: Sequence[str], options: Sequence[list[Value]]
-) -> dict[tuple[Value, ...], Fraction]:
-    """What the first player gets, wherever the script says."""
-    module, paid = parse(skeleton.text), {}
+def _payoffs(script: str, name: str, options: Sequence[list[Value]]) -> dict[tuple[Value, ...], Fraction]:
+    """What one player gets, wherever the script says."""
+    module, paid = parse(script), {}
     for cell in islice(product(*options), _MOST_CELLS):
         interpreter = Interpreter(Tracer(), {})
         with suppress(ScriptError):
             interpreter.define(module)
-            paid[cell] = number(interpreter.call(f"{names[0]}_gets", *cell))
+            paid[cell] = number(interpreter.call(f"{name}_gets", *cell))
     return paid
 
 
 def _options(skeleton: Skeleton, names: Sequence[str]) -> list[list[Value]]:
     """Each player's options. If they use quantities that are named further down, those are moved up."""
+    lines = skeleton.text.splitlines(keepends=True)
+    if letters_without_value("".join(lines[: len(names) + 1])):
+        skeleton.text = "".join([lines[0], *lines[len(names) + 1 :], *lines[1 : len(names) + 1]])
+    skeleton.give_letters_values()
     tracer = Tracer()
     interpreter = Interpreter(tracer, {})
-    try:
-        interpreter.define(parse(skeleton.text))
-    except UnknownName:
-        lines = skeleton.text.splitlines(keepends=True)
-        skeleton.text = "".join([lines[0], *lines[len(names) + 1 :], *lines[1 : len(names) + 1]])
-        interpreter.define(parse(skeleton.text))
+    interpreter.define(parse(skeleton.text))
     return [tracer.items(interpreter.names[f"{name}_options"]) for name in names]

@@ -1,7 +1,9 @@
 """A script that code and a local model write together: code the frame, and the model the blanks."""
 
 import ast
+import json
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,6 +12,7 @@ from ludolog.formalize.conversation import Conversation
 from ludolog.formalize.guided.asking import NAME
 from ludolog.formalize.guided.examples import OPENING, Kind, worked_examples
 from ludolog.formalize.guided.python.values import ScriptError
+from ludolog.formalize.guided.scripts import letters_without_value
 from ludolog.tasks import Text
 
 TERMS = f"""
@@ -18,6 +21,9 @@ number ::= "-"? [0-9]{{1,12}} ("." [0-9]{{1,6}} | "/" [1-9] [0-9]{{0,3}})?
 word ::= [a-zA-Z] [a-zA-Z0-9_]{{0,30}}
 options ::= "[" (name (", " name){{1,11}} | number (", " number){{1,20}}) "]" | "range(" [^\\n()]{{1,40}} ")"
 """
+_PARAMETER = re.compile(r"[A-Za-z]\w* = (-?[\d./]+|\[.*\]) *(#.*)?")
+_MOST_PARAMETERS = 8
+_MOST_LETTERS = 6
 _GOES_STRAIGHT_ON = math.log(0.2)
 
 
@@ -68,8 +74,23 @@ class Skeleton:
         """
         if self.scores("", ("def", "#"))[0] > _GOES_STRAIGHT_ON:
             return False
-        lines = r'(word " = " [^\n]{0,90} [^\n{(\[,] "\n"){0,8} "def " word'
-        return bool(self.write("", lines, stop=("def ",), limit=240))
+        start = len(self.text)
+        for _ in range(_MOST_PARAMETERS):
+            before = self.text
+            line = self.write("", stop=("\n", "def "), limit=120)
+            if not _PARAMETER.fullmatch(line):  # arithmetic here runs ahead of the story, and goes wrong
+                self.text = before
+                break
+            self.add("\n")
+        return len(self.text) > start
+
+    def give_letters_values(self) -> None:
+        """Have the model set each quantity that it has used and not set, just below the players."""
+        letters = letters_without_value(self.text)[:_MOST_LETTERS]
+        self.text, rest = (self.text.partition("\n")[0] + "\n", self.text.partition("\n")[2])
+        for letter in letters:
+            self.write(f"{letter} =", r'" " number "\n"')
+        self.text += rest
 
     def players(self, *, backwards: bool = False) -> list[str]:
         said = self.write("players =", r'" [" name (", " name){1,7} "]\n"')
@@ -89,4 +110,4 @@ def quoted(names: Sequence[object]) -> str:
 
 
 def literal(value: object) -> str:
-    return f'"{value}"' if isinstance(value, str) else str(value)
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str) else str(value)

@@ -1,5 +1,6 @@
 """A script from a story's tables. Code has the numbers; the model only says whose they are."""
 
+import json
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,6 +10,7 @@ from itertools import product
 from ludolog.english import StoryTable, amounts
 from ludolog.formalize.guided.asking import Questioner
 from ludolog.formalize.guided.python.values import ScriptError
+from ludolog.formalize.guided.turns import drawn_state
 from ludolog.game import show
 
 _CONVENTION = 2.5
@@ -74,6 +76,8 @@ def _players(table: StoryTable, count: int, ask: Questioner) -> list[str]:
         if count == len(set(filter(None, written))) == len(written):
             return written
     players = ask.names("players", count)
+    if set(players) & {*table.rows, *table.columns}:  # it has named options
+        return ["Row player", "Column player", "Third player"][:count]
     row = _named_in(table.beside or (table.rows or ("",))[0], players)
     column = _named_in(table.above or (table.columns or ("",))[0], players)
     if row is None:
@@ -91,6 +95,7 @@ def _row_player(table: StoryTable, players: Sequence[str], ask: Questioner) -> i
         for labels in (table.rows, table.columns)
     )
     scores = [one - two for one, two in zip(rows, columns, strict=True)]
+    scores[0] += _CONVENTION
     return ask.best(scores, "Who chooses the row of the table?")
 
 
@@ -147,10 +152,8 @@ def _draw(titles: Sequence[str], players: Sequence[str], story: str, ask: Questi
     ]
     if sum(odds) >= 1:
         raise ScriptError("gives the tables probabilities that add up to over 1")
-    chances = ", ".join(f"{t!r}: {p}" for t, p in zip(titles, [*odds, 1 - sum(odds)], strict=True))
-    groups = {"Neither": [], "Both": list(players), **{f"Only {name}": [name] for name in players}}
-    watchers = list(groups.values())[ask.pick("knows_table", list(groups), players=players)]
-    return f"state = draw({{{chances}}}, seen_by={watchers!r})"
+    chances = ", ".join(f"{json.dumps(t)}: {p}" for t, p in zip(titles, [*odds, 1 - sum(odds)], strict=True))
+    return drawn_state(ask.conversation, ask.text, players, chances)
 
 
 def _from_outcome_list(table: StoryTable, ask: Questioner) -> str | None:

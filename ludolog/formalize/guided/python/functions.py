@@ -154,6 +154,7 @@ def method(tracer: Tracer, owner: Value, name: str) -> Callable[..., Value]:
     elif isinstance(plain(owner), str):
         # Case never matters here, so these change nothing.
         methods = dict.fromkeys(("lower", "upper", "strip", "title", "capitalize"), lambda: owner)
+        methods["split"] = lambda mark=None: tracer.fixed(owner).split(mark)
         methods["startswith"] = lambda start: tracer.fixed(owner).casefold().startswith(start.casefold())
     if name not in methods:
         raise ScriptError(f"calls `{name}`, which is not allowed")

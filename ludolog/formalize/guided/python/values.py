@@ -2,6 +2,7 @@
 
 import math
 import operator
+import re
 import reprlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ MAX_ITEMS = 10_000
 _MOST_BITS = 400
 _MAX_STEPS = 50_000
 _LARGEST_FORMULA = 120
+_NEGATIVE = re.compile(r"(no|not|do not|don't|false)\b")
 
 
 class ScriptError(Exception):
@@ -150,8 +152,8 @@ class Tracer:
             return bool(self.items(value))
         if not isinstance(value, Traced):
             return bool(value)
-        if isinstance(value.value, str):
-            raise ScriptError(f"takes the move {value.value!r} for true or false")
+        if isinstance(value.value, str):  # a model that offers "buy" and "not buy" goes on `if move:`
+            return not _NEGATIVE.match(folded(self.fixed(value)))
         if not isinstance(value.value, bool):
             return not self.truth(self.compare("==", value, Fraction(0)))
         if value.formula not in self.conditions:
