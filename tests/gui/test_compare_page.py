@@ -72,6 +72,7 @@ def test_answers_are_grouped_by_meaning_and_the_disputed_cell_opens_in_the_edito
     project, select = opened.args
     assert (project.story, project.program, tuple(select)) == (STORY.text, wrong.answer.program, (0, 0))
     assert (project.provenance.model, project.provenance.method) == ("<b>wrong</b>", wrong.answer.method)
+    assert project.attempts[-1].messages[-1].content == wrong.answer.attempts[-1].reply.text
 
     page.tabs.setCurrentWidget(page.diff)
     page.diff.first.setCurrentIndex(0)

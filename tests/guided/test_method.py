@@ -14,6 +14,7 @@ from ludolog.formalize.draft import Script
 from ludolog.formalize.guided.doubts import with_open_points
 from ludolog.formalize.guided.drafting import draft_from_script
 from ludolog.formalize.guided.evidence import StoryNumbers
+from ludolog.formalize.guided.matching import best_assignment
 from ludolog.formalize.guided.one_call import script_in
 from ludolog.formalize.guided.scripts import with_play
 from ludolog.formalize.interview import Interview
@@ -39,6 +40,7 @@ SCRIPT = (
     "def bo_gets(ann, bo):\n    return ann_gets(bo, ann)\n```"
 )
 MIRRORS = {"def bo_gets": " return ann_gets", "symmetric": "Yes"}
+ZERO_SUM = {"zero-sum": "Yes"}
 TABLE = "| | left | right |\n|---|---|---|\n| up | 4, 3 | 1, 0 |\n| down | 2, 6 | 5, 7 |"
 
 
@@ -231,3 +233,51 @@ def test_the_real_small_model_goes_through_in_4096_tokens(solver, tiny_gguf, sto
         model.close()
     assert result.usage.completion_tokens and result.attempts[0].reply.text
     assert result.playable or result.refusal or result.diagnostics[0].code == "no-program"
+
+
+def test_numbers_handed_out_in_the_storys_order_are_matched_to_their_cells(solver):
+    story = "Ann scores 8 rowing past Bo's sail, 3 by his oars, 5 sailing past his oars, 1 by his sail."
+    in_order = ' if ann == "row":\n        return 8 if bo == "row" else 3\n    return 5 if bo == "row" else 1'
+    beliefs = {("row", "row"): " 3", ("row", "sail"): " 8", ("sail", "row"): " 5", ("sail", "sail"): " 5"}
+    likes = {f'Ann chooses "{a}" and Bo chooses "{b}"': said for (a, b), said in beliefs.items()}
+    model = local([PLAYERS, OPTIONS, OPTIONS, in_order], likes | {"def bo_gets": " return -"} | ZERO_SUM)
+    assert cells(formalize(story, model, solver, attempts=1)) == [[[3, -3], [8, -8]], [[5, -5], [1, -1]]]
+
+
+def test_the_best_assignment_is_not_the_greedy_one():
+    assert best_assignment([[0, -1, -9], [0, -5, -9]]) == (1, 0)
+
+
+def test_a_model_is_not_asked_for_payoffs_that_the_story_shows_to_mirror_the_first(solver):
+    model = local([PLAYERS, OPTIONS, OPTIONS, BODY], {"def bo_gets": " if"})
+    assert cells(formalize(STORY, model, solver)) == CELLS
+
+
+def test_a_script_that_leaves_out_the_storys_chance_is_made_to_begin_with_it(solver):
+    story = "Ann stops, for 3 each, or Bo waits, for 5 each, or goes: 8 each with probability 1/4, or 5."
+    moves = (
+        '    if choose("Ann", ["stop", "on"]) == "stop":\n        return 3, 3\n'
+        '    return (5, 5) if choose("Bo", ["go", "wait"]) == "wait" else (prize, prize)\n'
+    )
+    drawn = " prize = draw({8: 1/4, 5: 3/4}, seen_by=[])\n"
+    model = local([PLAYERS, " prize = 8\n", moves, drawn, moves], {"move first": "Yes"})
+    assert formalize(story, model, solver).game.root.probabilities == (0.25, 0.75)
+
+
+def test_the_model_says_in_a_script_who_sees_which_table_applies(solver):
+    other = TABLE.replace("4, 3", "9, 8")
+    story = f"Ann picks the row and Bo the column. Dry, with probability 1/2:\n\n{TABLE}\n\nWet:\n\n{other}"
+    game = formalize(story, local([PLAYERS], {"seen_by=[": '"Bo"])\n'}), solver, attempts=1).game
+    views = {(node.player, node.information_set) for _, node in game.walk() if hasattr(node, "player")}
+    assert sorted(player for player, _ in views) == [0, 1, 1]
+
+
+def test_a_party_that_never_moves_is_no_player(solver):
+    story = "Ann offers Bo 2 or 4 of 12 figs. If Bo refuses, the hens get them all."
+    moves = (
+        '    if choose("Bo", ["accept", "refuse"]) == "refuse":\n'
+        '        return {"Ann": 0, "Bo": 0, "Hens": 12}\n'
+        '    return {"Ann": 12 - offer, "Bo": offer, "Hens": 0}\n'
+    )
+    writes = [' ["Ann", "Bo", "Hens"]\n', ' offer = choose("Ann", [2, 4])\n', moves]
+    assert formalize(story, local(writes, {"move first": "Yes"}), solver).game.players == ("Ann", "Bo")

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from ludolog.analysis.compare.games import GameComparison, compare_games
 from ludolog.formalize.draft import Draft, Question
 from ludolog.formalize.guided.drafting import Fault
+from ludolog.formalize.guided.scripts import with_players, with_timing
+from ludolog.game import Decision
 from ludolog.storycheck import check_story
 from ludolog.tasks import CancelToken
 
@@ -40,6 +42,15 @@ def weighed(draft: Draft, faults: Sequence[Fault], method: str, story: str, canc
     findings = tuple(finding.message for finding in check.findings)
     mistimed = any(finding.code == "story-timing" for finding in check.findings)
     return Candidate(draft, tuple(faults), method, findings, check.verdict == "agrees", mistimed)
+
+
+def mended(script: str, candidate: Candidate) -> str | None:
+    """The script without a fault that code can mend: a timing against the story's words, or an onlooker."""
+    game = candidate.draft.game
+    movers = {node.player for node in game.nodes if isinstance(node, Decision)}
+    if 1 < len(movers) < len(game.players):
+        return with_players(script, [name for at, name in enumerate(game.players) if at in movers])
+    return with_timing(script, seen="choose_secretly" in script) if candidate.mistimed else None
 
 
 def are_alike(comparison: GameComparison, ranked: bool) -> bool:

@@ -12,14 +12,14 @@ from ludolog.formalize.conversation import Conversation
 from ludolog.formalize.draft import Draft, Script
 from ludolog.formalize.extract import extract
 from ludolog.formalize.finishing import NO_GAME, finished, unread
-from ludolog.formalize.guided.candidates import Candidate, weighed, with_second_opinion
+from ludolog.formalize.guided.candidates import Candidate, mended, weighed, with_second_opinion
 from ludolog.formalize.guided.doubts import with_open_points
 from ludolog.formalize.guided.drafting import draft_from_script
 from ludolog.formalize.guided.evidence import StoryNumbers
 from ludolog.formalize.guided.one_call import ScriptWriter, script_in
 from ludolog.formalize.guided.python.values import ScriptError
 from ludolog.formalize.guided.readings import LedReader
-from ludolog.formalize.guided.scripts import names_no_players, with_play, with_timing
+from ludolog.formalize.guided.scripts import names_no_players, with_play
 from ludolog.formalize.loop import cut_off, refusal_in
 from ludolog.formalize.result import AttemptStarted, FormalizeResult
 from ludolog.formalize.rules.method import read_by_rules
@@ -59,10 +59,8 @@ class GuidedReading:
         scripts = self._reader.scripts() if backend.local else self._written_scripts()
         for number, script in enumerate(scripts, 1):
             self._weigh(script)
-            if not self.failure and self.candidates[-1].mistimed:
-                self._weigh(
-                    replace(script, text=with_timing(script.text, seen="choose_secretly" in script.text))
-                )
+            if not self.failure and (text := mended(script.text, self.candidates[-1])):
+                self._weigh(replace(script, text=text))
             if number == limit or any(candidate.is_clean for candidate in self.candidates):
                 break
             if self._second_opinion and self._second_opinion[0].agrees:

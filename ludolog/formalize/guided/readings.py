@@ -1,6 +1,7 @@
 """The ways in which a story can be read into a script, and the order in which they are tried."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -92,34 +93,46 @@ class LedReader:
 
     def _from_prose(self) -> Iterator[str]:
         talk, text = self.conversation, self.text
+        surely_at_once = self.in_turns < -_TIMING_MARGIN
 
         def at_once() -> Iterator[str]:
             return simultaneous_scripts(self.ask, self.numbers, self._agrees, backwards=self.afresh)
 
         def written() -> Iterator[str]:
-            script = written_script(talk, text)
-            hidden = with_timing(script, seen=False)
-            # Where each moves once whatever the other did, and little speaks for turns, they move at once.
-            game = sketch(hidden) if self.timing_is_unsure else None
-            yield hidden if self.in_turns < -_TIMING_MARGIN or (game and as_matrix(game)) else script
+            yield written_script(talk, text)
 
         def grown() -> Iterator[str]:
             yield grown_script(talk, text)
 
         def by_chance() -> Iterator[str]:
             # Chance that follows simultaneous moves only enters their expected payoffs.
-            return chance_scripts(talk, text, only_if_first=self.in_turns < -_TIMING_MARGIN)
+            return chance_scripts(talk, text, only_if_first=surely_at_once)
 
         if CHANCE.search(text):
-            ways = [by_chance] if self.in_turns > 0 else [by_chance, at_once]
-        elif self.in_turns > _TIMING_MARGIN * self.ranked:  # only a matrix has its outcomes ranked first
-            ways = [written, at_once] if self.timing_is_unsure else [written, grown]
+            ways = [by_chance, at_once] if self.in_turns < _TIMING_MARGIN else [by_chance]
+        elif self.in_turns >= _TIMING_MARGIN:
+            ways = [grown, written] if self.afresh else [written, grown]
+        elif self.in_turns > 0 and not self.ranked:  # only a matrix has its outcomes ranked first
+            ways = [written, at_once]
         else:
-            ways = [at_once, written] if self.timing_is_unsure else [at_once]
-        if self.afresh and grown in ways:
-            ways.reverse()
+            ways = [at_once] if surely_at_once else [at_once, written]
+        put_off = []
         for way in ways:
-            yield from self._tried(way)
+            for script in self._tried(way):
+                matrix = self._as_matrix(script) if way is not at_once and at_once in ways else None
+                if matrix and not self._agrees(matrix):  # `at_once` reads a matrix better
+                    put_off.append(matrix)
+                    break
+                yield matrix or script
+        yield from put_off
+
+    @staticmethod
+    def _as_matrix(script: str) -> str | None:
+        """Where each moves once whatever the other did, and little speaks for turns, they move at once."""
+        with suppress(ScriptError):
+            game = sketch(hidden := with_timing(script, seen=False))
+            return hidden if game and as_matrix(game) else None
+        return None
 
     def _tried(self, way: Callable[[], Iterator[str]]) -> Iterator[str]:
         try:

@@ -3,6 +3,7 @@
 import ast
 import keyword
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
@@ -12,7 +13,8 @@ from ludolog.formalize.guided.python.values import ScriptError
 
 def identifiers(names: Sequence[str]) -> list[str]:
     """A Python name for each, no two alike."""
-    found = [re.sub("[^a-z0-9]+", "_", name.lower()).strip("_") for name in names]
+    unaccented = (unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode() for name in names)
+    found = [re.sub("[^a-z0-9]+", "_", name.lower()).strip("_") for name in unaccented]
     usable = len(set(found)) == len(found) and all(
         n.isidentifier() and not keyword.iskeyword(n) for n in found
     )
@@ -68,6 +70,15 @@ def with_timing(script: str, *, seen: bool) -> str:
     def change(node: ast.AST) -> None:
         if isinstance(node, ast.Name) and node.id in ("choose", "choose_secretly"):
             node.id = "choose" if seen else "choose_secretly"
+
+    return _changed(script, change)
+
+
+def with_players(script: str, players: Sequence[str]) -> str:
+    def change(node: ast.AST) -> None:
+        match node:
+            case ast.Assign([ast.Name("players")]):
+                node.value = ast.List(list(map(ast.Constant, players)))
 
     return _changed(script, change)
 

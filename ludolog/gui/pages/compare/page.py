@@ -1,6 +1,7 @@
 """Runs one story through several models, and groups the answers by the game that they define."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -32,6 +33,7 @@ from ludolog.gui.pages.compare.column import CompareColumn
 from ludolog.gui.pages.compare.diff import DiffView
 from ludolog.gui.pages.contenders import ContenderList
 from ludolog.gui.pages.earlier_runs import EarlierRunsButton
+from ludolog.gui.pages.edit.attempts import finished
 from ludolog.gui.pages.edit.origins import sources_of
 from ludolog.gui.pages.run_bar import RunBar
 from ludolog.gui.state.context import AppContext
@@ -280,7 +282,8 @@ class ComparePage(QWidget):
             sources = sources_of(answer.draft, answer.game) if answer.draft and answer.game else ()
             model = short_name(question.contender.model)
             provenance = Provenance(model, answer.method, len(answer.attempts), sources=sources)
-            project = ProjectFile(question.text, answer.program, column.title, provenance=provenance)
+            tried = tuple(finished(attempt, replace(provenance, sources=())) for attempt in answer.attempts)
+            project = ProjectFile(question.text, answer.program, column.title, (), provenance, tried)
             self._context.open_in_editor(project, column.place_in_answer())
 
 
