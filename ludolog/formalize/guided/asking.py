@@ -26,7 +26,7 @@ class Questioner:
     def _request(self, question: str) -> Request:
         return Request((Message("user", f"{self.text}\n\n{question}"),))
 
-    def scores(self, topic: str, answers: Sequence[str], *, lead: str = "", **values: object) -> list[float]:
+    def scores(self, topic: str, answers: Sequence[str], lead: str = "", /, **values: object) -> list[float]:
         """The log probability of each answer after `lead`. `topic` is a file in prompts/guided/questions."""
         request = replace(self._request(render(f"guided/questions/{topic}.j2", **values)), prefill=lead)
         key = request, tuple(answers)

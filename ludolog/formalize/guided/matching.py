@@ -40,7 +40,7 @@ def matched(
     for (player, cell), own in written.items():
         moves = list(zip(players, map(action_name, cell), strict=True))
         lead = render("guided/cell_answer.j2", moves=moves, player=players[player])
-        said = ask.scores("cell", [f" {show(x)}" for x in options], lead=lead, player=players[player])
+        said = ask.scores("cell", [f" {show(x)}" for x in options], lead, player=players[player])
         scores = dict(zip(options, said, strict=True))
         rows.append(
             [

@@ -136,7 +136,7 @@ class Walk:
             if number(plain(weight)) > 0:
                 by_name[name] = option, tracer.calculate("+", weight, by_name.get(name, (0, 0))[1])
         shares = [share for _, share in by_name.values()]
-        total = sum(map(plain, shares))
+        total = sum(map(plain, shares), Fraction(0))
         if not shares:
             raise ScriptError("draws from nothing")
         if total < Fraction(98, 100):  # three of 0.33 are meant as thirds

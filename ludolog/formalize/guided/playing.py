@@ -181,7 +181,8 @@ class _Player:
         interpreter = Interpreter(tracer, walk.functions(), self._named)
         walk.assigning = lambda: interpreter.assigning
         walk.players = lambda: _players(interpreter.names.get("players"))
-        turn = error = None
+        turn = None
+        error: ScriptError | None = None
         paid: list[Value] = []
         try:
             interpreter.define(self._module)

@@ -74,7 +74,8 @@ def built_ins(tracer: Tracer) -> Functions:
     def as_number(value: Value) -> Value:
         if not isinstance(plain(value), str):
             return calculate("+", value, 0)
-        return exact(_INFINITIES.get(tracer.fixed(value), tracer.fixed(value)))
+        text: str = tracer.fixed(value)
+        return exact(_INFINITIES.get(text, text))
 
     def as_whole(value: Value) -> Value:
         found = as_number(value)
