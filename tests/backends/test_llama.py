@@ -127,6 +127,16 @@ def test_a_fixed_opening_is_kept_on_disk_and_survives_damage(tiny_gguf):
     assert fresh_run() == (pytest.approx(first, abs=0.01), cold)
 
 
+def test_conversations_that_take_turns_are_each_read_once(model):
+    story = Message("user", "Two bakers open early or late. " * 12 + CAPITAL[-1].content)
+    first = scores(model, " Paris", messages=(story,))
+    other = scores(model, " Paris", messages=(OPENING, *CAPITAL))
+    assert scores(model, " Paris", messages=(story,)) == pytest.approx(first, abs=0.1)
+    assert model.evaluated_tokens <= 2
+    assert scores(model, " Paris", messages=(OPENING, *CAPITAL)) == pytest.approx(other, abs=0.1)
+    assert model.evaluated_tokens <= 2
+
+
 def test_the_context_grows_and_keeps_what_was_read(model):
     before = model.complete(Request(CAPITAL, max_tokens=20, stop=(".",)))
     assert model.complete(Request(CAPITAL, max_tokens=3000, stop=(".",))).text == before.text

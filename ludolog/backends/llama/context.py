@@ -24,6 +24,16 @@ MAX_OUTPUTS = 64
 """The most rows of logits from one evaluation."""
 _MAX_BRANCHES = 32
 _ABORTED = 2
+_WORTH_KEEPING = 32
+_WORTH_RESUMING = 16
+"""Both in tokens: copying a whole state costs about as much as reading a few."""
+_MOST_SET_ASIDE = 400 * 2**20
+
+
+@dataclass(frozen=True)
+class _Snapshot:
+    tokens: TokenPath
+    state: "ctypes.Array[ctypes.c_uint8]"
 
 
 @dataclass(frozen=True)
@@ -45,6 +55,7 @@ class LlamaContext:
         self.max_branches = _MAX_BRANCHES if model.can_rewind else 1
         self._model = model
         self._threads = threads
+        self._set_aside: list[_Snapshot] = []
         self._should_abort = native.ggml_abort_callback(lambda _: self.cancel.cancelled)
         self._batch = native.llama_batch_init(BATCH + MAX_OUTPUTS, 0, self.max_branches)
         self._open(size)
@@ -77,13 +88,36 @@ class LlamaContext:
 
     def grow(self, size: int) -> None:
         """Make room for `size` tokens, keeping what has been read."""
+        held = self._snapshot()
+        native.llama_free(self._pointer)
+        self._open(size)
+        self._resume(held)
+
+    def turn_to(self, prompt: Sequence[int]) -> None:
+        """Hold the best start for `prompt`. A conversation that is left is set aside for its next turn."""
+        shared = self.reusable(prompt)
+        leaves = len(self.tokens) - shared > max(shared, _WORTH_KEEPING)
+        best = max(self._set_aside, key=lambda held: common_length(held.tokens, prompt), default=None)
+        returns = best is not None and common_length(best.tokens, prompt) > shared + _WORTH_RESUMING
+        if not self._model.can_rewind or not (leaves or returns):
+            return
+        others = [held for held in self._set_aside if not (returns and held is best)]
+        self._set_aside = [*others, self._snapshot()] if leaves else others
+        while sum(len(held.state) for held in self._set_aside) > _MOST_SET_ASIDE:
+            del self._set_aside[0]
+        if best and returns:
+            self._resume(best)
+
+    def _snapshot(self) -> _Snapshot:
         length = native.llama_state_seq_get_size(self._pointer, 0)
         state = (ctypes.c_uint8 * length)()
         native.llama_state_seq_get_data(self._pointer, state, length, 0)
-        native.llama_free(self._pointer)
-        self._open(size)
-        if self.tokens and not native.llama_state_seq_set_data(self._pointer, state, length, 0):
-            self.rewind(0)
+        return _Snapshot(tuple(self.tokens), state)
+
+    def _resume(self, held: _Snapshot) -> None:
+        self.rewind(0)
+        if held.tokens and native.llama_state_seq_set_data(self._pointer, held.state, len(held.state), 0):
+            self.tokens = list(held.tokens)
 
     def rewind(self, length: int) -> None:
         """Forget all but the first `length` tokens. A recurrent model can only forget everything."""

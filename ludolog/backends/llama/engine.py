@@ -112,6 +112,7 @@ class LlamaEngine:
         return {"text": reply.text, "finish": finish, "tokens": count, "speed": speed}
 
     def _bring_opening(self, request: Json, prompt: Sequence[int], think: bool) -> None:
+        self._context.turn_to(prompt)
         if request["fixed_messages"]:
             text = self.model.template.opening(request["messages"], request["fixed_messages"], think=think)
             length = common_length(self.model.vocabulary.tokenize(text), prompt[:-1])
