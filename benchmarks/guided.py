@@ -9,6 +9,7 @@ import time
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from math import ceil
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -80,10 +81,13 @@ def main() -> None:
             report(path.stem, guided)
         memory = max(child.memory_info().rss for child in psutil.Process().children(recursive=True))
         print(f"\nThe model's process holds {memory / 1e9:.1f} GB.")
-        if sample := stories[: arguments.baseline]:
+        if arguments.baseline:
+            # Spread over the kinds, and from the end: the first stories also pay for the fixed prompts.
+            spread = slice(None, None, -ceil(len(stories) / arguments.baseline))
+            sample = stories[spread]
             run(sample[0], backend, solver, "paper")  # so that its fixed prompt is remembered, as guided's is
             paper = mean(run(story, backend, solver, "paper").seconds for story in sample)
-            ours = mean(trial.seconds for trial in guided[: len(sample)])
+            ours = mean(trial.seconds for trial in guided[spread])
             print(f"One attempt of `paper` takes {paper:.1f} s: {paper / ours:.1f} times as long.")
 
 

@@ -3,7 +3,7 @@
 Every span indexes the story as it was given.
 """
 
-from ludolog.english.amounts import Amount, amounts
+from ludolog.english.amounts import Amount, amounts, in_one_unit
 from ludolog.english.doubts import NumberDoubt, number_doubts
 from ludolog.english.payoff_cells import CellNumber
 from ludolog.english.payoff_tables import StoryTable, payoff_tables
@@ -21,6 +21,7 @@ __all__ = [
     "TextTable",
     "Word",
     "amounts",
+    "in_one_unit",
     "less_is_better",
     "number_doubts",
     "payoff_tables",

@@ -25,6 +25,11 @@ _UNITS = word_set(
     "tokens credit credits year years month months week weeks day days hour hours minute minutes % percent"
 )
 _MEASURES = word_set("km kilometres kilometers miles metres meters feet years minutes hours")
+_SMALLER_UNITS = {
+    "month": (12, {"year"}),
+    "minute": (60, {"hour"}),
+    "cent": (100, {"$", "dollar", "€", "euro"}),
+}
 _MONTHS = word_set("january february march april june july august september october november december")
 _LABELS = word_set(
     "question exercise problem lecture chapter section page figure table round stage step "
@@ -326,3 +331,10 @@ def amounts_in_plain_text(story: str) -> list[Amount]:
         for amount, following in zip(found, [*found[1:], None], strict=False)
         if not (following and _is_restated(story, amount, following))
     ]
+
+
+def in_one_unit(found: list[Amount]) -> list[Amount]:
+    """Months beside years count as twelfths, and so on."""
+    units = {amount.unit.removesuffix("s") for amount in found if not amount.incidental}
+    parts = {unit: count for unit, (count, larger) in _SMALLER_UNITS.items() if units & larger}
+    return [replace(a, value=a.value / parts.get(a.unit.removesuffix("s"), 1)) for a in found]

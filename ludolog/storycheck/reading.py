@@ -2,10 +2,10 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ludolog.diagnostics import Span
-from ludolog.english import Amount, payoff_tables, sentences, words
+from ludolog.english import Amount, in_one_unit, payoff_tables, sentences, words
 from ludolog.english.amounts import amounts_in_plain_text
 from ludolog.english.words import word_set
 from ludolog.storycheck.claims import Statement
@@ -24,11 +24,6 @@ _NUMBER_NOUNS = word_set(
     "scores amount amounts value values cost costs listed written given shown list lists"
 )
 _ORDERING = word_set("first second last before after left right order reversed precedes follows then")
-_SMALLER_UNITS = {
-    "month": (12, {"year"}),
-    "minute": (60, {"hour"}),
-    "cent": (100, {"$", "dollar", "€", "euro"}),
-}
 _MOVING = word_set("move moves go goes choose chooses act acts decide decides pick picks play plays")
 
 
@@ -43,19 +38,12 @@ class ParsedStory:
         for table in self.tables:
             prose = prose[: table.span.start] + "\n" * len(table.span.of(text)) + prose[table.span.end :]
         self.sentences = sentences(prose)
-        found = _in_one_unit(amounts_in_plain_text(prose))
+        found = in_one_unit(amounts_in_plain_text(prose))
         self.amounts = sorted(
             [*found, *(Amount(n.span, n.span, n.value) for n in cells)], key=lambda a: a.span
         )
         self.words = words(text)
         self.vocabulary = frozenset(word.text for word in self.words if word.text[0].isalnum())
-
-
-def _in_one_unit(found: list[Amount]) -> list[Amount]:
-    """Months beside years count as twelfths, and so on."""
-    units = {amount.unit.removesuffix("s") for amount in found if not amount.incidental}
-    parts = {unit: count for unit, (count, larger) in _SMALLER_UNITS.items() if units & larger}
-    return [replace(a, value=a.value / parts.get(a.unit.removesuffix("s"), 1)) for a in found]
 
 
 @dataclass(frozen=True)

@@ -59,8 +59,16 @@ def local(writes, likes=None):
     return ScriptedBackend(answer, local=True)
 
 
-def led(body=BODY, **likes):
-    return local([PLAYERS, OPTIONS, OPTIONS, body, *[" 0\n"] * 4], MIRRORS | likes)
+def led(body=BODY, outcomes=("",), **likes):
+    return local([PLAYERS, OPTIONS, OPTIONS, body, OPTIONS, OPTIONS, *outcomes], MIRRORS | likes)
+
+
+def outcome(ann, bo, paid):
+    return f' if bo == "{bo}" and ann == "{ann}":\n        return {{"Ann": {paid[0]}, "Bo": {paid[1]}}}\n'
+
+
+def without_rules(monkeypatch):
+    monkeypatch.setattr("ludolog.formalize.guided.method.read_by_rules", lambda *_: None)
 
 
 def cells(result):
@@ -80,6 +88,43 @@ def test_a_game_that_the_rules_read_better_is_named_as_theirs(solver):
     assert (cells(result), result.method) == (CELLS, "rules") and "rules method" in result.program
 
 
+def test_payoffs_that_fail_the_check_are_read_again_outcome_by_outcome(solver, monkeypatch):
+    without_rules(monkeypatch)
+    told = [
+        ("sail", "sail", (7, 7)),
+        ("row", "sail", (5, 6)),
+        ("sail", "row", (6, 5)),
+        ("row", "row", (4, 4)),
+    ]
+    model = led(BODY.replace("7", "4"), [outcome(*each) for each in told])
+    assert cells(formalize(STORY, model, solver)) == CELLS
+    left = [request.constraint.gbnf.count(" if ") // 2 for request in model.requests[-4:]]
+    assert left == [4, 3, 2, 1]
+
+
+def test_months_beside_years_are_put_in_one_unit(solver, monkeypatch):
+    without_rules(monkeypatch)
+    story = (
+        "Ann and Bo each row or sail. If both row, each is jailed for 4 years. If both sail, each gets "
+        "3 months. If one rows and the other sails, the rower serves 5 years and the other 6 years."
+    )
+    result = formalize(story, led(BODY.replace("7", "3")), solver)
+    assert [paid for _, paid in result.game.outcomes()] == [(-4, -4), (-5, -6), (-6, -5), (-0.25, -0.25)]
+
+
+@pytest.mark.parametrize(("order", "at_once"), [("", True), ("Ann moves first. ", False)])
+def test_a_matrix_is_played_in_turn_only_if_the_story_gives_an_order(solver, monkeypatch, order, at_once):
+    without_rules(monkeypatch)
+    paid = "{'rowrow': (4, 4), 'rowsail': (5, 6), 'sailrow': (6, 5), 'sailsail': (7, 7)}"
+    lines = [
+        ' a = choose("Ann", ["row", "sail"])\n',
+        f'    b = choose("Bo", ["row", "sail"])\n    return {paid}[a + b]',
+    ]
+    model = local([PLAYERS, *lines], {"move first": "Yes"})
+    result = formalize(order + STORY.replace(", at the same time", ""), model, solver, attempts=1)
+    assert bool(as_matrix(result.game)) == at_once
+
+
 def test_a_sentence_that_the_game_ignores_costs_the_trust(solver):
     done = formalize_story(
         f"{STORY} They meet again every week, and discount the future by 0.9.", led(), solver
@@ -96,7 +141,7 @@ def test_a_sentence_that_the_game_ignores_costs_the_trust(solver):
 )
 def test_a_table_is_never_copied_by_the_model(solver, monkeypatch, likes, expected):
     model = local(['["Ann", "Bo"]'], likes)
-    monkeypatch.setattr("ludolog.formalize.guided.method.read_by_rules", lambda *_: None)
+    without_rules(monkeypatch)
     assert (
         cells(formalize(f"Ann has the rows, and Bo the columns.\n\n{TABLE}", model, solver, attempts=1))
         == expected
@@ -240,7 +285,8 @@ def test_numbers_handed_out_in_the_storys_order_are_matched_to_their_cells(solve
     in_order = ' if ann == "row":\n        return 8 if bo == "row" else 3\n    return 5 if bo == "row" else 1'
     beliefs = {("row", "row"): " 3", ("row", "sail"): " 8", ("sail", "row"): " 5", ("sail", "sail"): " 5"}
     likes = {f'Ann chooses "{a}" and Bo chooses "{b}"': said for (a, b), said in beliefs.items()}
-    model = local([PLAYERS, OPTIONS, OPTIONS, in_order], likes | {"def bo_gets": " return -"} | ZERO_SUM)
+    writes = [PLAYERS, OPTIONS, OPTIONS, in_order, OPTIONS, OPTIONS, "no outcome"]
+    model = local(writes, likes | {"def bo_gets": " return -"} | ZERO_SUM)
     assert cells(formalize(story, model, solver, attempts=1)) == [[[3, -3], [8, -8]], [[5, -5], [1, -1]]]
 
 

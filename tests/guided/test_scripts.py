@@ -1,5 +1,6 @@
 """A script is interpreted into a game, and its rules become Prolog that plays out to the same game."""
 
+import re
 from fractions import Fraction
 
 import pytest
@@ -10,6 +11,7 @@ from ludolog.formalize.guided.drafting import draft_from_script
 from ludolog.formalize.guided.evidence import StoryNumbers
 from ludolog.formalize.guided.examples import worked_examples
 from ludolog.formalize.guided.one_call import script_in
+from ludolog.formalize.guided.outcomes import with_moves
 from ludolog.formalize.guided.playing import play_script
 from ludolog.formalize.guided.python.values import ScriptError
 from ludolog.formalize.guided.scripts import with_play, with_value
@@ -64,9 +66,16 @@ SIGNAL = play(
     'return (4 * hired - (said == "boast"), (2 if kind != "bad" else -3) * hired)',
     top="p = 0.3\n",
 )
+
+
+def whole(script):
+    listing = re.search(r"def payoffs\((.+)\)", script)
+    return with_moves(script, listing[1].split(", ")) if listing else script
+
+
 EXAMPLES = [
-    (messages[at].content, script_in(messages[at + 1].content))
-    for messages in map(worked_examples, ("simultaneous", "turns", "chance"))
+    (messages[at].content, whole(script_in(messages[at + 1].content)))
+    for messages in map(worked_examples, ("simultaneous", "outcomes", "turns", "chance"))
     for at in range(1, len(messages), 2)
 ]
 SCRIPTS = [AUCTION, CROWD, REPEATED, SIGNAL, *(script for _, script in EXAMPLES)]

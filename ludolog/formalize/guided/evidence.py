@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 
 from ludolog.diagnostics import Span
-from ludolog.english import Amount, amounts, sentences, stem, words
+from ludolog.english import Amount, amounts, in_one_unit, sentences, stem, words
 from ludolog.formalize.guided.playing import Played, Run
 from ludolog.formalize.guided.python.values import Formula, Term
 
@@ -27,7 +27,12 @@ class StoryNumbers:
     def __init__(self, story: str) -> None:
         self.story = story
         self.amounts = amounts(story)
-        self.known = {value for amount in self.amounts for value in _readings(amount)}
+        pairs = list(zip(self.amounts, in_one_unit(self.amounts), strict=True))
+        self.in_larger_units = {abs(old.value) for old, new in pairs if old == new and old.unit and old.value}
+        changed = {abs(old.value): abs(new.value) for old, new in pairs if old != new}
+        self.converted = {old: new for old, new in changed.items() if old not in self.in_larger_units}
+        """Each number in the smaller of two units, and what it is in the larger."""
+        self.known = {value for amount in self.amounts for value in _readings(amount)} | {*changed.values()}
 
     @cached_property
     def payoff_like(self) -> list[Amount]:
@@ -37,6 +42,7 @@ class StoryNumbers:
     def unused(self, used: set[Fraction]) -> list[Amount]:
         """The first mention of each number that is none of `used`, nor what a probability leaves over."""
         used = used | {1 - value for value in used if 0 < value < 1}
+        used |= {old for old, new in self.converted.items() if new in used}
         left = [amount for amount in self.payoff_like if not _readings(amount) & used]
         return list({amount.value: amount for amount in reversed(left)}.values())[::-1]
 

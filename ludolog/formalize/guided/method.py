@@ -153,9 +153,10 @@ class GuidedReading:
         if rules.draft.missing:  # a gap is real if the model could only fill it with a number of its own
             return not best.is_clean and len(rules.draft.missing) == 1
         alike = with_second_opinion(best, rules, self._reader.ranked, self._conversation.cancel).confirmed
-        # A matrix that took the model several tries is no better founded than the rules' one.
-        both_matrices = as_matrix(rules.draft.game) and as_matrix(best.draft.game)
-        wins_ties = is_plain or bool(both_matrices and best is not self.candidates[0])
+        # A matrix that took the model three tries is no better founded than the rules' one of that size.
+        games = rules.draft.game, best.draft.game
+        same_size = all(map(as_matrix, games)) and games[0].outcome_count == games[1].outcome_count
+        wins_ties = is_plain or (same_size and any(best is late for late in self.candidates[2:]))
         return not alike and (rules.cost < best.cost or (wins_ties and rules.cost == best.cost))
 
 

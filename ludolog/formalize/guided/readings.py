@@ -14,12 +14,12 @@ from ludolog.formalize.guided.drafting import draft_from_script
 from ludolog.formalize.guided.evidence import StoryNumbers
 from ludolog.formalize.guided.playing import sketch
 from ludolog.formalize.guided.python.values import ScriptError
-from ludolog.formalize.guided.scripts import with_timing
+from ludolog.formalize.guided.scripts import numbers_in, with_numbers, with_timing
 from ludolog.formalize.guided.simultaneous import simultaneous_scripts
 from ludolog.formalize.guided.tables import script_from_tables
 from ludolog.formalize.guided.turns import chance_scripts, grown_script, written_script
 from ludolog.game import as_matrix
-from ludolog.storycheck.cues import CHANCE
+from ludolog.storycheck import cues
 
 # Log odds, set on the development stories. A small model leans to "simultaneous".
 _IN_TURNS = 1.0
@@ -57,6 +57,14 @@ class LedReader:
             2 * self.ask.odds("replies") + self.ask.odds("timing", ("Simultaneous", "Sequential")) - _IN_TURNS
         )
 
+    @cached_property
+    def _names_an_order(self) -> bool:
+        """A model sees a reply in most games. Where only the timing is in doubt, a story in turns says so."""
+        outright = any(cue.search(self.text) for cue in (cues.FIRST, cues.MAYBE_FIRST, cues.IN_TURNS))
+        hinted = any(cue.search(self.text) for cue in (cues.LATER, cues.LEARNING))
+        denied = any(cue.search(self.text) for cue in (cues.SIMULTANEOUS, cues.HIDDEN))
+        return outright or (hinted and not denied)
+
     @property
     def timing_is_unsure(self) -> bool:
         return abs(self.in_turns) < _TIMING_MARGIN
@@ -68,13 +76,21 @@ class LedReader:
     def scripts(self) -> Iterator[Script]:
         """Each is written only if it is asked for."""
         yield from self.from_tables()
-        yield from map(self._signed, self._from_prose())
+        yield from map(self._signed, map(self._in_one_unit, self._from_prose()))
 
     def from_tables(self) -> Iterator[Script]:
         story = self.numbers.story
         if tables := payoff_tables(story):
             found = self._tried(lambda: filter(None, [script_from_tables(tables, story, self.ask)]))
             yield from (replace(self._signed(text), tabular=True) for text in found)
+
+    def _in_one_unit(self, text: str) -> str:
+        """A model copies "6 months" and "4 years" as 6 and 4."""
+        converted = self.numbers.converted
+        with suppress(ScriptError):
+            if converted and (numbers_in(text) - converted.keys()) & self.numbers.in_larger_units:
+                return with_numbers(text, converted)
+        return text
 
     def _signed(self, text: str) -> Script:
         """A script that already has a negative payoff has seen to the signs itself."""
@@ -86,7 +102,7 @@ class LedReader:
     def _agrees(self, text: str) -> bool:
         story, cancel = self.numbers.story, self.conversation.cancel
         try:
-            draft, faults = draft_from_script(self._signed(text), self.numbers, cancel)
+            draft, faults = draft_from_script(self._signed(self._in_one_unit(text)), self.numbers, cancel)
         except ScriptError:
             return False
         return weighed(draft, faults, "guided", story, cancel).agrees
@@ -94,6 +110,9 @@ class LedReader:
     def _from_prose(self) -> Iterator[str]:
         talk, text = self.conversation, self.text
         surely_at_once = self.in_turns < -_TIMING_MARGIN
+        likely_in_turns = self.in_turns >= _TIMING_MARGIN
+        surely_in_turns = likely_in_turns and self._names_an_order
+        matrices: list[str] = []
 
         def at_once() -> Iterator[str]:
             return simultaneous_scripts(self.ask, self.numbers, self._agrees, backwards=self.afresh)
@@ -104,14 +123,17 @@ class LedReader:
         def grown() -> Iterator[str]:
             yield grown_script(talk, text)
 
+        def another() -> Iterator[str]:
+            return at_once() if matrices else written() if self.afresh else grown()
+
         def by_chance() -> Iterator[str]:
             # Chance that follows simultaneous moves only enters their expected payoffs.
             return chance_scripts(talk, text, only_if_first=surely_at_once)
 
-        if CHANCE.search(text):
-            ways = [by_chance, at_once] if self.in_turns < _TIMING_MARGIN else [by_chance]
-        elif self.in_turns >= _TIMING_MARGIN:
-            ways = [grown, written] if self.afresh else [written, grown]
+        if cues.CHANCE.search(text):
+            ways = [by_chance] if surely_in_turns else [by_chance, at_once]
+        elif likely_in_turns:
+            ways = [grown if self.afresh else written, another]
         elif self.in_turns > 0 and not self.ranked:  # only a matrix has its outcomes ranked first
             ways = [written, at_once]
         else:
@@ -119,8 +141,9 @@ class LedReader:
         put_off = []
         for way in ways:
             for script in self._tried(way):
-                matrix = self._as_matrix(script) if way is not at_once and at_once in ways else None
-                if matrix and not self._agrees(matrix):  # `at_once` reads a matrix better
+                matrix = None if way is at_once or surely_in_turns else self._as_matrix(script)
+                matrices += filter(None, [matrix])
+                if matrix and at_once in ways and not self._agrees(matrix):  # `at_once` reads a matrix better
                     put_off.append(matrix)
                     break
                 yield matrix or script

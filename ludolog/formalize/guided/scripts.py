@@ -4,11 +4,12 @@ import ast
 import keyword
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 
 from ludolog.formalize.guided.python.interpreter import parse
 from ludolog.formalize.guided.python.values import ScriptError
+from ludolog.game import show
 
 
 def identifiers(names: Sequence[str]) -> list[str]:
@@ -102,6 +103,15 @@ def with_value(script: str, parameter: str, value: Fraction) -> str:
                 node.value = ast.parse(str(value), mode="eval").body
 
     return _changed(script, change)
+
+
+def with_numbers(script: str, values: Mapping[Fraction, Fraction]) -> str:
+    class Replacer(ast.NodeTransformer):
+        def visit_Constant(self, node: ast.Constant) -> ast.expr:
+            new = values.get(Fraction(str(node.value))) if type(node.value) in (int, float) else None
+            return node if new is None else ast.parse(show(new), mode="eval").body
+
+    return ast.unparse(Replacer().visit(parse(script))) + "\n"
 
 
 def letters_without_value(script: str) -> list[str]:

@@ -14,13 +14,13 @@ from math import prod
 from ludolog.formalize.guided.asking import Questioner
 from ludolog.formalize.guided.evidence import StoryNumbers
 from ludolog.formalize.guided.matching import Place, matched
+from ludolog.formalize.guided.outcomes import MOST_CELLS, script_of_outcomes
 from ludolog.formalize.guided.python.interpreter import Interpreter, parse
 from ludolog.formalize.guided.python.values import ScriptError, Tracer, Value, number
 from ludolog.formalize.guided.scripts import identifiers, letters_without_value, numbers_in, with_play
 from ludolog.formalize.guided.skeleton import Skeleton, literal
 
 _OWN, _MIRRORED = "own", ""
-_FEW_CELLS = 9
 _MOST_CELLS = 400
 _QUESTION_WEIGHT = 0.5
 """How much a direct question counts beside the likelihood of the script's next words."""
@@ -39,7 +39,6 @@ def simultaneous_scripts(
 
     `agrees` says whether the check against the story would tick a script.
     """
-    symmetric, zero_sum = ask.odds("symmetric"), ask.odds("zero_sum")
     skeleton = Skeleton(ask.conversation, "simultaneous", ask.text)
     players = skeleton.players(backwards=backwards)
     names = identifiers(players)
@@ -50,18 +49,18 @@ def simultaneous_scripts(
         else:
             lists.append(skeleton.write(f"{name}_options =", r'" " options "\n"'))
     described = not numbers.payoff_like and all('"' in listed for listed in lists)
-    ranked = described and zero_sum < _WIN_OR_LOSE
+    ranked = described and ask.odds("zero_sum") < _WIN_OR_LOSE
     skeleton.text = _RANGE_END.sub(lambda found: _as_in_the_story(found, numbers), skeleton.text)
     bare = skeleton.text
     has_parameters = not described and skeleton.parameters()
     opening = skeleton.text
     _write_function(skeleton, names[0], names, ranked)
     options = _options(skeleton, names)
-    if len(names) == 2 and zero_sum > 0 and options[0] == options[1]:
-        _add_losses(skeleton, names, options, described)
+    if len(names) == 2 and options[0] == options[1]:
+        _add_losses(skeleton, names, options, described, ask)
     first = skeleton.text
     cells = prod(map(len, options))
-    by_cell = cells <= _FEW_CELLS and not described
+    by_cell = cells <= MOST_CELLS and not described
 
     def completed(start: str, way: str) -> str:
         if way != _OWN:
@@ -79,7 +78,11 @@ def simultaneous_scripts(
         if agrees(completed(first, way)):
             yield completed(first, way)
             return
-    way = _way_of_the_others(skeleton, names, options, numbers, symmetric, zero_sum)
+    by_outcome = by_cell and len(names) == 2 and all('"' in listed for listed in lists)
+    if by_outcome and not _calculates(first):
+        with suppress(ScriptError):
+            yield script_of_outcomes(ask.conversation, ask.text, players)
+    way = _way_of_the_others(skeleton, names, options, numbers, ask)
     script = completed(first, way)
     if by_cell and not _calculates(first) and not agrees(script):
         writers = names if way == _OWN else names[:1]
@@ -93,9 +96,12 @@ def simultaneous_scripts(
             listed = bare + "".join(_listing(at, names, paid) for at in range(len(writers)))
             yield with_play(listed) if way == _OWN else completed(listed, way)
     yield script
+    if by_outcome and _calculates(first):
+        with suppress(ScriptError):
+            yield script_of_outcomes(ask.conversation, ask.text, players)
     if way != _OWN and numbers.unused(numbers_in(first)):
         yield completed(first, _OWN)
-    if by_cell:
+    if by_cell and not by_outcome:
         skeleton.text = opening
         _write_cells(skeleton, names[0], names, options)
         yield completed(skeleton.text, way)
@@ -133,8 +139,7 @@ def _way_of_the_others(
     names: Sequence[str],
     options: Sequence[list[Value]],
     numbers: StoryNumbers,
-    symmetric: float,
-    zero_sum: float,
+    ask: Questioner,
 ) -> str:
     """`_OWN`, or what stands before the first player's payoff in another's."""
     start = f"{_header(names[1], names)}   "
@@ -143,8 +148,9 @@ def _way_of_the_others(
     paid = _payoffs(skeleton.text, names[0], options).values()
     alike = all(listed == options[0] for listed in options)
     if alike:
-        ways[_MIRRORED] = mirrored + _QUESTION_WEIGHT * symmetric
+        ways[_MIRRORED] = mirrored + _QUESTION_WEIGHT * ask.odds("symmetric")
     if len(names) == 2:
+        zero_sum = ask.odds("zero_sum")
         opposed = negated + _QUESTION_WEIGHT * zero_sum
         percentages = all(amount.unit in ("%", "percent") for amount in numbers.payoff_like)
         if all(0 < payoff < 1 for payoff in paid):
@@ -183,7 +189,7 @@ def _write_cells(skeleton: Skeleton, name: str, names: Sequence[str], options: S
 
 
 def _add_losses(
-    skeleton: Skeleton, names: Sequence[str], options: Sequence[list[Value]], described: bool
+    skeleton: Skeleton, names: Sequence[str], options: Sequence[list[Value]], described: bool, ask: Questioner
 ) -> None:
     """A model told what beats what lists the wins, and takes all else for a tie, or all for a loss."""
     paid = _payoffs(skeleton.text, names[0], options)
@@ -194,6 +200,7 @@ def _add_losses(
         and (otherwise == {0} or (described and len(otherwise) == 1))
         and len(paid) == len(options[0]) ** 2
         and not any(cell[::-1] in won for cell in won)
+        and ask.odds("zero_sum") > 0
     ):
         name = f"{names[0]}_gets"
         wins = f"{names[0]}_wins"
