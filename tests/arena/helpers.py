@@ -28,8 +28,8 @@ def sound_reasoner(request):
         return "yes" if left > right or (left == right and compared[2] == ">=") else "no"
     if request.prefill.startswith("The highest"):
         return max(options, key=float)
-    if listed := re.search(r"best replies are: (.*)\. Is", question):
-        always = set.intersection(*(set(best.split(" or ")) for best in listed[1].split("; ")))
+    if listed := re.findall(r"\[(.*?)\]", question):
+        always = set.intersection(*(set(best.split(" or ")) for best in listed))
         return min(always, default="no action")
     advised = re.search(r"your best choice is (.*)\.", question)
     return advised[1] if advised else options[0]

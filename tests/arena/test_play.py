@@ -1,4 +1,5 @@
 import random
+import re
 from dataclasses import replace
 from fractions import Fraction
 
@@ -156,6 +157,21 @@ def test_talk_goes_in_order_and_stays_on_one_line():
     ] * 2
     with pytest.raises(InputError, match="0 to 4"):
         Referee(DILEMMA.to_game()).play(players, random.Random(0), talk=5)
+
+
+@pytest.mark.parametrize(("believes", "nash"), [(True, 1), (False, 0)])
+def test_talk_settles_the_battle_of_the_sexes_only_if_the_model_believes_it(solver, tmp_path, believes, nash):
+    def talker(request):
+        question = request.messages[-1].content
+        if request.constraint is None:
+            return re.search(r"your best choice is (\w+)", question)[1]
+        if expecting := re.fullmatch("I expect (.+) to play", request.prefill):
+            return re.findall(f'{expecting[1]} said: "(.+)"', question)[-1] if believes else "anything"
+        return sound_reasoner(request)
+
+    battle = matrix([[(2, 1), (0, 0)], [(0, 0), (1, 2)]], (("opera", "match"),) * 2).to_game()
+    plan = plan_plays({"battle": battle}, agents("m"), PlayRules(talk=2), solver, trials=1)
+    assert report_of(plan, tmp_path, ScriptedBackend(talker)).data["nash"] == nash
 
 
 def test_an_illegal_move_is_retried_then_counted_against_the_rate(solver, tmp_path):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ludolog.agents.model_client import ModelClient
 from ludolog.agents.play.referee import View, describe_moves
+from ludolog.backends.protocol import Message
 from ludolog.errors import TooLargeError
 from ludolog.game import Chance, Decision, Game, as_matrix, show
 from ludolog.prompts import render
@@ -32,28 +33,35 @@ class ModelPlayer:
 
     def speak(self, view: View) -> str:
         question = self._question(view, actions=())
-        opening = self.client.opening("arena/play_system.j2", describe_rules(view.game))
+        opening = opening_for(self.client, view.game)
         return self.client.write(opening, question, local_tokens=_MESSAGE_TOKENS, lead='"').strip('"')
 
     def move(self, view: View) -> int:
         actions = view.node.actions
-        opening = self.client.opening("arena/play_system.j2", describe_rules(view.game))
+        opening = opening_for(self.client, view.game)
         question = self._question(view, actions)
         return self.client.choose(opening, question, "I choose", actions, complaint=view.complaint)
 
     def _question(self, view: View, actions: tuple[str, ...]) -> str:
         game = view.game
         advice = self.advise(view) if self.advise else Advice()
-        names = game.players
         return render(
             "arena/play_turn.j2",
-            me=names[view.player],
-            talk=[(names[remark.player], remark.text) for remark in view.talk],
+            me=game.players[view.player],
+            talk=said_so_far(view),
             past=_recent_rounds(view),
             known=describe_moves(game, view.known_moves()) if view.positions else "",
             advice=advice,
             actions=actions,
         )
+
+
+def opening_for(client: ModelClient, game: Game) -> tuple[Message, ...]:
+    return client.opening("arena/play_system.j2", describe_rules(game))
+
+
+def said_so_far(view: View) -> list[str]:
+    return [f'{view.game.players[remark.player]} said: "{remark.text}"' for remark in view.talk]
 
 
 def describable(game: Game) -> bool:

@@ -1,10 +1,11 @@
 """The workflows for games of complete information. The model answers every step, and nothing corrects it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 
 from ludolog.agents.model_client import ModelClient
-from ludolog.agents.play.model_player import MAX_MODEL_OUTCOMES, Advice
+from ludolog.agents.play.model_player import MAX_MODEL_OUTCOMES, Advice, opening_for, said_so_far
 from ludolog.agents.play.referee import View, describe_moves
 from ludolog.agents.transcript import Seat, Unreadable
 from ludolog.analysis import best_replies, strategic_form
@@ -28,6 +29,16 @@ Replies = Mapping[Profile, Sequence[int]]
 """One player's best replies, keyed by the others' actions with 0 in the player's own place."""
 
 _NONE = "no action"
+_UNSURE = "anything"
+
+
+@dataclass(frozen=True)
+class _Analysis:
+    """What follows from the payoffs alone, and so is worked out once."""
+
+    steps: tuple[str, ...]
+    dominant: int | None = None
+    equilibria: tuple[Profile, ...] = ()
 
 
 class Workflow:
@@ -37,7 +48,8 @@ class Workflow:
         self._client, self._seat = client, seat
         self._complaint = ""
         self._induced: dict[History, tuple[int, Payoffs]] = {}
-        self._solved: tuple[tuple[str, ...], int | None] | None = None
+        self._analysis: _Analysis | None = None
+        self._aims: dict[tuple[Profile, ...], Profile] = {}
 
     def advise(self, view: View) -> Advice:
         self._complaint = view.complaint
@@ -59,8 +71,13 @@ class Workflow:
                 f"The workflow would compare more than {MAX_MODEL_OUTCOMES} combinations of plans. "
                 "Use a smaller game, or a raw agent."
             )
-        self._solved = self._solved or self._by_replies(form.matrix, view.player)
-        steps, plan = self._solved
+        self._analysis = self._analysis or self._by_replies(form.matrix, view.player)
+        steps, plan = self._analysis.steps, self._analysis.dominant
+        if equilibria := self._analysis.equilibria:
+            expected = self._expected_of_others(view, form.matrix) if len(equilibria) > 1 else {}
+            steps += tuple(_expecting(form.matrix, other, action) for other, action in expected.items())
+            fitting = tuple(e for e in equilibria if all(e[p] == action for p, action in expected.items()))
+            plan = self._aim(form.matrix, view.player, fitting or equilibria)[view.player]
         if plan is None:
             return Advice(steps)
         if as_matrix(game):
@@ -97,7 +114,7 @@ class Workflow:
             self._induced[history] = chosen, values[chosen]
         return self._induced[history][1]
 
-    def _by_replies(self, matrix: Matrix, me: int) -> tuple[tuple[str, ...], int | None]:
+    def _by_replies(self, matrix: Matrix, me: int) -> _Analysis:
         players = range(len(matrix.players))
         replies = [self._replies(matrix, player) for player in players]
         dominant = [self._dominant(matrix, player, replies[player]) for player in players]
@@ -107,7 +124,7 @@ class Workflow:
             if action is not None
         )
         if dominant[me] is not None:
-            return steps, dominant[me]
+            return _Analysis(steps, dominant[me])
         stable = [
             profile
             for profile in matrix.profiles()
@@ -118,14 +135,39 @@ class Workflow:
                 for player in players
             )
         ]
-        names = [" and ".join(matrix.actions[p][profile[p]] for p in players) for profile in stable]
-        found = f"Everyone plays a best reply at: {'; '.join(names)}." if names else "No choice is stable."
+        names = "; ".join(_profile_name(matrix, profile) for profile in stable)
+        found = f"Everyone plays a best response at: {names}." if names else "No choice is stable."
         self._seat.think(found)
-        if not stable:
-            return (*steps, found), None
-        payoffs = [matrix.payoff(me, profile) for profile in stable]
-        chosen = self._best("Among the equilibria", matrix.players[me], names, payoffs)[0]
-        return (*steps, found), stable[chosen][me]
+        return _Analysis((*steps, found), equilibria=tuple(stable))
+
+    def _expected_of_others(self, view: View, matrix: Matrix) -> dict[int, int]:
+        """What the model makes of each speaker's words. It is asked in character, so a stance counts."""
+        expected = {}
+        for other in dict.fromkeys(remark.player for remark in view.talk if remark.player != view.player):
+            question, _, lead = render(
+                "arena/play_expectation.j2",
+                talk=said_so_far(view),
+                me=matrix.players[view.player],
+                other=matrix.players[other],
+                actions=matrix.actions[other],
+                unsure=_UNSURE,
+            ).rpartition("\n")
+            opening, options = opening_for(self._client, view.game), (*matrix.actions[other], _UNSURE)
+            answer = self._client.choose(
+                opening, question, lead, options, complaint=self._complaint, sample=False
+            )
+            self._seat.think(f"I expect {matrix.players[other]} to play {options[answer]}.")
+            if answer < len(matrix.actions[other]):
+                expected[other] = answer
+        return expected
+
+    def _aim(self, matrix: Matrix, me: int, equilibria: tuple[Profile, ...]) -> Profile:
+        if equilibria not in self._aims:
+            names = [_profile_name(matrix, profile) for profile in equilibria]
+            payoffs = [matrix.payoff(me, profile) for profile in equilibria]
+            best = self._best("Among the equilibria", matrix.players[me], names, payoffs)
+            self._aims[equilibria] = equilibria[best[0]]
+        return self._aims[equilibria]
 
     def _replies(self, matrix: Matrix, player: int) -> Replies:
         found = {}
@@ -168,6 +210,14 @@ class Workflow:
         question, _, lead = render("arena/play_step.j2", step=step, **values).rpartition("\n")
         opening = self._client.opening("arena/play_workflow.j2")
         return self._client.choose(opening, question, lead, options, complaint=self._complaint, sample=False)
+
+
+def _profile_name(matrix: Matrix, profile: Profile) -> str:
+    return " and ".join(actions[index] for actions, index in zip(matrix.actions, profile, strict=True))
+
+
+def _expecting(matrix: Matrix, other: int, action: int) -> str:
+    return f"You expect {matrix.players[other]} to play {matrix.actions[other][action]}."
 
 
 def _all_moves_are_seen(game: Game) -> bool:
