@@ -1,7 +1,4 @@
-"""What `ludolog bench` adds to litellm's own time, its memory over a long run, and its gain from concurrency.
-
-Targets: under 20 ms a story, flat memory, and 8 calls at a time at least 6 times as fast as one.
-"""
+"""What `ludolog bench` adds to litellm's own time, its memory over a long run, and concurrency's gain."""
 
 import argparse
 import importlib
@@ -107,13 +104,13 @@ def main() -> None:
         for clock, alone, ours in zip(Cost._fields, bare, whole, strict=True):
             print(
                 f"{clock} time a story: {ours:.1f} ms, {ours / alone:.2f} times litellm's {alone:.1f} ms; "
-                f"{ours - alone:.1f} ms more (target: under 20)"
+                f"{ours - alone:.1f} ms more"
             )
         print("memory: " + ", ".join(f"{size:.0f} MB after {done:,}" for done, size in megabytes.items()))
 
         server.delay = _SLOW_SECONDS
         gain = _bench(4, server.url, solver, 1).wall / _bench(16, server.url, solver, 8).wall
-        print(f"8 calls at a time: {gain:.1f} times as fast as one (target: at least 6)")
+        print(f"8 calls at a time: {gain:.1f} times as fast as one")
 
 
 if __name__ == "__main__":
