@@ -27,7 +27,7 @@ def script_of_outcomes(conversation: Conversation, story: str, players: Sequence
     cells = list(product(*(dict.fromkeys(ast.literal_eval(said.strip())) for said in lists)))
     if len(cells) > MOST_CELLS:
         raise ScriptError("has too many outcomes to list")
-    tests = {}
+    tests: dict[str, tuple[str, ...]] = {}
     for cell in cells:
         sides = [f"{name} == {literal(move)}" for name, move in zip(names, cell, strict=True)]
         tests |= {f" if {' and '.join(order)}:\n": cell for order in (sides, sides[::-1])}
