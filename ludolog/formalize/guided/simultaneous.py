@@ -79,12 +79,12 @@ def simultaneous_scripts(
             yield completed(first, way)
             return
     by_outcome = by_cell and len(names) == 2 and all('"' in listed for listed in lists)
-    if by_outcome and not _calculates(first):
-        with suppress(ScriptError):
-            yield script_of_outcomes(ask.conversation, ask.text, players)
+    lists_payoffs = by_cell and not _calculates(first)
+    if by_outcome and lists_payoffs:
+        yield from _outcome_by_outcome(ask, players)
     way = _way_of_the_others(skeleton, names, options, numbers, ask)
     script = completed(first, way)
-    if by_cell and not _calculates(first) and not agrees(script):
+    if lists_payoffs and not agrees(script):
         writers = names if way == _OWN else names[:1]
         written = {
             (at, cell): payoff
@@ -96,15 +96,19 @@ def simultaneous_scripts(
             listed = bare + "".join(_listing(at, names, paid) for at in range(len(writers)))
             yield with_play(listed) if way == _OWN else completed(listed, way)
     yield script
-    if by_outcome and _calculates(first):
-        with suppress(ScriptError):
-            yield script_of_outcomes(ask.conversation, ask.text, players)
+    if by_outcome and not lists_payoffs:
+        yield from _outcome_by_outcome(ask, players)
     if way != _OWN and numbers.unused(numbers_in(first)):
         yield completed(first, _OWN)
     if by_cell and not by_outcome:
         skeleton.text = opening
         _write_cells(skeleton, names[0], names, options)
         yield completed(skeleton.text, way)
+
+
+def _outcome_by_outcome(ask: Questioner, players: Sequence[str]) -> Iterator[str]:
+    with suppress(ScriptError):  # the other ways are still worth trying
+        yield script_of_outcomes(ask.conversation, ask.text, players)
 
 
 def _following(names: Sequence[str], way: str) -> str:
