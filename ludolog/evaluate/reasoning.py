@@ -11,7 +11,8 @@ from typing import Any
 
 from ludolog.agents.deal import rules as deal
 from ludolog.agents.deal.broker import broker
-from ludolog.agents.deal.negotiator import Variant, bargain, bargain_at_random
+from ludolog.agents.deal.negotiator import bargain, bargain_at_random
+from ludolog.agents.deal.negotiator_form import Variant
 from ludolog.agents.reasoning import EXACT, METHODS, SUITES, Answer, ask, suite
 from ludolog.agents.reasoning.frames import root_frame
 from ludolog.agents.reasoning.problem_text import problem_text

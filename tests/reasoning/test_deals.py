@@ -1,5 +1,6 @@
 """The broker and the negotiator."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -51,12 +52,26 @@ def test_a_reply_without_a_legal_split_is_no_answer(reply):
 
 @pytest.mark.parametrize(
     ("variant", "tools"),
-    [("belief", {"value(", "believe("}), ("no-belief", {"value("}), ("few-shot", set())],
+    [("belief", {"each to me", "to them"}), ("no-belief", {"each to me"}), ("few-shot", set())],
 )
 def test_the_variants_differ_in_what_they_track(variant, tools):
     done = bargain(SCENARIO, None, variant)
-    assert {tool for tool in ("value(", "believe(") if tool in done.transcript} == tools
+    assert {tool for tool in ("each to me", "to them") if tool in done.transcript} == tools
     assert done.result.ending == "agreed" and min(done.scores) > 0
+
+
+def test_the_negotiator_is_told_sums_of_what_it_wrote_and_keeps_its_own_choice():
+    blanks = ("much", 9, "I take them", "little", 3, "they get them", "little", 2, "I take 1", "no", "accept")
+    done = bargain(SCENARIO, local(*blanks))
+    assert "offering() -> me=11, them=3" in done.transcript
+    assert done.result.ending == "agreed" and done.result.rounds == 1
+
+
+def test_a_hosted_negotiator_writes_the_lines_itself_in_any_letter_case():
+    turns = [turn.partition("\nbooks:") for turn in bargain(SCENARIO, None).transcript.split("\n\n")]
+    lines = "\n".join(start + rest for _, start, rest in turns).upper()
+    replies = re.split(r" -> .*", lines.replace("MOVE(OFFER)", "MOVE(OFFER) -> "))
+    assert bargain(SCENARIO, ScriptedBackend(replies)).transcript == bargain(SCENARIO, None).transcript
 
 
 def test_a_stubborn_negotiator_has_three_of_six_turns_and_gets_nothing():

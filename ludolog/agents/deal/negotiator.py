@@ -3,9 +3,9 @@
 import random
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Literal
 
 from ludolog.agents.deal import belief as beliefs
+from ludolog.agents.deal.negotiator_form import Variant, blank_sheet, known_turn, work_turn
 from ludolog.agents.deal.referee import DealMove, DealResult, DealView, Negotiator, Proposal, negotiate
 from ludolog.agents.deal.rules import ITEMS, TOTAL_VALUE, Items, Offer, Scenario, Values, offers, worth
 from ludolog.agents.deal.workflow import ExactJudge, WorkflowNegotiator
@@ -14,11 +14,8 @@ from ludolog.agents.deal.worksheet import (
     LineWriter,
     ModelLineWriter,
     NoAnswer,
-    Piece,
     RandomLineWriter,
     Worksheet,
-    item_blanks,
-    item_line,
 )
 from ludolog.agents.model_client import ModelClient
 from ludolog.agents.transcript import Seat
@@ -27,8 +24,6 @@ from ludolog.prompts import render
 from ludolog.tasks import NEVER, CancelToken, Listener, ignore
 
 TURNS = 6
-Variant = Literal["belief", "no-belief", "few-shot"]
-_ANY_VALUES = (TOTAL_VALUE,) * len(ITEMS)
 
 
 @dataclass(frozen=True)
@@ -59,9 +54,9 @@ class PromptedNegotiator:
             writer = ModelLineWriter(
                 self.decider, render("reasoning/negotiator.j2", variant=self.variant), shown
             )
-        self.sheets.append(_sheet(view))
+        self.sheets.append(blank_sheet(view))
         try:
-            return _work(self.sheets[-1], view, writer, self.variant)
+            return work_turn(self.sheets[-1], view, writer, self.variant)
         except NoAnswer:
             self.answered = False
             return DealMove("leave")
@@ -95,46 +90,6 @@ def _against_exact(scenario: Scenario, own: PromptedNegotiator, cancel: CancelTo
     )
 
 
-def _sheet(view: DealView) -> Worksheet:
-    return Worksheet(
-        render(
-            "reasoning/negotiator_question.j2",
-            counts=item_line("", view.counts),
-            values=item_line("my", view.values),
-            history=[(p.side == view.side, item_line("", p.offer.shares[p.side])) for p in view.proposals],
-            last=not view.offers_left,
-        )
-    )
-
-
-def _work(sheet: Worksheet, view: DealView, writer: LineWriter, variant: Variant) -> DealMove:
-    def numbers_in(*pieces: Piece) -> tuple[int, ...]:
-        return tuple(map(int, writer.write(sheet, *pieces)))
-
-    def weighed(line: str) -> Items:
-        """The sums use the values that the model wrote, right or wrong."""
-        share = numbers_in(line, *item_blanks("", view.counts), ")")
-        rest = Offer.giving(0, share, view.counts).shares[1]
-        sheet.give(f"me={worth(share, own)}" + (f", them={worth(rest, believed)}" if believed else ""))
-        return share
-
-    kinds = (*(("accept",) if view.on_table else ()), "offer" if view.offers_left else "refuse")
-    keep: Items = ()
-    if variant != "few-shot":
-        own = numbers_in("value(", *item_blanks("my", _ANY_VALUES), ")")
-        believed = (
-            numbers_in("believe(", *item_blanks("their", _ANY_VALUES), ")") if variant == "belief" else ()
-        )
-        if view.on_table:
-            weighed("accepting(I get ")
-        if view.offers_left:
-            keep = weighed("offering(I keep ")
-    kind = writer.write(sheet, "move(", kinds, ")")[0]
-    if kind != "offer":
-        return DealMove("accept" if kind == "accept" else "leave")
-    return DealMove("offer", keep or numbers_in("offering(I keep ", *item_blanks("", view.counts), ")"))
-
-
 def _guess(view: DealView) -> Values:
     """The other side's expected values, given that it proposes nothing that it would envy."""
     belief = beliefs.uniform(view.counts)
@@ -163,25 +118,24 @@ def _exact_writer(view: DealView, variant: Variant) -> KnownLineWriter:
         if view.offers_left
         else "refuse"
     )
-    if variant == "few-shot":
-        return KnownLineWriter([kind, *wanted.shares[side]])
-    keep = wanted.shares[side] if view.offers_left else ()
-    return KnownLineWriter([*view.values, *(believed if variant == "belief" else ()), *offered, *keep, kind])
+    return known_turn(view, variant, believed, wanted.shares[side], kind)
 
 
 @cache
 def _shown(variant: Variant) -> list[tuple[DealView, Worksheet]]:
-    """One turn that holds out and one that accepts."""
+    """Two turns that hold out, one that accepts a good offer, and a last turn that accepts a poor one."""
 
     def view(counts: Items, values: Values, *kept: Items) -> DealView:
         made = [Proposal((n + 1) % 2, Offer.giving((n + 1) % 2, keep, counts)) for n, keep in enumerate(kept)]
         return DealView(0, counts, values, tuple(made), TURNS - 1 - len(kept))
 
     views = [
-        view((2, 1, 3), (1, 5, 1), (0, 1, 3)),
-        view((1, 3, 2), (4, 0, 3), (1, 3, 1), (1, 0, 2), (0, 3, 1)),
+        view((2, 4, 1), (1, 2, 0), (2, 4, 0)),
+        view((2, 1, 3), (3, 1, 1), (0, 1, 0)),
+        view((2, 2, 1), (0, 3, 4), (2, 2, 1), (0, 2, 1), (2, 1, 1), (0, 2, 0), (1, 1, 1)),
+        view((1, 3, 1), (0, 1, 7), (1, 1, 1), (0, 1, 1), (1, 0, 1)),
     ]
-    sheets = [_sheet(example) for example in views]
+    sheets = [blank_sheet(example) for example in views]
     for example, sheet in zip(views, sheets, strict=True):
-        _work(sheet, example, _exact_writer(example, variant), variant)
+        work_turn(sheet, example, _exact_writer(example, variant), variant)
     return list(zip(views, sheets, strict=True))

@@ -113,7 +113,8 @@ class ModelLineWriter:
         if not found:
             raise NoAnswer("The model's reply is not in the form shown.")
         self._unread = self._unread[found.end() :]
-        return [blank.casefold() for blank in found.groups()]
+        blanks = [{o.casefold(): o for o in piece} for piece in pieces if not isinstance(piece, str)]
+        return [options[written.casefold()] for options, written in zip(blanks, found.groups(), strict=True)]
 
 
 def _pattern(piece: Piece) -> str:
