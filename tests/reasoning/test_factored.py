@@ -93,6 +93,14 @@ def test_grammars_and_forced_text_do_not_depend_on_the_payoffs():
     assert asked([[(9, 1), (2, 4)], [(0, 3), (5, 6)]]) == asked([[(0, 8), (7, 2)], [(6, 9), (3, 1)]])
 
 
+def test_the_model_writes_both_brackets_of_a_call_as_its_tokenizer_joins_them():
+    backend = reader()
+    ask(Problem(GAME, (), Objective((0, 1))), backend)
+    asked = {r.prefill.rpartition("\n")[2]: r.constraint.gbnf.split("\n")[0] for r in backend.requests}
+    for tool in ("expect", "value", "move"):
+        assert asked[tool].startswith('root ::= "("') and asked[tool].endswith(r'")" "\n"*')
+
+
 def test_a_context_holds_only_its_own_stage():
     turns = [(turn % 2, ("x", "y"), range(turn)) for turn in range(7)]
     contexts = worked_contexts(Problem(game_of_turns("AB", turns, lambda history: [sum(history), 1])))

@@ -49,6 +49,7 @@ def _problems(shift: int) -> tuple[_Shown, ...]:
     signals = [(None, ("star", "moon"), ()), (1, ("hat", "key"), (0,)), (0, ("bus", "ship"), (1,))]
     separating = game("Sam Ben", signals, "7 1, 2 3, 0 6, 5 8, 3 9, 6 4, 8 2, 1 0")
     sequential = game("Tom Max", [(0, ("rock", "sand"), ()), (1, ("box", "hat"), (0,))], "8 1, 2 6, 5 7, 9 3")
+    gift = game("Ben Sam", [(0, ("glass", "train"), ())], "1 6, 4 3")
     lie = game("Ben Tom", at_once([("car", "boat"), ("tree", "star")]), "1 6, 7 2, 4 0, 3 5")
     tie = game("Sam Max", at_once([("cup", "key"), ("train", "bus")]), "12 -3, -1 7, 5 8, 4 -2")
     three = game(
@@ -60,6 +61,7 @@ def _problems(shift: int) -> tuple[_Shown, ...]:
         (Problem(three, (0,)), (0,)),
         (Problem(pooling, (0, 0), Objective.welfare(2)), (0,)),
         (Problem(separating, (0, 0), Objective((1, -1), "lead")), (0,)),
+        (Problem(gift, (), Objective.payoff_of(1, 2)), (0,)),
         (Problem(sequential), (0, 1)),
         (Problem(lie, level=3, announcement=Announcement(1, "tree")), (2, 0)),
         (Problem(tie), (1, 0)),

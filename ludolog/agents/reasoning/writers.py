@@ -44,16 +44,14 @@ class ModelFiller:
         self._streamed = ""
 
     def some(self, context: ReasoningContext, text: str, options: Sequence[str]) -> str:
-        forced = text.rstrip()  # a space belongs to the token that follows it
         limit = sum(len(option.encode()) + 2 for option in options) + 1
-        grammar = list_grammar(options, text[len(forced) :])
-        return self._shown(text, self._fill(context, forced, grammar, limit, (")",)))
+        return self._words(context, text, list_grammar(options, text[-1]), limit)
 
     def formula(self, context: ReasoningContext, text: str) -> str:
         names = context.frame.names
-        grammar = Grammar(render("reasoning/formula.gbnf", names=names))
+        grammar = Grammar(render("reasoning/formula.gbnf", names=names, lead=text[-1]))
         limit = (max(len(name.encode()) for name in names) + 6) * len(names)
-        return self._shown(text, self._fill(context, text, grammar, limit, (")",)))
+        return self._words(context, text, grammar, limit)
 
     def number(self, context: ReasoningContext, text: str, row: Row, player: int) -> str:
         forced, grammar, limit = number_blank(
@@ -61,6 +59,11 @@ class ModelFiller:
         )
         written = self._fill(context, forced, grammar, limit, (",", "]"))
         return self._shown(text, written.removeprefix("=").rstrip("./"))
+
+    def _words(self, context: ReasoningContext, text: str, grammar: Grammar, limit: int) -> str:
+        """The model writes the space or bracket that ends `text`: tokenizers join it to the next word."""
+        written = self._fill(context, text[:-1], grammar, limit + 1, (")",))
+        return self._shown(text, written.removeprefix(text[-1]))
 
     def _fill(
         self, context: ReasoningContext, text: str, grammar: Grammar, limit: int, stop: tuple[str, ...]
