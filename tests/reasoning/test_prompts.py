@@ -14,8 +14,8 @@ WORKED = """\
 Bo, level 1, picks left or right.
 Bo wants Bo's points.
 Bo expects any of the hidden moves.
-left: up left Bo=1, down left Bo=3, worth 2.
-right: up right Bo=4, down right Bo=6, worth 5.
+left: up left Bo=1, down left Bo=3, sum 4, worth 2.
+right: up right Bo=4, down right Bo=6, sum 10, worth 5.
 So Bo plays right.
 Ann, level 2, picks up or down.
 Ann wants Ann's points.
@@ -57,7 +57,7 @@ def test_a_compiled_demonstration_passes_its_own_check(found):
     ("right", "wrong", "fault"),
     [
         ("down left Bo=3", "down left Bo=7", "down left Bo is 3, not 7."),
-        ("Bo=6, worth 5", "Bo=6, worth 10", "right is worth 5."),
+        ("sum 10, worth 5", "sum 10, worth 10", "right is worth 5."),
         ("So Bo plays right", "So Bo plays left", "Bo plays right."),
         ("Answer: down", "Answer: up", "Ann plays down."),
     ],
@@ -66,6 +66,12 @@ def test_the_first_wrong_line_of_a_free_reply_is_marked(right, wrong, fault):
     answer = ask(PROBLEM, ScriptedBackend([WORKED.replace(right, wrong)]), "compiled")
     assert wrong in answer.first_fault.text
     assert answer.first_fault.fault == fault
+
+
+def test_the_two_examples_ask_from_both_seats_and_neither_is_a_tie():
+    shown = SUITES[0].examples(other_than=PROBLEM.game)
+    assert [problem.player for problem in shown] == [0, 1]
+    assert [len(ask(problem, None).best) for problem in shown] == [1, 1]
 
 
 def test_each_method_has_a_prompt_of_its_own():

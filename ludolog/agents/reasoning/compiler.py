@@ -61,6 +61,7 @@ def _paragraph(working: Working, way: History, parts: Parts) -> str:
     stages = frame.setting.stages
     before = " ".join(stages.words(way))
     shown = list(working.belief) if parts.beliefs or parts.values else list(frame.rows)
+    uneven = len(set(working.belief.values())) > 1
 
     def outcome(row: Row) -> str:
         label = " ".join(stages.words(way + row.history))
@@ -70,21 +71,17 @@ def _paragraph(working: Working, way: History, parts: Parts) -> str:
             f"{label} {name}={show(paid)}"
             for name, paid in zip(frame.names, working.payoffs[row], strict=True)
         ]
-        uneven = len(set(working.belief.values())) > 1
         return formula(frame.objective.weights, entries) + (
             f" weight {working.belief[row]}" if uneven else ""
         )
 
-    actions = [
-        {
-            "name": name,
-            "outcomes": [outcome(row) for row in shown if frame.action(row) == a],
-            "worth": show(worth),
-        }
-        for a, (name, worth) in enumerate(
-            zip(position.actions if position else (), working.values, strict=True)
-        )
-    ]
+    def action(index: int, name: str) -> dict[str, object]:
+        outcomes, worth = [outcome(row) for row in shown if frame.action(row) == index], working.values[index]
+        # A small model that goes straight to a mean often writes the sum in its place.
+        total = show(worth * len(outcomes)) if len(outcomes) > 1 and not uneven else ""
+        return {"name": name, "outcomes": outcomes, "total": total, "worth": show(worth)}
+
+    actions = [action(index, name) for index, name in enumerate(position.actions if position else ())]
     return render(
         "reasoning/paragraph.j2",
         parts=parts,

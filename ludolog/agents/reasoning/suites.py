@@ -77,9 +77,17 @@ class _Draft:
         pay = family_payoffs(family, _VARIATIONS[variation % len(_VARIATIONS)], self.draw)
         return replace(game_of_turns(self.draw.sample(self.words.players, 2), turns, pay), title=family)
 
+    @property
+    def is_example(self) -> bool:
+        return self.words is _EXAMPLE_WORDS
+
     def seat(self, players: int = 2) -> History:
-        """The way to a drawn player's move in a simultaneous game."""
-        return (0,) * self.draw.randrange(players)
+        """The way to a drawn player's move in a simultaneous game.
+
+        Examples take the seats in turn: shown only one, a model misreads the outcomes from another.
+        """
+        drawn = self.draw.randrange(players)
+        return (0,) * (self.number % players if self.is_example else drawn)
 
 
 def _simultaneous(draft: _Draft) -> Problem:
@@ -186,8 +194,12 @@ class Suite:
             yield self._drawn(_Draft(number, Random(f"{self.name}/example/{number}"), _EXAMPLE_WORDS))
 
     def _drawn(self, draft: _Draft) -> Problem:
+        def fits(answer: Working) -> bool:
+            shows_a_choice = len(answer.best) < len(answer.values)
+            return self.keep(draft.number, answer) and (shows_a_choice or not draft.is_example)
+
         drawn = (self.make(draft) for _ in range(_MAX_DRAWS))
-        return next(problem for problem in drawn if self.keep(draft.number, Exact(problem).answer))
+        return next(problem for problem in drawn if fits(Exact(problem).answer))
 
 
 SUITES = (
