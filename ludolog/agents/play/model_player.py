@@ -13,7 +13,7 @@ from ludolog.prompts import render
 MAX_MODEL_OUTCOMES = 400
 MAX_MODEL_MOVES = 30
 _REMEMBERED_ROUNDS = 20
-_MESSAGE_TOKENS = 24
+_MESSAGE_TOKENS = 32
 
 
 @dataclass(frozen=True)
