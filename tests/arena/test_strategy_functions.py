@@ -48,6 +48,8 @@ def play(solver, body, rounds):
         "return min([D, C], key=lambda a: sum(m == a for m in their_moves[1:-1]))",
         "n = max(1, round_number - 4)\n"
         "return D if len([m for m in their_moves[-n:] if m not in (C,)]) > n / 2 else C",
+        "return D if any(their_moves[i : i + 3] == [D, C, D] for i in range(len(their_moves))) else C",
+        "return D if round_number in range(3, 7) else C",
         "tired = len(set(their_moves[-3:])) == 1\nif tired:\n    return D\nreturn C",
     ],
 )

@@ -19,6 +19,8 @@ from ludolog.tasks import NEVER, CancelToken, Listener, Progress, ignore
 
 MAX_DESCRIPTION_LENGTH = 5_000
 SIGNATURE = "def strategy(round_number, my_moves, their_moves, my_payoffs, their_payoffs):"
+_OPENING = f"{SIGNATURE}\n    #"
+"""A small model reads the description better if it quotes it first, which it does only when started off."""
 _FENCE = "```"
 _EXAMPLE_BREAK = "\n---\n"
 _CUT_OFF = "The reply was cut off before the program ended. Write a shorter one."
@@ -61,8 +63,7 @@ def formalize_strategy(
     first, second = map(", ".join, names)
     task = render("arena/strategy_task.j2", first=first, second=second, description=description.strip())
     # A local model is started inside the code block and stopped at its end, since its tokens are slow.
-    # It writes the line break itself: that is one token with the indent, and a bare one ends the function.
-    prefill = f"{_FENCE}python\n{SIGNATURE}" if in_python else ""
+    prefill = f"{_FENCE}python\n{_OPENING}" if in_python else ""
     feedback: tuple[Message, ...] = ()
     written = WrittenStrategy("", (), 0)
     for number in range(1, attempts + 1):
@@ -79,7 +80,7 @@ def formalize_strategy(
         )
         reply = backend.complete(request, cancel=cancel, on_event=on_event)
         if in_python and "select(" not in reply.text:
-            code = f"{SIGNATURE}{reply.text.partition(_FENCE)[0].rstrip()}\n"
+            code = f"{_OPENING}{reply.text.partition(_FENCE)[0].rstrip()}\n"
             program, problem = _translated(code, actions, terms)
             problem = _CUT_OFF if reply.finish_reason == "length" else problem
         else:

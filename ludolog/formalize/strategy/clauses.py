@@ -288,6 +288,15 @@ class ClauseBuilder:
                 return self._extreme(name, options, key, scope)
             case ast.Call(_, [], []) if name == "random":
                 return PrologValue(self._draw(node), "number")
+            case ast.Call(_, [_] | [_, _] as ends, []) if name == "range":
+                low, high = (number_text(self._value(end, scope)) for end in [ast.Constant(0), *ends][-2:])
+                first, last = (self._term(PrologValue(end, "number")) for end in (low, f"({high} - 1)"))
+                each = self._new("N", "number").text
+                return self._new(
+                    "Range",
+                    "numbers",
+                    lambda made: f"findall({each}, between({first}, {last}, {each}), {made})",
+                )
             case ast.Call(_, [_, _, *_] as parts, []) if name in ("max", "min"):
                 return self._of_one(name, self._value(ast.List(parts), scope), node)
             case ast.Call(_, [argument], []):
