@@ -207,3 +207,15 @@ def test_each_payoff_keeps_its_sentence_and_an_invented_one_is_unsure():
 def test_nothing_outside_the_script_is_reached_and_nothing_runs_on(line):
     with pytest.raises(ScriptError):
         play_script(Script(play(line, 'choose("Ann", ["a", "b"])', "return 1, 2")))
+
+
+def test_a_payoff_in_a_table_keeps_its_own_row_though_another_has_the_same_numbers():
+    rows = {"Hold Firm": "1, 2 | 3, 4", "Wait": "3, 4 | 1, 2"}
+    story = "| | Hold Firm | Wait |\n|---|---|---|\n" + "".join(f"| {a} | {b} |\n" for a, b in rows.items())
+    script = play(
+        'a, b = (choose_secretly(who, ["Hold Firm", "Wait"]) for who in players)',
+        "return (1, 2) if a == b else (3, 4)",
+    )
+    draft, _ = drafted(script, story)
+    quoted = [sources[0].words.strip("| ").partition(" |")[0] for sources in draft.sources.values()]
+    assert quoted == ["Hold Firm", "Hold Firm", "Wait", "Wait"]

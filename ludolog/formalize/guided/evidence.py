@@ -77,11 +77,13 @@ class StoryNumbers:
         """The sentence that shares most with an outcome: the player's numbers, the others', and the moves."""
         own = constants(run.terms[player], played)
         others = {value for term in (*run.terms, *dict(run.conditions)) for value in constants(term, played)}
-        moves = {found for step in run.steps for found in _stems(step.turn.names[step.index])}
+        moves = [(step.turn.player, _stems(step.turn.names[step.index])) for step in run.steps]
 
         def shared(sentence: tuple[Span, set[Fraction], set[str]]) -> float:
             _, numbers, stems = sentence
-            return 3 * len(own & numbers) + len(others & numbers) + len(moves & stems) / (len(moves) or 1)
+            # A table's line names only the first player's move, and other lines may hold the same numbers.
+            named = [(1 if who == 0 else 0.9) * len(name & stems) / len(name) for who, name in moves if name]
+            return 3 * len(own & numbers) + len(others & numbers) + sum(named) / (len(named) or 1)
 
         best = max(self._sentences, key=shared, default=None)
         return best[0] if best and shared(best) else None
