@@ -29,9 +29,9 @@ def missing_payoffs(draft: Draft) -> str:
     return f"A payoff is missing: none was found for when {shown}{more}. Add it to the story."
 
 
-def emit(draft: Draft, method: str = "guided") -> str:
-    """The draft's program. A payoff that is missing is 0, and says so."""
-    header = [f"Read from the story by the {method} method."]
+def emit(draft: Draft, method: str | None = "guided") -> str:
+    """The draft's program; with no `method`, a user gave it all. A missing payoff is 0, and says so."""
+    header = [f"Read from the story by the {method} method." if method else "Written from your answers."]
     if any(source.assumed for sources in draft.sources.values() for source in sources):
         header.append("Payoffs marked as assumed only keep the story's order of better and worse.")
     heading = "\n".join(map(_wrapped, [*header, *draft.doubts]))

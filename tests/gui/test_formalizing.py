@@ -38,8 +38,10 @@ def test_story_to_verdict_and_back_to_the_hand_edit(user):
     with Loopback([fenced("initial(s0)\nfinal(s0)."), fenced(HUNT.program)]) as server:
         user.use_server(server)
         user.focus(user.story)
+        assert user.window.banner.isVisible()
         user.page.toolbar.formalize.click()
         assert "Playable" not in user.verdict and user.page.game_pane.veil
+        assert not user.window.banner.isVisible()  # the welcome speaks of the example
         user.settle()
     assert HUNT.story in last_message(server.requests[0])
     assert user.program.text().strip() == HUNT.program.strip()
@@ -257,6 +259,7 @@ def test_a_story_that_cannot_be_read_is_built_from_answers(user, guided_gives):
     ]
     assert user.payoffs == [("1", "2"), ("3", "4"), ("5", "6"), ("7", "8")]
     assert user.page.formalizer.questions.isHidden() and not user.document.provenance.model
+    assert user.program.text().startswith("% Written from your answers.")
 
 
 def test_a_hand_edit_ends_the_questions_and_is_kept(user, guided_gives):

@@ -187,6 +187,7 @@ class MainWindow(QMainWindow):
         tab.page.set_shown(False)
         tab.notice.hide()
         tab.page.formalizer.settings_wanted.connect(self._show_settings)
+        tab.page.formalizer.started.connect(self._end_welcome)
         tab.context.game_changed.connect(self._publish)
 
     def _step(self, by: int) -> None:
@@ -195,9 +196,12 @@ class MainWindow(QMainWindow):
 
     def _follow_tabs(self, index: int) -> None:
         self._stack.setCurrentIndex(index)
+        self._end_welcome()
+        self._follow_game()
+
+    def _end_welcome(self) -> None:
         if self.banner.message.text() == _WELCOME:  # it speaks of the example
             self.banner.hide()
-        self._follow_game()
 
     def _follow_game(self) -> None:
         current, editing = self.games.current, self._stack.currentWidget() is self.games

@@ -32,6 +32,7 @@ from ludolog.tasks import CancelToken, Event, Listener, Notice, Progress, Text
 class Formalizer(QObject):
     changed = Signal()
     """`running`, `refusal` or `doubts` is new."""
+    started = Signal()
     attempts_changed = Signal(object)
     settings_wanted = Signal()
 
@@ -122,6 +123,7 @@ class Formalizer(QObject):
         self._story = story
         self.banner.hide()
         self.questions.end()
+        self.started.emit()
         self._job.start(
             work, on_done=lambda done: self._finish(story, *done), on_error=self._fail, on_event=self._hear
         )
@@ -198,9 +200,7 @@ class Formalizer(QObject):
 
         def show(answered: Draft) -> None:
             self._answering = True
-            self._write(
-                emit(answered, provenance.method or "guided"), replace(provenance, hand_edited=True), answered
-            )
+            self._write(emit(answered, provenance.method), replace(provenance, hand_edited=True), answered)
             self._answering = False
 
         self.questions.begin(Interview(story, draft), show)
