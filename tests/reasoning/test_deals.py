@@ -25,24 +25,26 @@ def test_the_exact_broker_ends_on_a_fairest_split(goal):
 
 
 def test_the_broker_is_told_sums_of_what_it_read_and_keeps_its_own_choice():
-    misread = (1, 9, 2, 1, 0, 3)
-    done = broker(SCENARIO, "equality", local(*misread, 0, 1, 0, 1, 1, 1, 1, 1, 3, 3))
-    assert "propose(1: Ann gets book=0, hat=1, ball=0) -> Ann=9, Bob=10, gap=1" in done.transcript
+    misread = (1, 1, "Bob gets them", 9, 0, "Ann gets them", 2, 3, "Bob gets them")
+    done = broker(SCENARIO, "equality", local(*misread, 1, 1, 1, 1, 1, 3, 1, "C"))
+    assert "propose(A: Ann gets book=0, hat=1, ball=0) -> Ann=9, Bob=10, gap=1" in done.transcript
     assert deal.fairness_gap(SCENARIO, done.offer, "equality") == 10
 
 
 def test_a_hosted_broker_sees_each_result_before_it_goes_on():
     backend = ScriptedBackend(
         [
-            "value(Ann book=1, Ann hat=3, Ann ball=2)\nvalue(Bob book=1,Bob hat=0,Bob ball=3)\n"
-            "propose(1: Ann gets book=0, hat=1, ball=0)\npropose(2: Ann gets book=0, hat=0, ball=0)",
-            "propose(2: Ann gets book = 1, hat = 1, ball = 1)",
-            "propose(3: Ann gets book=1, hat=1, ball=2)",
-            "choose(2)",
+            "books: 1 each to Ann, 1 each to Bob, so Bob gets them.\n"
+            "Hats: 3 each to Ann,0 each to Bob, so Ann gets them.\n"
+            "balls: 2 each to Ann, 3 each to Bob, so Bob gets them.\n"
+            "propose(A: Ann gets book=0, hat=1, ball=0)\npropose(B: Ann gets book=0, hat=0, ball=0)",
+            "propose(B: Ann gets book = 1, hat = 1, ball = 1)",
+            "propose(C: Ann gets book=1, hat=1, ball=2)",
+            "A=3, B=6, C=3. The highest is 6, so choose(B)",
         ]
     )
     assert broker(SCENARIO, "rawlsian", backend).offer.shares[0] == (1, 1, 1)
-    assert backend.requests[1].messages[-1].content == "-> Ann=3, Bob=10, lowest=3"
+    assert backend.requests[1].messages[-1].content == "-> Ann=3, Bob=10, floor=3"
 
 
 @pytest.mark.parametrize("reply", ["No.", "deal(Ann gets book=2, hat=1, ball=1)"])

@@ -1,7 +1,6 @@
 """The broker knows both sides' values, and looks for a fair split by proposing and refining."""
 
 from dataclasses import dataclass
-from functools import cache
 
 from ludolog.agents.deal.rules import (
     ITEMS,
@@ -11,7 +10,6 @@ from ludolog.agents.deal.rules import (
     Scenario,
     fairest_offers,
     fairness,
-    generate_scenarios,
     offers,
 )
 from ludolog.agents.deal.worksheet import (
@@ -23,15 +21,22 @@ from ludolog.agents.deal.worksheet import (
     item_blanks,
     item_line,
     numbers,
+    share_words,
 )
 from ludolog.agents.model_client import ModelClient
 from ludolog.backends.protocol import Backend
 from ludolog.prompts import render
 from ludolog.tasks import NEVER, CancelToken, Listener, ignore
 
-PROPOSALS = 3
+PROPOSALS = ("A", "B", "C")
 _SIDES = ("Ann", "Bob")
 _SHOWN = 2
+_EXAMPLES = (
+    Scenario((4, 2, 1), ((0, 2, 6), (1, 1, 4))),
+    Scenario((2, 1, 3), ((3, 1, 1), (0, 4, 2))),
+    Scenario((3, 1, 2), ((2, 0, 2), (1, 5, 1))),
+)
+"""Each is mended an item at a time, for either goal. The last stands in for one that is asked about."""
 
 
 @dataclass(frozen=True)
@@ -55,11 +60,11 @@ def broker(
     if backend is None:
         writer = _exact_writer(scenario, goal, refine)
     else:
-        others = [s for s in _examples() if (s.counts, s.values) != (scenario.counts, scenario.values)]
+        others = [s for s in _EXAMPLES if (s.counts, s.values) != (scenario.counts, scenario.values)]
         shown = [_sheet(example) for example in others[:_SHOWN]]
         for example, sheet in zip(others, shown, strict=False):
             _work(sheet, example, goal, _exact_writer(example, goal, refine), refine)
-        instructions = render("reasoning/broker.j2", goal=goal, refine=refine, proposals=PROPOSALS)
+        instructions = render("reasoning/broker.j2", goal=goal, refine=refine, proposals=len(PROPOSALS))
         writer = ModelLineWriter(ModelClient(backend, cancel=cancel, on_event=on_event), instructions, shown)
     sheet = _sheet(scenario)
     try:
@@ -77,26 +82,46 @@ def _sheet(scenario: Scenario) -> Worksheet:
 
 
 def _work(sheet: Worksheet, scenario: Scenario, goal: Fairness, writer: LineWriter, refine: bool) -> Offer:
-    counts = scenario.counts
+    counts, (ann, bob) = scenario.counts, _SIDES
 
     def split(opening: str) -> Offer:
-        share = writer.write(sheet, f"{opening}{_SIDES[0]} gets ", *item_blanks("", counts), ")")
+        share = writer.write(sheet, f"{opening}{ann} gets ", *item_blanks("", counts), ")")
         return Offer.giving(0, tuple(map(int, share)), counts)
 
     if not refine:
         return split("deal(")
-    limits = [TOTAL_VALUE] * len(ITEMS)
-    first, second = (
-        tuple(map(int, writer.write(sheet, "value(", *item_blanks(side, limits), ")"))) for side in _SIDES
-    )
-    as_read = Scenario(counts, (first, second))  # the sums use what the model read, right or wrong
-    proposed = []
-    for number in range(1, PROPOSALS + 1):
-        proposed.append(split(f"propose({number}: "))
-        scores = as_read.scores(proposed[-1])
-        rating = f"{'gap' if goal == 'equality' else 'lowest'}={abs(fairness(scores, goal))}"
-        sheet.give(f"{_SIDES[0]}={scores[0]}, {_SIDES[1]}={scores[1]}, {rating}")
-    return proposed[int(writer.write(sheet, "choose(", numbers(PROPOSALS, 1), ")")[0]) - 1]
+    # A small model heeds values only where they stand next to its choice, so each item gets a line.
+    value = numbers(TOTAL_VALUE)
+    read = [
+        writer.write(
+            sheet, f"{item}s: ", value, f" each to {ann}, ", value, f" each to {bob}, so ", words, "."
+        )
+        for item, words in zip(ITEMS, map(_shares, counts), strict=True)
+    ]
+    first, second, claims = zip(*read, strict=True)
+    as_read = Scenario(counts, (tuple(map(int, first)), tuple(map(int, second))))  # right or wrong
+    opening = tuple(_shares(count).index(claim) for count, claim in zip(counts, claims, strict=True))
+    measure, best = ("gap", "lowest") if goal == "equality" else ("floor", "highest")
+    proposed: dict[str, Offer] = {}
+    ratings: dict[str, int] = {}
+    for name in PROPOSALS:
+        if proposed:
+            proposed[name] = split(f"propose({name}: ")
+        else:
+            writer.write(sheet, f"propose({name}: {ann} gets {item_line('', opening)})")
+            proposed[name] = Offer.giving(0, opening, counts)
+        scores = as_read.scores(proposed[name])
+        ratings[name] = abs(fairness(scores, goal))
+        sheet.give(f"{ann}={scores[0]}, {bob}={scores[1]}, {measure}={ratings[name]}")
+    listed = ", ".join(f"{name}={rating}" for name, rating in ratings.items())
+    amounts = tuple(dict.fromkeys(map(str, ratings.values())))
+    _, chosen = writer.write(sheet, f"{listed}. The {best} is ", amounts, ", so choose(", PROPOSALS, ")")
+    return proposed[chosen]
+
+
+def _shares(count: int) -> tuple[str, ...]:
+    ann, bob = _SIDES
+    return share_words(count, f"{bob} gets them", f"{ann} gets")
 
 
 def _exact_writer(scenario: Scenario, goal: Fairness, refine: bool) -> KnownLineWriter:
@@ -105,8 +130,10 @@ def _exact_writer(scenario: Scenario, goal: Fairness, refine: bool) -> KnownLine
     chosen = ratings.index(max(ratings))
     if not refine:
         return KnownLineWriter(path[chosen].shares[0])
-    shares = [count for offer in path for count in offer.shares[0]]
-    return KnownLineWriter([*scenario.values[0], *scenario.values[1], *shares, chosen + 1])
+    items = zip(*scenario.values, scenario.counts, path[0].shares[0], strict=True)
+    read = [each for first, second, count, n in items for each in (first, second, _shares(count)[n])]
+    mended = [count for offer in path[1:] for count in offer.shares[0]]
+    return KnownLineWriter([*read, *mended, abs(ratings[chosen]), PROPOSALS[chosen]])
 
 
 def _refinements(scenario: Scenario, goal: Fairness) -> list[Offer]:
@@ -118,15 +145,10 @@ def _refinements(scenario: Scenario, goal: Fairness) -> list[Offer]:
     wanted = tuple(n if a > b else 0 for n, a, b in zip(scenario.counts, *scenario.values, strict=True))
     path = [Offer.giving(0, wanted, scenario.counts)]
     fairest = fairest_offers(scenario, goal)
-    for left in reversed(range(PROPOSALS - 1)):
+    for left in reversed(range(len(PROPOSALS) - 1)):
         untried = [offer for offer in offers(scenario.counts) if offer not in path] or path
         if left or set(path) & set(fairest):
             path.append(min(untried, key=lambda o: (apart(o, path[-1]), -fairness(scenario.scores(o), goal))))
         else:
             path.append(min(fairest, key=lambda offer: apart(offer, path[-1])))
     return path
-
-
-@cache
-def _examples() -> list[Scenario]:
-    return generate_scenarios(_SHOWN + 1, "broker examples")

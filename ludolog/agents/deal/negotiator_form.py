@@ -9,7 +9,15 @@ from typing import Literal
 
 from ludolog.agents.deal.referee import DealMove, DealView
 from ludolog.agents.deal.rules import ITEMS, TOTAL_VALUE, Items, Offer, Values, worth
-from ludolog.agents.deal.worksheet import KnownLineWriter, LineWriter, Piece, Worksheet, item_line, numbers
+from ludolog.agents.deal.worksheet import (
+    KnownLineWriter,
+    LineWriter,
+    Piece,
+    Worksheet,
+    item_line,
+    numbers,
+    share_words,
+)
 from ludolog.prompts import render
 
 Variant = Literal["belief", "no-belief", "few-shot"]
@@ -87,8 +95,7 @@ def _clauses(view: DealView, index: int, variant: Variant) -> dict[str, list[Pie
 
 
 def _claims(count: int) -> tuple[str, ...]:
-    """The words for keeping 0 to `count` of an item."""
-    return ("they get them", *(f"I take {n}" for n in range(1, count)), "I take them")[: count + 1]
+    return share_words(count, "they get them", "I take")
 
 
 def _left_to_them(share: Items, counts: Items, likings: Sequence[str]) -> int:

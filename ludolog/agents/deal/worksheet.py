@@ -127,6 +127,11 @@ def numbers(most: int, least: int = 0) -> tuple[str, ...]:
     return tuple(map(str, range(least, most + 1)))
 
 
+def share_words(count: int, none: str, takes: str) -> tuple[str, ...]:
+    """The words for a share of 0 to `count` of an item: "they get them", "I take 1", "I take them"."""
+    return (none, *(f"{takes} {n}" for n in range(1, count)), f"{takes} them")[: count + 1]
+
+
 def item_blanks(owner: str, most: Sequence[int]) -> list[Piece]:
     """Such as "Ann book=_, Ann hat=_, Ann ball=_", each blank a number up to that item's `most`."""
     pieces: list[Piece] = []
