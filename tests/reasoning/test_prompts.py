@@ -11,17 +11,20 @@ from tests.helpers import ScriptedBackend, matrix
 
 PROBLEM = Problem(matrix([[(9, 1), (2, 4)], [(0, 3), (5, 6)]], (("up", "down"), ("left", "right"))).to_game())
 WORKED = """\
+Ann is asked, so start with the other side: Bo.
 Bo, level 1, picks left or right.
 Bo wants Bo's points.
 Bo expects any of the hidden moves.
 left: up left Bo=1, down left Bo=3, sum 4, worth 2.
 right: up right Bo=4, down right Bo=6, sum 10, worth 5.
+The highest is 5.
 So Bo plays right.
 Ann, level 2, picks up or down.
 Ann wants Ann's points.
 Ann expects right.
 up: up right Ann=2, worth 2.
 down: down right Ann=5, worth 5.
+The highest is 5.
 So Ann plays down.
 Answer: down"""
 

@@ -52,8 +52,11 @@ def compile_demonstration(problem: Problem, parts: Parts = ALL_PARTS) -> Demonst
     paragraphs = [
         _paragraph(exact.working(frame), way, parts) for frame, way in ways.items() if parts != NO_PARTS
     ]
+    # Without a plan, a small model starts with whoever the problem names first.
+    others = [position.label for position in root.others] if parts.search else []
+    plan = [render("reasoning/plan.j2", asked=root.setting.position.name, others=others)] if others else []
     move = root.setting.position.actions[exact.answer.best[0]]
-    return Demonstration(problem_text(root), "\n".join([*paragraphs, f"Answer: {move}"]))
+    return Demonstration(problem_text(root), "\n".join([*plan, *paragraphs, f"Answer: {move}"]))
 
 
 def _paragraph(working: Working, way: History, parts: Parts) -> str:
@@ -94,6 +97,7 @@ def _paragraph(working: Working, way: History, parts: Parts) -> str:
         expected=working.expected_cases if frame.needs_belief else (),
         truthful=working.truthful if frame.is_root else None,
         actions=actions,
+        highest=show(max(working.values)) if position else "",
         conclusion=position.playing(working.best) if position else "",
         paid=payoff_list(frame.names, working.paid) if frame.reports else "",
     )
