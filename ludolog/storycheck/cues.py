@@ -33,6 +33,10 @@ CHANCE = _cue(
     r"|nature (?:\w+s)|toss\w*|flip\w*|fair coin|times? (?:in|out of) (?:\d+|two|three|four"
     r"|five|ten|twenty)|of the time"
 )
+DRAWING = _cue(r"draws (?:an?|one)|(?:is|are) drawn|deck|shuffle[ds]?")
+CARDS = _cue(r"cards?|dice|die|coin")
+POT = _cue(r"pot|kitty|ante[sd]?|showdown")
+BETTING = _cue(r"bets?|betting|raises?|folds?")
 EVEN_ODDS = _cue(r"equal(?:ly)?|fair|even|coin|uniform(?:ly)?|random")
 REPEATED = _cue(
     r"discount(?:s|ed)? (?:factor|rate|the future|future)|(?:infinitely|finitely) repeated"

@@ -18,7 +18,7 @@ from ludolog.formalize.guided.matching import best_assignment
 from ludolog.formalize.guided.one_call import script_in
 from ludolog.formalize.guided.scripts import with_play
 from ludolog.formalize.interview import Interview
-from ludolog.game import as_matrix
+from ludolog.game import Decision, as_matrix
 from ludolog.game.nested import label_from_game
 from ludolog.services.formalize import formalize_story
 from ludolog.settings import LocalOptions
@@ -33,6 +33,7 @@ STORY = (
 CELLS = [[[4, 4], [5, 6]], [[6, 5], [7, 7]]]
 OPTIONS = ' ["row", "sail"]\n'
 PLAYERS = ' ["Ann", "Bo"]\n'
+QUOTE = ' # "Ann moves"\n'
 BODY = ' if ann == "row":\n        return 4 if bo == "row" else 5\n    return 6 if bo == "row" else 7'
 SCRIPT = (
     f"```python\nplayers ={PLAYERS}ann_options ={OPTIONS}bo_options ={OPTIONS}"
@@ -117,6 +118,7 @@ def test_a_matrix_is_played_in_turn_only_if_the_story_gives_an_order(solver, mon
     without_rules(monkeypatch)
     paid = "{'rowrow': (4, 4), 'rowsail': (5, 6), 'sailrow': (6, 5), 'sailsail': (7, 7)}"
     lines = [
+        QUOTE,
         ' a = choose("Ann", ["row", "sail"])\n',
         f'    b = choose("Bo", ["row", "sail"])\n    return {paid}[a + b]',
     ]
@@ -163,7 +165,7 @@ def test_a_letter_that_the_model_leaves_unset_gets_a_value_marked_as_assumed(sol
 
 def test_a_failed_tree_is_grown_a_node_at_a_time(solver):
     story = "First Ann, who may stop: (5, 6). Past that, Bo: low (7, 8), high (9, 4)."
-    written = [PLAYERS, ' first = choose("Ann", ["stop", "go"])\n', "    return nonsense()"]
+    written = [PLAYERS, QUOTE, ' first = choose("Ann", ["stop", "go"])\n', "    return nonsense()"]
     grown = [
         PLAYERS,
         ' ["stop", "go"])\n',
@@ -187,6 +189,54 @@ def test_a_failed_tree_is_grown_a_node_at_a_time(solver):
     model._answer = answer
     tree = label_from_game(formalize(story, model, solver).game)["tree"]
     assert tree["moves"] == {"stop": [5, 6], "go": {"player": 1, "moves": {"low": [7, 8], "high": [9, 4]}}}
+
+
+POKER = (
+    "Ann and Bo each ante 2 and are dealt a card: an ace, a king or a jack. Ann checks or bets 3. After a "
+    "check, Bo checks too, or folds. After a bet, Bo passes, calls, or raises 7, and Ann then folds or calls."
+)
+
+
+def poker(cards=' ["Ace", "King", "Jack"]\n', **likes):
+    turns = [
+        '{"check": 0, "bet": 3}',
+        *['{"check": 0, "fold": 0}'] * ("then get to choose" in likes),
+        '{"pass": 0, "call": 0, "raise": 7}',
+        '{"fold": 4, "call": 7}',
+    ]
+    moves = [line for options in turns for line in (' "So it says"\n', f" {options})\n")]
+    likes |= {"move first": "Yes", "dealt a card?": "Yes", "# Each starts": " Showdown\n"}
+    return local([PLAYERS, " 2\n", *cards.splitlines(keepends=True), *moves], likes)
+
+
+def endings(game):
+    return {tuple(move.action for move in game.moves(history)): paid for history, paid in game.outcomes()}
+
+
+def test_code_deals_and_keeps_the_accounts_of_a_betting_game(solver):
+    game = formalize(POKER, poker(**{"then get to choose": "Yes"}), solver, attempts=1).game
+    paid = {moves[2:]: ann for moves, (ann, _) in endings(game).items() if moves[:2] == ("Jack", "King")}
+    assert paid == {
+        ("check", "check"): -2,
+        ("check", "fold"): 2,
+        ("bet", "pass"): 2,
+        ("bet", "call"): -5,
+        ("bet", "raise", "fold"): -5,
+        ("bet", "raise", "call"): -9,
+    }
+    assert endings(game)["Ace", "King", "bet", "raise", "call"] == (9, -9)
+    assert len({node.information_set for node in game.nodes if isinstance(node, Decision)}) == 3 * 4
+
+
+def test_one_player_may_hold_the_only_card_and_a_check_may_end_the_game(solver):
+    card = '({"red": 1/4, "black": 3/4}, seen_by=["Ann"])\n 1 if card == "red" else -1\n'
+    game = formalize(POKER, poker(card, **{"Is Bo dealt": "No"}), solver, attempts=1).game
+    assert (endings(game)["red", "check"], endings(game)["black", "bet", "call"]) == ((2, -2), (-5, 5))
+
+
+def test_a_pot_with_no_betting_is_an_ordinary_game(solver, monkeypatch):
+    without_rules(monkeypatch)
+    assert cells(formalize(f"{STORY} The coins come from the pot.", led(), solver)) == CELLS
 
 
 def test_a_text_that_is_no_game_is_refused_and_repair_is_not_started(solver):
@@ -325,5 +375,5 @@ def test_a_party_that_never_moves_is_no_player(solver):
         '        return {"Ann": 0, "Bo": 0, "Hens": 12}\n'
         '    return {"Ann": 12 - offer, "Bo": offer, "Hens": 0}\n'
     )
-    writes = [' ["Ann", "Bo", "Hens"]\n', ' offer = choose("Ann", [2, 4])\n', moves]
+    writes = [' ["Ann", "Bo", "Hens"]\n', QUOTE, ' offer = choose("Ann", [2, 4])\n', moves]
     assert formalize(story, local(writes, {"move first": "Yes"}), solver).game.players == ("Ann", "Bo")

@@ -75,7 +75,7 @@ def whole(script):
 
 EXAMPLES = [
     (messages[at].content, whole(script_in(messages[at + 1].content)))
-    for messages in map(worked_examples, ("simultaneous", "outcomes", "turns", "chance"))
+    for messages in map(worked_examples, ("simultaneous", "outcomes", "turns", "chance", "betting"))
     for at in range(1, len(messages), 2)
 ]
 SCRIPTS = [AUCTION, CROWD, REPEATED, SIGNAL, *(script for _, script in EXAMPLES)]
@@ -164,6 +164,10 @@ def test_options_and_payoffs_go_by_name_and_not_by_place():
         "def bo_gets(bo, ann):\n    return bo - ann\ndef ann_gets(ann, bo):\n    return ann\n"
     )
     assert payoffs(with_play(script_in(f"```python\n{script}```\n```\nprint(players)\n```"))) == [(1, 9)]
+
+
+def test_the_one_name_that_is_no_player_stands_for_the_one_who_is_left_out():
+    assert payoffs(play('choose("Ann", ["go"])', 'return {"opponent": -1, "Bo": 4}')) == [(-1, 4)]
 
 
 def test_numbers_are_exact():

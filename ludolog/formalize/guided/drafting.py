@@ -18,6 +18,7 @@ from ludolog.wording import listed
 
 _GRIDS = (0, 21, 6)
 _MOST_SOURCES = 1_500
+_FEW_STAKES = 3
 
 
 @dataclass(frozen=True)
@@ -145,7 +146,9 @@ def _faults(played: Played, script: Script, numbers: StoryNumbers) -> Iterator[F
         o for run in played.runs.values() if run.turn for o in run.turn.options if isinstance(o, Fraction)
     }
     paid = {abs(payoff) for run in ends.values() for payoff in run.payoffs or ()}
-    if unused := numbers.unused(in_use | offered | paid):
+    zero_sum = all(not sum(run.payoffs or ()) for run in ends.values())
+    pots = {one + two for one in paid for two in paid} if zero_sum and len(paid) <= _FEW_STAKES else set()
+    if unused := numbers.unused(in_use | offered | paid | pots):
         shown = listed([amount.span.of(numbers.story) for amount in unused[:4]])
         yield Fault(f"The game makes no use of the story's {shown}.", min(len(unused), 4))
     ends_of_ranges = {value + 1 for value in offered}

@@ -7,7 +7,7 @@ from typing import Literal
 from ludolog.backends.protocol import Message
 from ludolog.prompts import render
 
-Kind = Literal["simultaneous", "outcomes", "turns", "chance"]
+Kind = Literal["simultaneous", "outcomes", "turns", "chance", "betting"]
 
 FENCE = "```"
 OPENING = f"{FENCE}python\n"

@@ -11,7 +11,7 @@ from ludolog.formalize.guided.examples import Kind, worked_examples
 from ludolog.prompts import render
 
 _BLOCK = re.compile(r"```[ \t]*(?:python3?|py)?[ \t]*\n(.*?)(?:```|\Z)", re.DOTALL | re.IGNORECASE)
-_SHOWN: dict[Kind, tuple[int, ...]] = {"simultaneous": (0, 2, 3), "turns": (2,), "chance": (0, 4)}
+_SHOWN: dict[Kind, tuple[int, ...]] = {"simultaneous": (0, 2, 3), "turns": (4,), "chance": (0, 4)}
 """As many examples as leave room for a story and its script in 4,096 tokens."""
 _REPLY_TOKENS = 1200
 

@@ -207,7 +207,11 @@ class _Player:
             return []
         if isinstance(result, dict):
             by_name = {folded(name): value for name, value in result.items()}
-            result = [by_name.get(folded(name)) for name in self._players]
+            names = [folded(name) for name in self._players]
+            strangers, unpaid = by_name.keys() - set(names), set(names) - by_name.keys()
+            if len(strangers) == len(unpaid) == 1:  # such as "opponent"
+                by_name[unpaid.pop()] = by_name[strangers.pop()]
+            result = list(map(by_name.get, names))
         if not isinstance(result, list | tuple) or len(result) != len(self._players):
             raise ScriptError("does not return one payoff for each player")
         result = [Fraction(x) if isinstance(x, str) and _NUMERAL.fullmatch(x) else x for x in result]

@@ -9,6 +9,7 @@ from ludolog.english import less_is_better, payoff_tables, readable
 from ludolog.formalize.conversation import Conversation
 from ludolog.formalize.draft import Script
 from ludolog.formalize.guided.asking import Questioner
+from ludolog.formalize.guided.betting import betting_script
 from ludolog.formalize.guided.candidates import weighed
 from ludolog.formalize.guided.drafting import draft_from_script
 from ludolog.formalize.guided.evidence import StoryNumbers
@@ -130,7 +131,12 @@ class LedReader:
             # Chance that follows simultaneous moves only enters their expected payoffs.
             return chance_scripts(talk, text, only_if_first=surely_at_once)
 
-        if cues.CHANCE.search(text):
+        def betting() -> Iterator[str]:
+            yield betting_script(self.ask)
+
+        if not surely_at_once and all(cue.search(text) for cue in (cues.CARDS, cues.POT, cues.BETTING)):
+            ways = [betting, by_chance]
+        elif cues.CHANCE.search(text) or cues.DRAWING.search(text):
             ways = [by_chance] if surely_in_turns else [by_chance, at_once]
         elif likely_in_turns:
             ways = [grown if self.afresh else written, another]

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from ludolog.formalize.conversation import Conversation
 from ludolog.formalize.guided.examples import Kind
 from ludolog.formalize.guided.python.values import ScriptError
-from ludolog.formalize.guided.skeleton import Skeleton, literal, quoted
+from ludolog.formalize.guided.skeleton import ORDINALS, Skeleton, literal, quoted
 
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
 _MOST_TURNS = 12
 # It must not open a table of outcomes, whose keys it would then offer as moves.
+_QUOTE = r'" # \"" [^\n]{1,300} "\n"'
 _FIRST_LINE = r'" " ([^\n{#]{1,200} | word " = " ("draw(" | "{" [^(\n]) [^\n]{1,200}) "\n"'
 _FIRST_DRAW = r'" " word " = draw(" [^\n]{1,200} "\n"'
 
@@ -18,7 +18,8 @@ _FIRST_DRAW = r'" " word " = draw(" [^\n]{1,200} "\n"'
 def written_script(conversation: Conversation, story: str) -> str:
     """The model writes `play` as it would any function. Held to a stricter form, it writes nonsense."""
     skeleton = _opened(conversation, "turns", story)
-    skeleton.write("", _FIRST_LINE, limit=200)
+    skeleton.write("", _QUOTE, limit=200)
+    skeleton.write("   ", _FIRST_LINE, limit=200)
     return _completed(skeleton)
 
 
@@ -53,7 +54,7 @@ def _opened(conversation: Conversation, kind: Kind, story: str) -> Skeleton:
 
 
 def _completed(skeleton: Skeleton) -> str:
-    skeleton.write("", stop=("```", "\n\n\n", "\ndef ", "\nprint", "\n#"), limit=480)
+    skeleton.write("", stop=("```", "\n\n\n", "\ndef ", "\nprint", "\n#"), limit=800)
     skeleton.give_letters_values()
     return skeleton.text
 
@@ -68,15 +69,15 @@ def grown_script(conversation: Conversation, story: str) -> str:
 
 
 def _grow(skeleton: Skeleton, players: Sequence[str], depth: int) -> None:
-    if depth == len(_ORDINALS) or skeleton.text.count("choose(") > _MOST_TURNS:
+    if depth == len(ORDINALS) or skeleton.text.count("choose(") > _MOST_TURNS:
         raise ScriptError("never ends")
-    indent, move = "    " * (depth + 1), _ORDINALS[depth]
+    indent, move = "    " * (depth + 1), ORDINALS[depth]
     start = f'{indent}{move} = choose("'
     mover = players[skeleton.pick(start, [f'{name}",' for name in players])]
     said = skeleton.write(f'{start}{mover}",', r'" [" name (", " name){1,5} "])\n"')
     for option in dict.fromkeys(ast.literal_eval(said.strip()[:-1])):
         skeleton.add(f"{indent}if {move} == {literal(option)}:\n")
-        following = _ORDINALS[min(depth + 1, len(_ORDINALS) - 1)]
+        following = ORDINALS[min(depth + 1, len(ORDINALS) - 1)]
         if skeleton.pick(f"{indent}   ", (" return", f" {following}")):
             _grow(skeleton, players, depth + 1)
             continue
