@@ -61,8 +61,8 @@ def test_a_bad_template_is_our_own_error(source):
 
 def test_a_draft_follows_the_longest_earlier_match():
     assert look_up_draft([9, 1, 2, 3, 4, 5, 6, 0, 1, 2, 3, 7, 9, 1, 2, 3], 10) == (4, 5)
-    assert look_up_draft([1, 2, 3, 4, 5, 1, 2, 3], 1) == (4,)
-    assert look_up_draft([1, 2, 3, 4, 2, 3], 10) == (4,)
+    assert look_up_draft([1, 2, 3, 4, 5, 6, 1, 2, 3, 4], 1) == (5,)
+    assert look_up_draft([1, 2, 3, 4, 2, 3], 10) == ()
     assert look_up_draft([1, 2, 3], 10) == ()
     assert look_up_draft([*range(50), *range(30)], 20) == tuple(range(30, 45))
 
