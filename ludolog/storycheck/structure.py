@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from ludolog.analysis.phrases import listed
 from ludolog.diagnostics import Span
 from ludolog.english import Amount
 from ludolog.english.words import NEGATIONS, word_set
@@ -44,6 +45,8 @@ def compare_structure(story: ParsedStory, prose: Sequence[Passage], scene: Scene
     _timing(result, story, told, scene, seen)
     _chance(result, story, told, scene)
     result.findings += _missing_numbers(story, scene)
+    if not scene.simultaneous:
+        result.gaps += _doubtful_movers([text for text, _ in told], scene)
     if seen.missing_draws or seen.seeing_draws:
         _private_information(result, told, seen)
     for text, said in told:
@@ -126,6 +129,17 @@ def _timing(
         result.gaps.append("that a move is hidden")
     elif seen.missing_moves and seen.seeing_moves and seen.could_be_simultaneous:
         result.gaps.append("which moves are seen")
+
+
+def _doubtful_movers(told: Sequence[Passage], scene: Scene) -> Iterator[str]:
+    """The choices that the story only ever brings up after the name of another player than their maker."""
+    for menu in scene.menus:
+        named = set()
+        for text in told:
+            start = min((what.first for what in text.actions if what.names <= set(menu)), default=0)
+            named.update([who.player for who in text.players if who.first < start][-1:])
+        if named and named.isdisjoint(scene.movers(menu)):
+            yield f"who chooses between {listed(menu)}"
 
 
 def _missing_numbers(story: ParsedStory, scene: Scene) -> Iterator[Finding]:
