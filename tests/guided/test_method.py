@@ -163,32 +163,34 @@ def test_a_letter_that_the_model_leaves_unset_gets_a_value_marked_as_assumed(sol
     assert result.game.outcome_count == 25 and "% Assumed.\nparameter(b, 7)." in result.program
 
 
-def test_a_failed_tree_is_grown_a_node_at_a_time(solver):
+def test_a_failed_tree_is_written_again_without_quotations(solver):
     story = "First Ann, who may stop: (5, 6). Past that, Bo: low (7, 8), high (9, 4)."
-    written = [PLAYERS, QUOTE, ' first = choose("Ann", ["stop", "go"])\n', "    return nonsense()"]
-    grown = [
-        PLAYERS,
-        ' ["stop", "go"])\n',
-        " 5,",
-        " 6}\n",
-        ' ["low", "high"])\n',
-        " 7,",
-        " 8}\n",
-        " 9,",
-        " 4}\n",
-    ]
-    model = local(written + grown, {"move first": "Yes"})
-    scripted = model._answer
-
-    def answer(request):
-        for ending, pick in (('"go":\n       ', 1), ('second = choose("', 1)):
-            if request.prefill.endswith(ending) and isinstance(request.constraint, Choices):
-                return request.constraint.options[pick]
-        return scripted(request)
-
-    model._answer = answer
+    first = ' first = choose("Ann", ["stop", "go"])\n'
+    rest = (
+        '    if first == "stop":\n        return 5, 6\n'
+        '    return (7, 8) if choose("Bo", ["low", "high"]) == "low" else (9, 4)'
+    )
+    model = local(
+        [PLAYERS, QUOTE, first, "    return nonsense()", PLAYERS, first, rest], {"move first": "Yes"}
+    )
     tree = label_from_game(formalize(story, model, solver).game)["tree"]
     assert tree["moves"] == {"stop": [5, 6], "go": {"player": 1, "moves": {"low": [7, 8], "high": [9, 4]}}}
+
+
+@pytest.mark.parametrize(("mover", "trusted"), [("Bo", True), ("Ann", False)])
+def test_a_move_that_goes_to_the_wrong_player_costs_the_trust(solver, mover, trusted):
+    story = (
+        "Ann moves first, and can stop, go or wait. If she stops, Ann gets 5 and Bo gets 6. "
+        "If she goes, Bo can yield, and Ann gets 7 and Bo 8, or resist, and Ann gets 9 and Bo 4. "
+        "If she waits, Bo can leave, and Ann gets 11 and Bo 12, or stay, and Ann gets 13 and Bo 14."
+    )
+    script = (
+        f'```python\nplayers ={PLAYERS}def play():\n    first = choose("Ann", ["stop", "go", "wait"])\n'
+        '    if first == "stop":\n        return 5, 6\n    if first == "go":\n'
+        '        return (7, 8) if choose("Bo", ["yield", "resist"]) == "yield" else (9, 4)\n'
+        f'    return (11, 12) if choose("{mover}", ["leave", "stay"]) == "leave" else (13, 14)\n```'
+    )
+    assert formalize_story(story, ScriptedBackend([script] * 2), solver, method="guided").trusted == trusted
 
 
 POKER = (

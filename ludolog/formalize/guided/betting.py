@@ -1,7 +1,7 @@
 """Leads a local model through one round of betting between two players.
 
 Left to itself, a small model pays the winner the whole pot and charges the loser nothing. So it names the
-cards and the options, with what each adds to the pot. Code deals, alternates the moves and keeps the accounts.
+cards and the options, with what each adds to the pot. Code deals, orders the moves and keeps the accounts.
 """
 
 import ast
@@ -11,7 +11,7 @@ from fractions import Fraction
 from ludolog.formalize.guided.asking import Questioner
 from ludolog.formalize.guided.python.values import ScriptError
 from ludolog.formalize.guided.scripts import identifiers
-from ludolog.formalize.guided.skeleton import ORDINALS, Skeleton, literal, quoted
+from ludolog.formalize.guided.skeleton import Skeleton, literal, quoted
 from ludolog.game import show
 
 Stake = tuple[Fraction, ...]
@@ -19,8 +19,9 @@ Stake = tuple[Fraction, ...]
 
 _LINE = r'[^\n]{1,300} "\n"'
 _AMOUNT = '\namount ::= ("0" | [1-9] [0-9]{0,8}) ("." [0-9]{1,2})?'
-_CARDS = r'" [" name (", " name){1,12} "]\n"'
+_CARDS = r'" [" (name (", " name){1,12} | amount (", " amount){1,12}) "]\n"' + _AMOUNT
 _OPTIONS = '" {" name ": " amount (", " name ": " amount){1,4} "})\\n"' + _AMOUNT
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
 _MOST_TURNS = 12
 _COURT = {
     name: rank for rank, card in enumerate(("jack", "queen", "king", "ace")) for name in (card, card[0])
@@ -54,7 +55,7 @@ class _Betting:
             return
         opening = skeleton.text
         cards = list(dict.fromkeys(ast.literal_eval(skeleton.write("    low_to_high =", _CARDS).strip())))
-        if all(card.casefold() in _COURT for card in cards):  # a model lists them in the story's order
+        if all(str(card).casefold() in _COURT for card in cards):  # a model lists them in the story's order
             cards.sort(key=lambda card: _COURT[card.casefold()])
         skeleton.text = f"{opening}    low_to_high = {quoted(cards)}\n"
         (one, two), (first, second) = map(literal, self._players), (f"{name}_card" for name in self._names)
@@ -67,9 +68,9 @@ class _Betting:
     def turn(self, mover: int | None, stakes: tuple[Stake, Stake], depth: int) -> None:
         """With no `mover`, the model says who opens."""
         skeleton = self._skeleton
-        if depth == len(ORDINALS) or skeleton.text.count("choose(") > _MOST_TURNS:
+        if depth == len(_ORDINALS) or skeleton.text.count("choose(") > _MOST_TURNS:
             raise ScriptError("never ends")
-        indent, move = "    " * (depth + 1), ORDINALS[depth]
+        indent, move = "    " * (depth + 1), _ORDINALS[depth]
         skeleton.write(f"{indent}#", r'" \"" ' + _LINE, limit=200)
         start, seats = f'{indent}{move} = choose("', [f"{literal(name)[1:]}," for name in self._players]
         mover = skeleton.pick(start, seats) if mover is None else mover

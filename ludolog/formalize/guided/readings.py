@@ -18,7 +18,7 @@ from ludolog.formalize.guided.python.values import ScriptError
 from ludolog.formalize.guided.scripts import numbers_in, with_numbers, with_timing
 from ludolog.formalize.guided.simultaneous import simultaneous_scripts
 from ludolog.formalize.guided.tables import script_from_tables
-from ludolog.formalize.guided.turns import chance_scripts, grown_script, written_script
+from ludolog.formalize.guided.turns import chance_scripts, unquoted_script, written_script
 from ludolog.game import as_matrix
 from ludolog.storycheck import cues
 
@@ -121,11 +121,11 @@ class LedReader:
         def written() -> Iterator[str]:
             yield written_script(talk, text)
 
-        def grown() -> Iterator[str]:
-            yield grown_script(talk, text)
+        def unquoted() -> Iterator[str]:
+            yield unquoted_script(talk, text)
 
         def another() -> Iterator[str]:
-            return at_once() if matrices else written() if self.afresh else grown()
+            return at_once() if matrices else written() if self.afresh else unquoted()
 
         def by_chance() -> Iterator[str]:
             # Chance that follows simultaneous moves only enters their expected payoffs.
@@ -139,7 +139,7 @@ class LedReader:
         elif cues.CHANCE.search(text) or cues.DRAWING.search(text):
             ways = [by_chance] if surely_in_turns else [by_chance, at_once]
         elif likely_in_turns:
-            ways = [grown if self.afresh else written, another]
+            ways = [unquoted if self.afresh else written, another]
         elif self.in_turns > 0 and not self.ranked:  # only a matrix has its outcomes ranked first
             ways = [written, at_once]
         else:

@@ -21,8 +21,6 @@ number ::= "-"? [0-9]{{1,12}} ("." [0-9]{{1,6}} | "/" [1-9] [0-9]{{0,3}})?
 word ::= [a-zA-Z] [a-zA-Z0-9_]{{0,30}}
 options ::= "[" (name (", " name){{1,11}} | number (", " number){{1,20}}) "]" | "range(" [^\\n()]{{1,40}} ")"
 """
-ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
-"""The names of the moves, in a tree that code grows."""
 _PARAMETER = re.compile(r"[A-Za-z]\w* = (-?[\d./]+|\[.*\]) *(#.*)?")
 _MOST_PARAMETERS = 8
 _MOST_LETTERS = 6

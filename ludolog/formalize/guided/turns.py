@@ -1,26 +1,31 @@
 """Leads a local model through a game with turns or chance."""
 
-import ast
 from collections.abc import Iterator, Sequence
 
 from ludolog.formalize.conversation import Conversation
 from ludolog.formalize.guided.examples import Kind
-from ludolog.formalize.guided.python.values import ScriptError
-from ludolog.formalize.guided.skeleton import ORDINALS, Skeleton, literal, quoted
+from ludolog.formalize.guided.skeleton import Skeleton, quoted
 
-_MOST_TURNS = 12
-# It must not open a table of outcomes, whose keys it would then offer as moves.
 _QUOTE = r'" # \"" [^\n]{1,300} "\n"'
+# It must not open a table of outcomes, whose keys it would then offer as moves.
 _FIRST_LINE = r'" " ([^\n{#]{1,200} | word " = " ("draw(" | "{" [^(\n]) [^\n]{1,200}) "\n"'
 _FIRST_DRAW = r'" " word " = draw(" [^\n]{1,200} "\n"'
 
 
 def written_script(conversation: Conversation, story: str) -> str:
-    """The model writes `play` as it would any function. Held to a stricter form, it writes nonsense."""
+    """The model writes `play` as it would any function. Held to a stricter form, it writes nonsense.
+
+    It quotes the story above each step, which helps it with turns and misleads it with chance.
+    """
     skeleton = _opened(conversation, "turns", story)
     skeleton.write("", _QUOTE, limit=200)
     skeleton.write("   ", _FIRST_LINE, limit=200)
     return _completed(skeleton)
+
+
+def unquoted_script(conversation: Conversation, story: str) -> str:
+    """Another reading of a game in turns, after the examples with chance."""
+    return next(chance_scripts(conversation, story, only_if_first=False))
 
 
 def chance_scripts(conversation: Conversation, story: str, *, only_if_first: bool) -> Iterator[str]:
@@ -57,30 +62,3 @@ def _completed(skeleton: Skeleton) -> str:
     skeleton.write("", stop=("```", "\n\n\n", "\ndef ", "\nprint", "\n#"), limit=800)
     skeleton.give_letters_values()
     return skeleton.text
-
-
-def grown_script(conversation: Conversation, story: str) -> str:
-    """Code grows the tree a node at a time. After each move, the model says whether the game ends there."""
-    skeleton = Skeleton(conversation, "turns", story)
-    players = skeleton.players()
-    skeleton.add("def play():\n")
-    _grow(skeleton, players, 0)
-    return skeleton.text
-
-
-def _grow(skeleton: Skeleton, players: Sequence[str], depth: int) -> None:
-    if depth == len(ORDINALS) or skeleton.text.count("choose(") > _MOST_TURNS:
-        raise ScriptError("never ends")
-    indent, move = "    " * (depth + 1), ORDINALS[depth]
-    start = f'{indent}{move} = choose("'
-    mover = players[skeleton.pick(start, [f'{name}",' for name in players])]
-    said = skeleton.write(f'{start}{mover}",', r'" [" name (", " name){1,5} "])\n"')
-    for option in dict.fromkeys(ast.literal_eval(said.strip()[:-1])):
-        skeleton.add(f"{indent}if {move} == {literal(option)}:\n")
-        following = ORDINALS[min(depth + 1, len(ORDINALS) - 1)]
-        if skeleton.pick(f"{indent}   ", (" return", f" {following}")):
-            _grow(skeleton, players, depth + 1)
-            continue
-        for place, name in enumerate(players):
-            lead = f" {literal(name)}:" if place else f"{indent}    return {{{literal(name)}:"
-            skeleton.write(lead, r'" " number ","' if place < len(players) - 1 else r'" " number "}\n"')
