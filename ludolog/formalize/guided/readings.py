@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 
 from ludolog.english import less_is_better, payoff_tables, readable
 from ludolog.formalize.conversation import Conversation
@@ -27,6 +27,9 @@ _IN_TURNS = 1.0
 _TIMING_MARGIN = 2.0
 _NO_GAME = -1.0
 
+Way = Callable[[], Iterator[str]]
+"""Writes scripts for a story, each when it is asked for."""
+
 
 @dataclass
 class LedReader:
@@ -38,6 +41,7 @@ class LedReader:
     """Take the players in the other order, and the other way to a tree, so that the reading is a new one."""
     failure: ScriptError | None = None
     """Why the latest way gave no script."""
+    _met_a_matrix: bool = field(default=False, init=False)
 
     @cached_property
     def text(self) -> str:
@@ -65,6 +69,14 @@ class LedReader:
         hinted = any(cue.search(self.text) for cue in (cues.LATER, cues.LEARNING))
         denied = any(cue.search(self.text) for cue in (cues.SIMULTANEOUS, cues.HIDDEN))
         return outright or (hinted and not denied)
+
+    @property
+    def _surely_at_once(self) -> bool:
+        return self.in_turns < -_TIMING_MARGIN
+
+    @property
+    def _surely_in_turns(self) -> bool:
+        return self.in_turns >= _TIMING_MARGIN and self._names_an_order
 
     @property
     def timing_is_unsure(self) -> bool:
@@ -109,51 +121,45 @@ class LedReader:
         return weighed(draft, faults, "guided", story, cancel).agrees
 
     def _from_prose(self) -> Iterator[str]:
-        talk, text = self.conversation, self.text
-        surely_at_once = self.in_turns < -_TIMING_MARGIN
-        likely_in_turns = self.in_turns >= _TIMING_MARGIN
-        surely_in_turns = likely_in_turns and self._names_an_order
-        matrices: list[str] = []
-
-        def at_once() -> Iterator[str]:
-            return simultaneous_scripts(self.ask, self.numbers, self._agrees, backwards=self.afresh)
-
-        def written() -> Iterator[str]:
-            yield written_script(talk, text)
-
-        def unquoted() -> Iterator[str]:
-            yield unquoted_script(talk, text)
-
-        def another() -> Iterator[str]:
-            return at_once() if matrices else written() if self.afresh else unquoted()
-
-        def by_chance() -> Iterator[str]:
-            # Chance that follows simultaneous moves only enters their expected payoffs.
-            return chance_scripts(talk, text, only_if_first=surely_at_once)
-
-        def betting() -> Iterator[str]:
-            yield betting_script(self.ask)
-
-        if not surely_at_once and all(cue.search(text) for cue in (cues.CARDS, cues.POT, cues.BETTING)):
-            ways = [betting, by_chance]
-        elif cues.CHANCE.search(text) or cues.DRAWING.search(text):
-            ways = [by_chance] if surely_in_turns else [by_chance, at_once]
-        elif likely_in_turns:
-            ways = [unquoted if self.afresh else written, another]
-        elif self.in_turns > 0 and not self.ranked:  # only a matrix has its outcomes ranked first
-            ways = [written, at_once]
-        else:
-            ways = [at_once] if surely_at_once else [at_once, written]
-        put_off = []
+        ways, put_off = self._ways(), []
         for way in ways:
             for script in self._tried(way):
-                matrix = None if way is at_once or surely_in_turns else self._as_matrix(script)
-                matrices += filter(None, [matrix])
-                if matrix and at_once in ways and not self._agrees(matrix):  # `at_once` reads a matrix better
+                matrix = None if way == self._at_once or self._surely_in_turns else self._as_matrix(script)
+                self._met_a_matrix |= bool(matrix)
+                if matrix and self._at_once in ways and not self._agrees(matrix):  # that way reads it better
                     put_off.append(matrix)
                     break
                 yield matrix or script
         yield from put_off
+
+    def _ways(self) -> list[Way]:
+        """The ways to read this story, the most promising first."""
+        text = self.text
+        if not self._surely_at_once and all(cue.search(text) for cue in (cues.CARDS, cues.POT, cues.BETTING)):
+            return [self._betting, self._by_chance]
+        if cues.CHANCE.search(text) or cues.DRAWING.search(text):
+            return [self._by_chance] if self._surely_in_turns else [self._by_chance, self._at_once]
+        if self.in_turns >= _TIMING_MARGIN:
+            return [partial(self._in_turns, quoting=not self.afresh), self._after_turns]
+        if self.in_turns > 0 and not self.ranked:  # only a matrix has its outcomes ranked first
+            return [self._in_turns, self._at_once]
+        return [self._at_once] if self._surely_at_once else [self._at_once, self._in_turns]
+
+    def _at_once(self) -> Iterator[str]:
+        return simultaneous_scripts(self.ask, self.numbers, self._agrees, backwards=self.afresh)
+
+    def _in_turns(self, *, quoting: bool = True) -> Iterator[str]:
+        yield (written_script if quoting else unquoted_script)(self.conversation, self.text)
+
+    def _after_turns(self) -> Iterator[str]:
+        return self._at_once() if self._met_a_matrix else self._in_turns(quoting=self.afresh)
+
+    def _by_chance(self) -> Iterator[str]:
+        # Chance that follows simultaneous moves only enters their expected payoffs.
+        return chance_scripts(self.conversation, self.text, only_if_first=self._surely_at_once)
+
+    def _betting(self) -> Iterator[str]:
+        yield betting_script(self.ask)
 
     @staticmethod
     def _as_matrix(script: str) -> str | None:
@@ -163,7 +169,7 @@ class LedReader:
             return hidden if game and as_matrix(game) else None
         return None
 
-    def _tried(self, way: Callable[[], Iterator[str]]) -> Iterator[str]:
+    def _tried(self, way: Way) -> Iterator[str]:
         try:
             yield from way()
         except ScriptError as error:
