@@ -170,6 +170,19 @@ def test_the_one_name_that_is_no_player_stands_for_the_one_who_is_left_out():
     assert payoffs(play('choose("Ann", ["go"])', 'return {"opponent": -1, "Bo": 4}')) == [(-1, 4)]
 
 
+def test_a_game_that_starts_itself_again_on_several_branches_never_ends():
+    script = play('if choose("Ann", [0, 1]) and choose("Bo", [0, 1]):', "    return 6, 6", "return play()")
+    with pytest.raises(ScriptError, match="never ends"):
+        payoffs(script)
+
+
+def test_the_steps_of_all_plays_together_are_bounded(monkeypatch):
+    monkeypatch.setattr("ludolog.formalize.guided.playing._MAX_STEPS", 1000)
+    script = play('return sum(choose("Ann", [0, 1]) for _ in range(10)), 0')
+    with pytest.raises(ScriptError, match="too many plays"):
+        payoffs(script)
+
+
 def test_numbers_are_exact():
     assert payoffs(play('choose("Ann", ["go"])', "return 0.1 + 0.2, 1 / 3")) == [
         (Fraction(3, 10), Fraction(1, 3))

@@ -31,6 +31,8 @@ from ludolog.tasks import NEVER, CancelToken
 MAX_OUTCOMES = 12_000
 _MAX_MOVES = 240
 _MAX_VARIANTS = 8
+_MAX_STEPS = 2_000_000
+"""Of all runs together. Each run has its own bound, but a deep tree has very many of them."""
 _NUMERAL = re.compile(r"-?\d{1,15}(\.\d{1,9})?")
 
 
@@ -124,6 +126,7 @@ class _Player:
         self._module, self._named, self._grid, self._cancel = module, named, grid, cancel
         self._negated, self._assigned = negated, _assignments(module)
         self._players: tuple[str, ...] = ()
+        self._steps = 0
         self._runs: dict[History, Run] = {}
         self._variants: list[Run] = []
         self._unpaid: dict[History, ScriptError | None] = {}
@@ -194,7 +197,13 @@ class _Player:
             # A name that no branch has set means that the script has no case for this outcome.
             error = None if steps and failure.name in self._assigned else failure
         except ScriptError as failure:
+            if isinstance(failure.__cause__, RecursionError):  # every other branch would run as deep
+                raise ScriptError("never ends") from None
             error = failure
+        self._steps += tracer.steps
+        if self._steps > _MAX_STEPS:
+            thinnable = any(step.turn.range_terms for step in steps)
+            raise (TooManyOutcomes if thinnable else ScriptError)("has too many plays to follow")
         self.fixed |= tracer.fixed_parameters
         payoffs, conditions = tuple(map(plain, paid)), tuple(tracer.conditions.items())
         if None in payoffs:
