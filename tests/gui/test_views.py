@@ -148,9 +148,10 @@ def test_a_tree_shows_as_its_strategic_form(qtbot, show):
 
 
 def test_large_tables_are_made_in_the_background_and_only_the_last_is_shown(qtbot, show):
-    view = show(MatrixView, square(40, 40))
+    view = show(MatrixView, square(2, 2))
+    view.set_game(square(40, 40))  # no event is handled between the two, so the first is still being made
     view.set_game(square(30, 31))
-    qtbot.waitUntil(lambda: view.model.rowCount() > 0, timeout=30_000)
+    qtbot.waitUntil(lambda: view.model.rowCount() > 20, timeout=30_000)
     assert view.model.table.equilibria == {(29, 30)}
     view.set_game(huge_tree())
     qtbot.waitUntil(lambda: "too large" in view.empty.advice.text(), timeout=30_000)
