@@ -99,10 +99,9 @@ class _Betting:
 
     def _goes_on(self, mover: int, option: str) -> bool:
         """Asked both ways, since the model leans to yes."""
-        about = {"player": self._players[mover], "option": option, "other": self._players[1 - mover]}
-        return self._ask.odds("goes_on", ("No", "Yes"), **about) > self._ask.odds(
-            "ends", ("No", "Yes"), **about
-        )
+        player, other = self._players[mover], self._players[1 - mover]
+        goes_on = self._ask.odds("goes_on", player=player, option=option, other=other)
+        return goes_on > self._ask.odds("ends", player=player, option=option)
 
 
 def _added(option: str, amount: Fraction, owed: Fraction | int) -> Fraction:

@@ -146,6 +146,7 @@ def _faults(played: Played, script: Script, numbers: StoryNumbers) -> Iterator[F
         o for run in played.runs.values() if run.turn for o in run.turn.options if isinstance(o, Fraction)
     }
     paid = {abs(payoff) for run in ends.values() for payoff in run.payoffs or ()}
+    # A story of betting names the pot, which is two stakes together and nobody's payoff.
     zero_sum = all(not sum(run.payoffs or ()) for run in ends.values())
     pots = {one + two for one in paid for two in paid} if zero_sum and len(paid) <= _FEW_STAKES else set()
     if unused := numbers.unused(in_use | offered | paid | pots):

@@ -140,19 +140,19 @@ class LedReader:
         if cues.CHANCE.search(text) or cues.DRAWING.search(text):
             return [self._by_chance] if self._surely_in_turns else [self._by_chance, self._at_once]
         if self.in_turns >= _TIMING_MARGIN:
-            return [partial(self._in_turns, quoting=not self.afresh), self._after_turns]
+            return [partial(self._as_tree, quoting=not self.afresh), self._after_a_tree]
         if self.in_turns > 0 and not self.ranked:  # only a matrix has its outcomes ranked first
-            return [self._in_turns, self._at_once]
-        return [self._at_once] if self._surely_at_once else [self._at_once, self._in_turns]
+            return [self._as_tree, self._at_once]
+        return [self._at_once] if self._surely_at_once else [self._at_once, self._as_tree]
 
     def _at_once(self) -> Iterator[str]:
         return simultaneous_scripts(self.ask, self.numbers, self._agrees, backwards=self.afresh)
 
-    def _in_turns(self, *, quoting: bool = True) -> Iterator[str]:
+    def _as_tree(self, *, quoting: bool = True) -> Iterator[str]:
         yield (written_script if quoting else unquoted_script)(self.conversation, self.text)
 
-    def _after_turns(self) -> Iterator[str]:
-        return self._at_once() if self._met_a_matrix else self._in_turns(quoting=self.afresh)
+    def _after_a_tree(self) -> Iterator[str]:
+        return self._at_once() if self._met_a_matrix else self._as_tree(quoting=self.afresh)
 
     def _by_chance(self) -> Iterator[str]:
         # Chance that follows simultaneous moves only enters their expected payoffs.
