@@ -1,7 +1,7 @@
 """The one call that every back end answers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 from ludolog.tasks import NEVER, CancelToken, Listener, ignore
@@ -55,6 +55,8 @@ class Request:
     """How many leading messages recur from run to run; a local model keeps their state on disk."""
     copies_prompt: bool = False
     """The reply mostly repeats parts of the prompt, so prompt-lookup decoding should pay."""
+    expected: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """Passages that such a reply may hold, each once. They only make a local model quicker."""
 
 
 @dataclass(frozen=True)

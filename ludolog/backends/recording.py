@@ -78,6 +78,7 @@ class RecordingBackend:
 
 def _request_fields(request: Request) -> dict[str, Any]:
     fields = asdict(request)
+    del fields["expected"]  # it has no bearing on the reply, and must have none on finding it again
     if request.constraint:
         fields["constraint"]["kind"] = type(request.constraint).__name__
     return fields

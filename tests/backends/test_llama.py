@@ -108,6 +108,10 @@ def test_prompt_lookup_writes_the_same_text(model):
     request = Request((Message("user", f"Repeat exactly: {line}"),), max_tokens=12, prefill="the quick brown")
     plain = model.complete(request).text
     assert model.complete(replace(request, copies_prompt=True)).text == plain
+    misled = replace(
+        request, copies_prompt=True, expected=(" brown bear sleeps under the old oak tree all day",)
+    )
+    assert model.complete(misled).text == plain
     assert "lazy dog" in plain
 
 

@@ -1,11 +1,10 @@
-"""Chat templates, token searches and the reading of replies. None of it needs a model."""
+"""Chat templates and the reading of replies. None of it needs a model."""
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ludolog.backends.llama.chat import CHATML, ChatTemplate
-from ludolog.backends.llama.tokens import look_up_draft
 from ludolog.backends.reply_parsing import json_in, match_option, without_thoughts
 from ludolog.errors import BackendError
 
@@ -57,14 +56,6 @@ def test_a_model_with_channels_is_started_in_that_of_its_answer():
 def test_a_bad_template_is_our_own_error(source):
     with pytest.raises(BackendError, match="chat template"):
         template(source).prompt(TURNS)
-
-
-def test_a_draft_follows_the_longest_earlier_match():
-    assert look_up_draft([9, 1, 2, 3, 4, 5, 6, 0, 1, 2, 3, 7, 9, 1, 2, 3], 10) == (4, 5)
-    assert look_up_draft([1, 2, 3, 4, 5, 6, 1, 2, 3, 4], 1) == (5,)
-    assert look_up_draft([1, 2, 3, 4, 2, 3], 10) == ()
-    assert look_up_draft([1, 2, 3], 10) == ()
-    assert look_up_draft([*range(50), *range(30)], 20) == tuple(range(30, 45))
 
 
 @pytest.mark.parametrize(

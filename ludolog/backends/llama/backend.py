@@ -137,6 +137,7 @@ def _as_json(request: Request) -> Json:
         "prefill": request.prefill,
         "fixed_messages": request.fixed_messages,
         "copies_prompt": request.copies_prompt,
+        "expected": request.expected,
         "options": constraint.options if isinstance(constraint, Choices) else None,
         "gbnf": constraint.gbnf if isinstance(constraint, Grammar) else None,
         "schema": dict(constraint.schema) if isinstance(constraint, JsonSchema) else None,

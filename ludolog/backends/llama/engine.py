@@ -11,6 +11,7 @@ from llama_cpp.llama_grammar import json_schema_to_gbnf
 
 from ludolog.backends.llama.chat import THINK, opens_thought
 from ludolog.backends.llama.context import MAX_OUTPUTS, LlamaContext
+from ludolog.backends.llama.drafts import Drafter
 from ludolog.backends.llama.generation import ReplyText, generate
 from ludolog.backends.llama.model import LlamaModel, Log
 from ludolog.backends.llama.sampling import Sampler, draw
@@ -93,10 +94,11 @@ class LlamaEngine:
     ) -> Json:
         vocabulary = self.model.vocabulary
         sampler = Sampler(vocabulary, request["temperature"], random, _grammar(request))
-        lookup = request["copies_prompt"] and self.model.can_rewind
+        expected = list(map(vocabulary.tokenize_plain, request["expected"]))
+        drafter = Drafter(prompt, expected) if request["copies_prompt"] and self.model.can_rewind else None
         finish, count, first_at = "length", 0, 0.0
         try:
-            for token in generate(self._context, sampler, prompt, limit, lookup):
+            for token in generate(self._context, sampler, prompt, limit, drafter):
                 count += 1
                 first_at = first_at or time.perf_counter()
                 ends = vocabulary.ends_reply(token)

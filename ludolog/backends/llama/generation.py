@@ -4,27 +4,30 @@ import codecs
 from collections.abc import Iterator, Sequence
 
 from ludolog.backends.llama.context import LlamaContext
+from ludolog.backends.llama.drafts import Drafter
 from ludolog.backends.llama.sampling import Sampler
-from ludolog.backends.llama.tokens import look_up_draft
 from ludolog.tasks import Listener, Text
 
 
 def generate(
-    context: LlamaContext, sampler: Sampler, prompt: Sequence[int], limit: int, lookup: bool
+    context: LlamaContext, sampler: Sampler, prompt: Sequence[int], limit: int, drafter: Drafter | None
 ) -> Iterator[int]:
     """Yield at most `limit` tokens.
 
-    With `lookup`, a guess at the next few is evaluated along with each one. Every token is still drawn
+    With a `drafter`, a guess at the next few is evaluated along with each one. Every token is still drawn
     from the model's own logits: the guess only saves passes, for as long as the draws agree with it.
     """
     tokens, end = list(prompt), len(prompt) + limit
     while len(tokens) < end:
-        draft = look_up_draft(tokens, end - len(tokens) - 1) if lookup else ()
+        unread = len(tokens) - context.reusable(tokens[:-1])
+        draft = drafter.draft(unread, end - len(tokens) - 1) if drafter else ()
         logits = context.predict(tokens, [draft])
         for agreed in range(len(draft) + 1):
             token = sampler.pick(logits[draft[:agreed]])
             tokens.append(token)
             yield token
+            if drafter:
+                drafter.add(token)
             if draft[agreed : agreed + 1] != (token,):
                 break
 

@@ -25,7 +25,7 @@ class Vocabulary:
         self._splitter = re.compile(f"({pattern})")
         self._first_letters = re.compile(f"(?={pattern}).", re.DOTALL)
         # Prompts differ in their last message only, so the rest is looked up.
-        self._plain = lru_cache(maxsize=512)(self._tokenize_plain)
+        self.tokenize_plain = lru_cache(maxsize=512)(self._tokenize_plain)
 
     def spelling(self, token: int) -> str:
         if token < 0:
@@ -42,7 +42,7 @@ class Vocabulary:
                 tokens.append(self._special[part])
                 continue
             eats_space = tokens and self._attributes(tokens[-1]) & native.LLAMA_TOKEN_ATTR_RSTRIP
-            tokens += self._plain(part.lstrip() if eats_space else part)
+            tokens += self.tokenize_plain(part.lstrip() if eats_space else part)
         if native.llama_vocab_get_add_bos(self.pointer) and tokens[:1] != [self.bos]:
             tokens.insert(0, self.bos)
         return tokens

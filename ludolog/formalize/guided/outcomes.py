@@ -23,7 +23,9 @@ def script_of_outcomes(conversation: Conversation, story: str, players: Sequence
     skeleton = Skeleton(conversation, "outcomes", story)
     skeleton.add(f"players = {quoted(players)}\n")
     names = identifiers(players)
-    lists = [skeleton.write(f"{name}_options =", r'" [" name (", " name){1,3} "]\n"') for name in names]
+    lists: list[str] = []
+    for name in names:
+        lists.append(skeleton.options(name, r'" [" name (", " name){1,3} "]\n"', lists))
     cells = list(product(*(dict.fromkeys(ast.literal_eval(said.strip())) for said in lists)))
     if len(cells) > MOST_CELLS:
         raise ScriptError("has too many outcomes to list")
@@ -38,7 +40,9 @@ def script_of_outcomes(conversation: Conversation, story: str, players: Sequence
         left = " | ".join(map(literal, tests))
         quote = _QUOTE if len(tests) == 2 * len(cells) else f"({_QUOTE})?"
         rule = f'{quote} ({left}) "        return {{" ({paid}) "}}\\n"\n{_AMOUNT}'
-        said = skeleton.write("   ", rule, limit=_CASE_TOKENS)
+        cases = [f"\n   {test}        return {{{literal(players[0])}: " for test in list(tests)[::2]]
+        expected = [*cases, f", {literal(players[1])}: "]
+        said = skeleton.write("   ", rule, limit=_CASE_TOKENS, expected=expected)
         done = next((cell for test, cell in tests.items() if test in said), None)
         if done is None:
             raise ScriptError("does not list the outcomes")

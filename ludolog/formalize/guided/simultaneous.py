@@ -47,14 +47,15 @@ def simultaneous_scripts(
         if len(lists) > 1 and len(set(lists)) == 1 and len(names) > 3:
             skeleton.add(f"{name}_options ={lists[0]}")
         else:
-            lists.append(skeleton.write(f"{name}_options =", r'" " options "\n"'))
+            lists.append(skeleton.options(name, r'" " options "\n"', lists))
     described = not numbers.payoff_like and all('"' in listed for listed in lists)
     ranked = described and ask.odds("zero_sum") < _WIN_OR_LOSE
     skeleton.text = _RANGE_END.sub(lambda found: _as_in_the_story(found, numbers), skeleton.text)
     bare = skeleton.text
     has_parameters = not described and skeleton.parameters()
     opening = skeleton.text
-    _write_function(skeleton, names[0], names, ranked)
+    cases = _cases(names, lists)
+    _write_function(skeleton, names[0], names, ranked, cases)
     options = _options(skeleton, names)
     if len(names) == 2 and options[0] == options[1]:
         _add_losses(skeleton, names, options, described, ask)
@@ -70,7 +71,7 @@ def simultaneous_scripts(
             if by_cell and not has_parameters:
                 _write_cells(skeleton, name, names, options)
             else:
-                _write_function(skeleton, name, names, ranked, own=True)
+                _write_function(skeleton, name, names, ranked, cases, own=True)
         skeleton.give_letters_values()
         return with_play(skeleton.text)
 
@@ -138,6 +139,12 @@ def _case(names: Sequence[str], cell: Sequence[Value]) -> str:
     return f"    if {test}:\n        return"
 
 
+def _cases(names: Sequence[str], lists: Sequence[str]) -> list[str]:
+    """The lines that a function is likely to have where the options are a few words."""
+    cells = list(islice(product(*(re.findall('"(.*?)"', listed) for listed in lists)), MOST_CELLS + 1))
+    return [f"\n{_case(names, cell)} " for cell in cells if len(cells) <= MOST_CELLS]
+
+
 def _way_of_the_others(
     skeleton: Skeleton,
     names: Sequence[str],
@@ -179,10 +186,16 @@ def _header(name: str, names: Sequence[str]) -> str:
 
 
 def _write_function(
-    skeleton: Skeleton, name: str, names: Sequence[str], ranked: bool, *, own: bool = False
+    skeleton: Skeleton,
+    name: str,
+    names: Sequence[str],
+    ranked: bool,
+    cases: Sequence[str],
+    *,
+    own: bool = False,
 ) -> None:
     start = _header(name, names) + (_RANKS if ranked else "    if" if own and len(names) == 2 else "   ")
-    skeleton.write(start, stop=_ENDS, limit=420)
+    skeleton.write(start, stop=_ENDS, limit=420, expected=cases)
     skeleton.add("\n")
 
 

@@ -42,8 +42,16 @@ class Skeleton:
         self.text += text
         self._conversation.on_event(Text(text))
 
-    def write(self, start: str, rule: str = "", *, stop: tuple[str, ...] = (), limit: int = 90) -> str:
-        """Add `start`, and what the model writes after it by the GBNF `rule`."""
+    def write(
+        self,
+        start: str,
+        rule: str = "",
+        *,
+        stop: tuple[str, ...] = (),
+        limit: int = 90,
+        expected: Sequence[str] = (),
+    ) -> str:
+        """Add `start`, and what the model writes after it by the GBNF `rule`. `expected` only saves time."""
         self.add(start)
         request = replace(
             self._request,
@@ -51,12 +59,17 @@ class Skeleton:
             constraint=Grammar(f"root ::= {rule}{TERMS}") if rule else None,
             stop=stop,
             max_tokens=limit,
+            expected=tuple(expected),
         )
         reply = self._conversation.call(request, stream=True)
         if reply.finish_reason == "length":
             raise ScriptError("runs on too long")
         self.text += reply.text
         return reply.text
+
+    def options(self, name: str, rule: str, before: Sequence[str]) -> str:
+        """One player's list. It is often the same as the last of those `before` it."""
+        return self.write(f"{name}_options =", rule, expected=[f" ={listed}" for listed in before[-1:]])
 
     def scores(self, start: str, options: Sequence[str]) -> list[float]:
         """How likely each option is after `start`. Neither is added."""
