@@ -14,7 +14,7 @@ _LEARN = (
 SIMULTANEOUS = _cue(r"simultaneous(?:ly)?|at the same (?:time|moment|instant)|sealed")
 HIDDEN = _cue(
     r"independently|at once|privately|private|secret(?:ly)?|unseen|unaware|hid(?:e|es|den)"
-    r"|separate(?:ly| rooms)"
+    r"|separate(?:ly| rooms)|but not (?:whether|which)"
     rf"|(?:without|before|neither|nobody|cannot|no|not|never"
     rf"|\w+n't)(?: \w+){{0,3}}? (?:{_LEARN}|communicat\w+)"
 )
@@ -28,11 +28,14 @@ IN_TURNS = _cue(
     r"takes? turns|taking turns|in turn|alternat(?:e|es|ely|ing)|sequential(?:ly)?|responds?|follower"
 )
 LATER = _cue(r"then|after|afterwards|next|later|(?<!at\s)once|before|earlier")
+REPLY = _cue(r"(?:if|when|given)\b[^.,]*,[^.,]{0,45}?\b(?:can|may|must|chooses|decides|picks|either)")
+"""A choice that only comes up in some case."""
 CHANCE = _cue(
     r"probabilit(?:y|ies)|chances?|(?<!matched\sat\s)(?<!paired\sat\s)random|likely|lottery|dealt|dice"
     r"|nature (?:\w+s)|toss\w*|flip\w*|fair coin|times? (?:in|out of) (?:\d+|two|three|four"
     r"|five|ten|twenty)|of the time"
 )
+TIE = _cue(r"ties?|tied|tie-?break\w*")
 DRAWING = _cue(r"draws (?:an?|one)|(?:is|are) drawn|deck|shuffle[ds]?")
 CARDS = _cue(r"cards?|dice|die|coin")
 POT = _cue(r"pot|kitty|ante[sd]?|showdown")

@@ -10,19 +10,24 @@ from ludolog.backends.llama.backend import LlamaBackend
 from ludolog.cli import cli
 from ludolog.files import load_example
 from ludolog.formalize import formalize
+from ludolog.formalize.conversation import Conversation
 from ludolog.formalize.draft import Script
 from ludolog.formalize.guided.doubts import with_open_points
 from ludolog.formalize.guided.drafting import draft_from_script
 from ludolog.formalize.guided.evidence import StoryNumbers
+from ludolog.formalize.guided.examples import similar_example
 from ludolog.formalize.guided.matching import best_assignment
 from ludolog.formalize.guided.one_call import script_in
-from ludolog.formalize.guided.scripts import with_play
+from ludolog.formalize.guided.playing import sketch
+from ludolog.formalize.guided.readings import LedReader
+from ludolog.formalize.guided.scripts import with_draws_compared, with_play
 from ludolog.formalize.interview import Interview
 from ludolog.game import Decision, as_matrix
 from ludolog.game.nested import label_from_game
 from ludolog.services.formalize import formalize_story
 from ludolog.settings import LocalOptions
 from ludolog.solver import write_program
+from ludolog.tasks import NEVER, ignore
 from tests.helpers import ScriptedBackend, matrix
 from tests.loopback import Loopback
 
@@ -262,6 +267,76 @@ def test_a_timing_that_the_story_contradicts_is_mended_without_the_model(solver)
     moves = 'def play():\n    a, b = choose("Ann", ann_options), choose("Bo", bo_options)\n'
     in_turns = f"{SCRIPT[:-3]}{moves}    return ann_gets(a, b), bo_gets(a, b)\n```"
     assert cells(formalize(STORY, ScriptedBackend([in_turns]), solver, method="guided")) == CELLS
+
+
+@pytest.mark.parametrize(
+    ("knows", "hidden"), [("that she went but not whether up or down", True), ("which", False)]
+)
+def test_a_move_that_the_story_hides_is_hidden(solver, knows, hidden):
+    story = (
+        f"Ann can stop, for (5, 6), or go up or down. Bo knows {knows}, and picks left or right. "
+        "Matching pays (7, 8), and anything else (9, 4)."
+    )
+    script = (
+        f'```python\nplayers ={PLAYERS}def play():\n    first = choose("Ann", ["stop", "up", "down"])\n'
+        '    if first == "stop":\n        return 5, 6\n    second = choose("Bo", ["left", "right"])\n'
+        '    return (7, 8) if (first == "up") == (second == "left") else (9, 4)\n```'
+    )
+    game = formalize(story, ScriptedBackend([script] * 2), solver, method="guided").game
+    assert any(isinstance(node, Decision) and node.information_set for node in game.nodes) == hidden
+
+
+AUCTION = "Ann and Bo bid 1 or 2 for a vase worth 9. The higher bid wins and pays. A coin toss ends a tie."
+BIDS = [PLAYERS, " [1, 2]\n", " [1, 2]\n"]
+WINS = "return {0} if ann > bo else {0} / 2 if ann == bo else 0"
+
+
+def test_a_well_known_kind_of_game_is_shown_after_the_fixed_examples(solver):
+    model = local([*BIDS, f" {WINS.format('(9 - ann)')}"], MIRRORS)
+    assert cells(formalize(AUCTION, model, solver, attempts=1)) == [[[4, 4], [0, 7]], [[7, 0], ["7/2"] * 2]]
+    written = next(request for request in model.requests if request.prefill)
+    example, _, story = written.messages[written.fixed_messages :]
+    assert "bid" in example.content and story.content == AUCTION
+
+
+def test_a_story_like_no_well_known_game_is_shown_none():
+    assert similar_example("simultaneous", STORY) == (0, ())
+    assert similar_example("simultaneous", AUCTION * 40) == (0, ())  # it would not fit beside the story
+    assert similar_example("turns", "") == similar_example("betting", AUCTION) == (0, ())
+
+
+def test_a_quantity_that_the_model_names_and_forgets_opens_its_next_try(solver):
+    again = [" - ann\n", f"    {WINS.format('net_value')}"]
+    model = local([*BIDS, "value = 9", "", f" {WINS.format('ann')}", *again], MIRRORS | {"2]\n": "#"})
+    result = formalize(AUCTION, model, solver, attempts=1)
+    assert cells(result)[1][0] == [7, 0] and "parameter(value, 9)." in result.program
+
+
+@pytest.mark.parametrize(
+    ("says", "story", "in_turns"),
+    [
+        ("Yes", "Ann and Bo each row or sail, for 4 or 5.", False),
+        ("Yes", "Ann rows or sails, for 4 or 5. If she sails, Bo can row.", True),
+        ("No", "Ann rows or sails, for 4 or 5. If she sails, Bo can row.", False),
+    ],
+)
+def test_the_storys_words_tip_a_doubtful_timing(says, story, in_turns):
+    def answer(request):
+        odds = {"Yes": 0.5, "No": -2.0}[says]
+        return Reply("", "stop", Usage(), "small", scores=(-3.0, odds - 3))
+
+    conversation = Conversation(ScriptedBackend(answer, local=True), 0, NEVER, ignore)
+    assert (LedReader(conversation, StoryNumbers(story)).in_turns > 0) == in_turns
+
+
+@pytest.mark.parametrize("results", [("success", "failure"), ("yes", "no")])
+def test_a_draw_that_is_asked_about_by_its_name_is_compared(results):
+    script = (
+        f"players ={PLAYERS}def play():\n"
+        f"    success = draw({{'{results[1]}': 3/4, '{results[0]}': 1/4}})\n"
+        "    return (5, 6) if success else (7, 8)\n"
+    )
+    assert [paid for _, paid in sketch(with_draws_compared(script)).outcomes()] == [(7, 8), (5, 6)]
 
 
 def test_a_hosted_model_gets_one_call_and_one_chance_to_mend(solver):

@@ -9,7 +9,7 @@ from ludolog.analysis.compare.games import compare_games
 from ludolog.formalize.draft import Script
 from ludolog.formalize.guided.drafting import draft_from_script
 from ludolog.formalize.guided.evidence import StoryNumbers
-from ludolog.formalize.guided.examples import worked_examples
+from ludolog.formalize.guided.examples import LIBRARIES, library, worked_examples
 from ludolog.formalize.guided.one_call import script_in
 from ludolog.formalize.guided.outcomes import with_moves
 from ludolog.formalize.guided.playing import play_script
@@ -77,7 +77,7 @@ EXAMPLES = [
     (messages[at].content, whole(script_in(messages[at + 1].content)))
     for messages in map(worked_examples, ("simultaneous", "outcomes", "turns", "chance", "betting"))
     for at in range(1, len(messages), 2)
-]
+] + [(each["story"], each["script"]) for kind in LIBRARIES for each in library(kind)]
 SCRIPTS = [AUCTION, CROWD, REPEATED, SIGNAL, *(script for _, script in EXAMPLES)]
 
 

@@ -7,8 +7,8 @@ from ludolog.analysis.compare.games import GameComparison, compare_games
 from ludolog.formalize.draft import Draft, Question
 from ludolog.formalize.guided.drafting import Fault
 from ludolog.formalize.guided.scripts import with_players, with_timing
-from ludolog.game import Decision
-from ludolog.storycheck import check_story
+from ludolog.game import Chance, Decision, Game
+from ludolog.storycheck import check_story, cues
 from ludolog.tasks import CancelToken
 
 _DISPUTED = "Another reading of the story gave a different game."
@@ -25,6 +25,8 @@ class Candidate:
     agrees: bool
     mistimed: bool = False
     """The story's own words for its timing speak against the game."""
+    unaccounted: int = 0
+    """How many of the story's sentences the game leaves out."""
 
     @property
     def cost(self) -> float:
@@ -40,8 +42,19 @@ def weighed(draft: Draft, faults: Sequence[Fault], method: str, story: str, canc
         return Candidate(draft, tuple(faults), method, (), False)
     check = check_story(story, draft.game, cancel=cancel)
     findings = tuple(finding.message for finding in check.findings)
-    mistimed = any(finding.code == "story-timing" for finding in check.findings)
-    return Candidate(draft, tuple(faults), method, findings, check.verdict == "agrees", mistimed)
+    agrees = check.verdict == "agrees"
+    mistimed = any(finding.code == "story-timing" for finding in check.findings) or (
+        not agrees and _hides_nothing(draft.game) and bool(cues.HIDDEN.search(story))
+    )
+    return Candidate(draft, tuple(faults), method, findings, agrees, mistimed, len(check.unaccounted))
+
+
+def _hides_nothing(game: Game) -> bool:
+    """With chance, what the story hides may be a draw."""
+    return not any(
+        isinstance(node, Chance) or (isinstance(node, Decision) and node.information_set)
+        for node in game.nodes
+    )
 
 
 def mended(script: str, candidate: Candidate) -> str | None:

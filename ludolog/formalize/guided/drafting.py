@@ -13,6 +13,7 @@ from ludolog.formalize.guided.rule_program import has_rules, write_rules
 from ludolog.formalize.guided.scripts import numbers_in
 from ludolog.formalize.writing import source_comment
 from ludolog.game import History, show
+from ludolog.storycheck import cues
 from ludolog.tasks import NEVER, CancelToken
 from ludolog.wording import listed
 
@@ -148,7 +149,8 @@ def _faults(played: Played, script: Script, numbers: StoryNumbers) -> Iterator[F
     paid = {abs(payoff) for run in ends.values() for payoff in run.payoffs or ()}
     # A story of betting names the pot, which is two stakes together and nobody's payoff.
     zero_sum = all(not sum(run.payoffs or ()) for run in ends.values())
-    pots = {one + two for one in paid for two in paid} if zero_sum and len(paid) <= _FEW_STAKES else set()
+    has_a_pot = zero_sum and len(paid) <= _FEW_STAKES and cues.POT.search(numbers.story)
+    pots = {one + two for one in paid for two in paid} if has_a_pot else set()
     if unused := numbers.unused(in_use | offered | paid | pots):
         shown = listed([amount.span.of(numbers.story) for amount in unused[:4]])
         yield Fault(f"The game makes no use of the story's {shown}.", min(len(unused), 4))

@@ -66,7 +66,7 @@ class GuidedReading:
             if self._second_opinion and self._second_opinion[0].agrees:
                 break
             self._conversation.on_event(Text("\n# That did not pass the checks. Trying again.\n"))
-        best = min(self.candidates, key=lambda candidate: candidate.cost, default=None)
+        best = min(self.candidates, key=lambda each: (each.cost, each.unaccounted), default=None)
         opinion = self._second_opinion
         if backend.local and not (best and best.agrees) and not (opinion and opinion[0].agrees):
             self.no_game = self._reader.is_no_game(suspect=not (best and best.is_clean))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
-from ludolog.english import less_is_better, payoff_tables, readable
+from ludolog.english import less_is_better, payoff_tables, readable, sentences
 from ludolog.formalize.conversation import Conversation
 from ludolog.formalize.draft import Script
 from ludolog.formalize.guided.asking import Questioner
@@ -13,6 +13,7 @@ from ludolog.formalize.guided.betting import betting_script
 from ludolog.formalize.guided.candidates import weighed
 from ludolog.formalize.guided.drafting import draft_from_script
 from ludolog.formalize.guided.evidence import StoryNumbers
+from ludolog.formalize.guided.examples import similar_example
 from ludolog.formalize.guided.playing import sketch
 from ludolog.formalize.guided.python.values import ScriptError
 from ludolog.formalize.guided.scripts import numbers_in, with_numbers, with_timing
@@ -24,6 +25,8 @@ from ludolog.storycheck import cues
 
 # Log odds, set on the development stories. A small model leans to "simultaneous".
 _IN_TURNS = 1.0
+_NO_ORDER_NAMED = 2.5
+_REPLY_NAMED = 3.0
 _TIMING_MARGIN = 2.0
 _NO_GAME = -1.0
 
@@ -58,17 +61,25 @@ class LedReader:
     @cached_property
     def in_turns(self) -> float:
         """Above 0 if the players more likely move in turn."""
-        return (
-            2 * self.ask.odds("replies") + self.ask.odds("timing", ("Simultaneous", "Sequential")) - _IN_TURNS
+        said = 2 * self.ask.odds("replies") + self.ask.odds("timing", ("Simultaneous", "Sequential"))
+        worded = _REPLY_NAMED * bool(cues.REPLY.search(self.text)) - _NO_ORDER_NAMED * (
+            not self._names_an_order
         )
+        return said + worded - _IN_TURNS
 
     @cached_property
     def _names_an_order(self) -> bool:
         """A model sees a reply in most games. Where only the timing is in doubt, a story in turns says so."""
         outright = any(cue.search(self.text) for cue in (cues.FIRST, cues.MAYBE_FIRST, cues.IN_TURNS))
-        hinted = any(cue.search(self.text) for cue in (cues.LATER, cues.LEARNING))
+        hinted = any(cue.search(self.text) for cue in (cues.LATER, cues.LEARNING, cues.REPLY))
         denied = any(cue.search(self.text) for cue in (cues.SIMULTANEOUS, cues.HIDDEN))
         return outright or (hinted and not denied)
+
+    @property
+    def _tells_of_chance(self) -> bool:
+        """A coin that settles a tie only enters the expected payoffs."""
+        told = (span.of(self.text) for span in sentences(self.text))
+        return any((cues.CHANCE.search(s) or cues.DRAWING.search(s)) and not cues.TIE.search(s) for s in told)
 
     @property
     def _surely_at_once(self) -> bool:
@@ -137,9 +148,15 @@ class LedReader:
         text = self.text
         if not self._surely_at_once and all(cue.search(text) for cue in (cues.CARDS, cues.POT, cues.BETTING)):
             return [self._betting, self._by_chance]
-        if cues.CHANCE.search(text) or cues.DRAWING.search(text):
-            return [self._by_chance] if self._surely_in_turns else [self._by_chance, self._at_once]
-        if self.in_turns >= _TIMING_MARGIN:
+        if self._tells_of_chance:
+            if (
+                self.in_turns < 0
+                and similar_example("simultaneous", text)[0] > similar_example("chance", text)[0]
+            ):
+                return [self._at_once, self._by_chance]
+            ordered = self._names_an_order and not self._surely_at_once
+            return [self._by_chance] if ordered else [self._by_chance, self._at_once]
+        if self.in_turns >= _TIMING_MARGIN or (self.in_turns > 0 and cues.REPLY.search(text)):
             return [partial(self._as_tree, quoting=not self.afresh), self._after_a_tree]
         if self.in_turns > 0 and not self.ranked:  # only a matrix has its outcomes ranked first
             return [self._as_tree, self._at_once]

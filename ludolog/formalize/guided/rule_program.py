@@ -10,6 +10,7 @@ from ludolog.formalize.guided.python.prolog import ClauseWriter, constant, varia
 from ludolog.formalize.guided.python.values import Condition, Formula
 from ludolog.game import History, as_matrix
 from ludolog.prompts import render
+from ludolog.solver.lines import comment_lines
 from ludolog.solver.terms import NATURE, comment, distinct_terms, name_term
 
 _FEW_OUTCOMES = 30
@@ -69,7 +70,7 @@ def write_rules(
     )
     return render(
         "guided/program.pl.j2",
-        legend=comment(wrapped(f"payoff(moves, {', '.join(f'{p} gets' for p in players)})", "")),
+        legend=comment_lines(f"payoff(moves, {', '.join(f'{p} gets' for p in players)})"),
         parameters=parameters,
         payoffs=payoffs,
         players=players,

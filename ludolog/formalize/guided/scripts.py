@@ -114,6 +114,24 @@ def with_numbers(script: str, values: Mapping[Fraction, Fraction]) -> str:
     return ast.unparse(Replacer().visit(parse(script))) + "\n"
 
 
+def with_draws_compared(script: str) -> str:
+    """A model draws "success" or "failure", and asks `if success:`, which would always hold."""
+    meant: dict[str, str] = {}
+    for node in ast.walk(parse(script)):
+        match node:
+            case ast.Assign([ast.Name(name)], ast.Call(ast.Name("draw"), [ast.Dict(keys), *_])):
+                results = [key.value for key in keys if isinstance(key, ast.Constant)]
+                for result in results:
+                    if isinstance(result, str) and identifiers([result]) in ([name], ["yes"]):
+                        meant[name] = result
+
+    def change(node: ast.AST) -> None:
+        if isinstance(node, ast.If | ast.IfExp) and isinstance(node.test, ast.Name) and node.test.id in meant:
+            node.test = ast.Compare(node.test, [ast.Eq()], [ast.Constant(meant[node.test.id])])
+
+    return _changed(script, change) if meant else script
+
+
 def letters_without_value(script: str) -> list[str]:
     """The names that the script calculates with and never sets."""
     nodes = list(ast.walk(parse(script)))
@@ -125,6 +143,13 @@ def letters_without_value(script: str) -> list[str]:
     owners = {node.value for node in nodes if isinstance(node, ast.Attribute | ast.Subscript)}
     used = (name.id for name in names if name not in called and name not in owners)
     return [name for name in dict.fromkeys(used) if name not in given]
+
+
+def idle_quantities(script: str) -> list[str]:
+    """The names that the script sets and never uses, apart from its players and their options."""
+    names = [node for node in ast.walk(parse(script)) if isinstance(node, ast.Name)]
+    used = {name.id for name in names if isinstance(name.ctx, ast.Load)} | {"players"}
+    return [name.id for name in names if name.id not in used and not name.id.endswith("_options")]
 
 
 def draws_in(script: str) -> list[str]:

@@ -4,12 +4,12 @@ It writes what the first player gets. The others' payoffs mostly follow, and cod
 """
 
 import ast
+import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, product
-from math import prod
 
 from ludolog.formalize.guided.asking import Questioner
 from ludolog.formalize.guided.evidence import StoryNumbers
@@ -17,7 +17,13 @@ from ludolog.formalize.guided.matching import Place, matched
 from ludolog.formalize.guided.outcomes import MOST_CELLS, script_of_outcomes
 from ludolog.formalize.guided.python.interpreter import Interpreter, parse
 from ludolog.formalize.guided.python.values import ScriptError, Tracer, Value, number
-from ludolog.formalize.guided.scripts import identifiers, letters_without_value, numbers_in, with_play
+from ludolog.formalize.guided.scripts import (
+    identifiers,
+    idle_quantities,
+    letters_without_value,
+    numbers_in,
+    with_play,
+)
 from ludolog.formalize.guided.skeleton import Skeleton, literal
 
 _OWN, _MIRRORED = "own", ""
@@ -56,11 +62,15 @@ def simultaneous_scripts(
     opening = skeleton.text
     cases = _cases(names, lists)
     _write_function(skeleton, names[0], names, ranked, cases)
+    # With other options than the first player's, a quantity may well be another's own.
+    forgotten = [name for name in idle_quantities(opening) if name in idle_quantities(skeleton.text)]
+    if len(set(lists)) == 1 and forgotten and not any(name in forgotten[0] for name in names[1:]):
+        _write_again_with(skeleton, forgotten[0], opening, names, cases)
     options = _options(skeleton, names)
     if len(names) == 2 and options[0] == options[1]:
         _add_losses(skeleton, names, options, described, ask)
     first = skeleton.text
-    cells = prod(map(len, options))
+    cells = math.prod(map(len, options))
     by_cell = cells <= MOST_CELLS and not described
 
     def completed(start: str, way: str) -> str:
@@ -68,10 +78,10 @@ def simultaneous_scripts(
             return with_play(start + _following(names, way))
         skeleton.text = start
         for name in names[1:]:
-            if by_cell and not has_parameters:
+            if by_cell and not (has_parameters or skeleton.follows_an_example):
                 _write_cells(skeleton, name, names, options)
             else:
-                _write_function(skeleton, name, names, ranked, cases, own=True)
+                _write_function(skeleton, name, names, ranked, cases, own=not skeleton.follows_an_example)
         skeleton.give_letters_values()
         return with_play(skeleton.text)
 
@@ -80,7 +90,8 @@ def simultaneous_scripts(
             yield completed(first, way)
             return
     by_outcome = by_cell and len(names) == 2 and all('"' in listed for listed in lists)
-    lists_payoffs = by_cell and not _calculates(first)
+    follows_a_rule = skeleton.follows_an_example and first.count(" return ") < cells
+    lists_payoffs = by_cell and not (_calculates(first) or follows_a_rule)
     if by_outcome and lists_payoffs:
         yield from _outcome_by_outcome(ask, players)
     way = _way_of_the_others(skeleton, names, options, numbers, ask)
@@ -155,6 +166,8 @@ def _way_of_the_others(
     """`_OWN`, or what stands before the first player's payoff in another's."""
     start = f"{_header(names[1], names)}   "
     negated, mirrored, own = skeleton.scores(start, (" return -", f" return {names[0]}_gets", " if"))
+    if skeleton.follows_an_example:  # then its own function may open in any way
+        own = math.log(max(1 - math.exp(negated) - math.exp(mirrored), math.exp(own)))
     ways = {_OWN: own}
     paid = _payoffs(skeleton.text, names[0], options).values()
     alike = all(listed == options[0] for listed in options)
@@ -197,6 +210,21 @@ def _write_function(
     start = _header(name, names) + (_RANKS if ranked else "    if" if own and len(names) == 2 else "   ")
     skeleton.write(start, stop=_ENDS, limit=420, expected=cases)
     skeleton.add("\n")
+
+
+def _write_again_with(
+    skeleton: Skeleton, quantity: str, opening: str, names: Sequence[str], cases: Sequence[str]
+) -> None:
+    """A model names a cost or a value, and then forgets it. Made to begin with it, it mostly keeps it."""
+    before, skeleton.text = skeleton.text, opening
+    with suppress(ScriptError):
+        start = f"{_header(names[0], names)}    net_{quantity.rpartition('_')[2]} = {quantity}"
+        skeleton.write(start, r'" " [^\n]{1,120} "\n"')
+        skeleton.write("", stop=_ENDS, limit=420, expected=cases)
+        skeleton.add("\n")
+        if len(idle_quantities(skeleton.text)) < len(idle_quantities(before)):
+            return
+    skeleton.text = before
 
 
 def _write_cells(skeleton: Skeleton, name: str, names: Sequence[str], options: Sequence[list[Value]]) -> None:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from ludolog.backends.protocol import Grammar, Message, Request
 from ludolog.formalize.conversation import Conversation
 from ludolog.formalize.guided.asking import NAME
-from ludolog.formalize.guided.examples import OPENING, Kind, worked_examples
+from ludolog.formalize.guided.examples import OPENING, Kind, similar_example, worked_examples
 from ludolog.formalize.guided.python.values import ScriptError
 from ludolog.formalize.guided.scripts import letters_without_value
 from ludolog.tasks import Text
@@ -33,9 +33,10 @@ class Skeleton:
     def __init__(self, conversation: Conversation, kind: Kind, story: str) -> None:
         self.text = ""
         self._conversation = conversation
-        examples = worked_examples(kind)
+        examples, (_, similar) = worked_examples(kind), similar_example(kind, story)
+        self.follows_an_example = bool(similar)
         self._request = Request(
-            (*examples, Message("user", story)), fixed_messages=len(examples), copies_prompt=True
+            (*examples, *similar, Message("user", story)), fixed_messages=len(examples), copies_prompt=True
         )
 
     def add(self, text: str) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ludolog.formalize.conversation import Conversation
 from ludolog.formalize.guided.examples import Kind
+from ludolog.formalize.guided.scripts import with_draws_compared
 from ludolog.formalize.guided.skeleton import Skeleton, quoted
 
 _QUOTE = r'" # \"" [^\n]{1,300} "\n"'
@@ -61,4 +62,4 @@ def _opened(conversation: Conversation, kind: Kind, story: str) -> Skeleton:
 def _completed(skeleton: Skeleton) -> str:
     skeleton.write("", stop=("```", "\n\n\n", "\ndef ", "\nprint", "\n#"), limit=800)
     skeleton.give_letters_values()
-    return skeleton.text
+    return with_draws_compared(skeleton.text)
