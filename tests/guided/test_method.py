@@ -89,6 +89,15 @@ def test_a_local_model_writes_one_payoff_and_code_mirrors_it(solver):
     assert any(message.content == STORY for message in attempt.messages)
 
 
+def test_the_options_of_a_crowd_are_written_only_twice(solver):
+    crowd = ' ["Ann", "Bo", "Cy", "Di"]\n'
+    model = local([crowd, OPTIONS, OPTIONS, ' return 4 if ann == bo == cy == di == "row" else 5'], MIRRORS)
+    result = formalize(
+        "Four friends row or sail. If all row, each gets 4, and else 5.", model, solver, attempts=1
+    )
+    assert result.game.outcome_count == 16
+
+
 def test_a_game_that_the_rules_read_better_is_named_as_theirs(solver):
     result = formalize(STORY, led(BODY.replace("7", "99")), solver)
     assert (cells(result), result.method) == (CELLS, "rules") and "rules method" in result.program

@@ -51,6 +51,7 @@ def simultaneous_scripts(
     lists: list[str] = []
     for name in names:
         if len(lists) > 1 and len(set(lists)) == 1 and len(names) > 3:
+            lists.append(lists[0])
             skeleton.add(f"{name}_options ={lists[0]}")
         else:
             lists.append(skeleton.options(name, r'" " options "\n"', lists))
