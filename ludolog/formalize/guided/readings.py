@@ -62,10 +62,9 @@ class LedReader:
     def in_turns(self) -> float:
         """Above 0 if the players more likely move in turn."""
         said = 2 * self.ask.odds("replies") + self.ask.odds("timing", ("Simultaneous", "Sequential"))
-        worded = _REPLY_NAMED * bool(cues.REPLY.search(self.text)) - _NO_ORDER_NAMED * (
-            not self._names_an_order
-        )
-        return said + worded - _IN_TURNS
+        if cues.REPLY.search(self.text):
+            said += _REPLY_NAMED
+        return said - _IN_TURNS - (0 if self._names_an_order else _NO_ORDER_NAMED)
 
     @cached_property
     def _names_an_order(self) -> bool:
@@ -149,10 +148,8 @@ class LedReader:
         if not self._surely_at_once and all(cue.search(text) for cue in (cues.CARDS, cues.POT, cues.BETTING)):
             return [self._betting, self._by_chance]
         if self._tells_of_chance:
-            if (
-                self.in_turns < 0
-                and similar_example("simultaneous", text)[0] > similar_example("chance", text)[0]
-            ):
+            like_a_matrix = similar_example("simultaneous", text)[0] > similar_example("chance", text)[0]
+            if self.in_turns < 0 and like_a_matrix:
                 return [self._at_once, self._by_chance]
             ordered = self._names_an_order and not self._surely_at_once
             return [self._by_chance] if ordered else [self._by_chance, self._at_once]

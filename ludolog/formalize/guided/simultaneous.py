@@ -63,10 +63,8 @@ def simultaneous_scripts(
     opening = skeleton.text
     cases = _cases(names, lists)
     _write_function(skeleton, names[0], names, ranked, cases)
-    # With other options than the first player's, a quantity may well be another's own.
-    forgotten = [name for name in idle_quantities(opening) if name in idle_quantities(skeleton.text)]
-    if len(set(lists)) == 1 and forgotten and not any(name in forgotten[0] for name in names[1:]):
-        _write_again_with(skeleton, forgotten[0], opening, names, cases)
+    if len(set(lists)) == 1:  # between unlike players, an unused quantity may well be another's
+        _recall_quantity(skeleton, opening, names, cases)
     options = _options(skeleton, names)
     if len(names) == 2 and options[0] == options[1]:
         _add_losses(skeleton, names, options, described, ask)
@@ -213,17 +211,19 @@ def _write_function(
     skeleton.add("\n")
 
 
-def _write_again_with(
-    skeleton: Skeleton, quantity: str, opening: str, names: Sequence[str], cases: Sequence[str]
-) -> None:
+def _recall_quantity(skeleton: Skeleton, opening: str, names: Sequence[str], cases: Sequence[str]) -> None:
     """A model names a cost or a value, and then forgets it. Made to begin with it, it mostly keeps it."""
+    idle = idle_quantities(skeleton.text)
+    quantity = next((name for name in idle_quantities(opening) if name in idle), None)
+    if quantity is None or any(name in quantity for name in names[1:]):
+        return
     before, skeleton.text = skeleton.text, opening
     with suppress(ScriptError):
         start = f"{_header(names[0], names)}    net_{quantity.rpartition('_')[2]} = {quantity}"
         skeleton.write(start, r'" " [^\n]{1,120} "\n"')
         skeleton.write("", stop=_ENDS, limit=420, expected=cases)
         skeleton.add("\n")
-        if len(idle_quantities(skeleton.text)) < len(idle_quantities(before)):
+        if len(idle_quantities(skeleton.text)) < len(idle):
             return
     skeleton.text = before
 
