@@ -1,6 +1,6 @@
 """Accuracy, trust and time of the guided method, beside one attempt of the paper's method.
 
-python -m benchmarks.guided [SET.jsonl ...] --model smollm3-3b --every 1 --baseline 3
+python -m benchmarks.guided [SET.jsonl ...] --model smollm3-3b --every 1 --baseline 6
 """
 
 import argparse
