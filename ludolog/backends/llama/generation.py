@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from ludolog.backends.llama.context import LlamaContext
 from ludolog.backends.llama.drafts import Drafter
 from ludolog.backends.llama.sampling import Sampler
+from ludolog.backends.llama.tokens import TokenPath
 from ludolog.tasks import Listener, Text
 
 
@@ -19,8 +20,10 @@ def generate(
     """
     tokens, end = list(prompt), len(prompt) + limit
     while len(tokens) < end:
-        unread = len(tokens) - context.reusable(tokens[:-1])
-        draft = drafter.draft(unread, end - len(tokens) - 1) if drafter else ()
+        draft: TokenPath = ()
+        if drafter:
+            unread = len(tokens) - context.reusable(tokens[:-1])
+            draft = drafter.draft(unread, end - len(tokens) - 1)
         logits = context.predict(tokens, [draft])
         for agreed in range(len(draft) + 1):
             token = sampler.pick(logits[draft[:agreed]])

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Literal
 
 from ludolog.backends.protocol import Message
@@ -26,10 +26,11 @@ def worked_examples(kind: Kind) -> tuple[Message, ...]:
     return Message("system", sheet["task"]), *(said for each in sheet["example"] for said in _shown(each))
 
 
+@lru_cache(maxsize=8)
 def similar_example(kind: Kind, story: str) -> tuple[float, tuple[Message, ...]]:
     """How like `story` the nearest well-known game is, and that game. It is 0 and none if none is near.
 
-    A small model follows a near example far better than a general one, and has no time to read them all.
+    A near example helps a small model, which has no time to read them all.
     """
     examples = library(kind) if len(story) <= _LONGEST_STORY else []
     scores = likeness(story, [(each["about"], each["story"]) for each in examples])
